@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.25)
+project(kindred VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(CLI11 REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf fribidi fontconfig imgui stb gl x11)
+
+# The build folder has the shape of an installation, so the program finds its files by one rule.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/kindred)
+foreach(folder assets configs)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/kindred/${folder} SYMBOLIC)
+endforeach()
+file(CREATE_LINK bin/kindred ${PROJECT_BINARY_DIR}/kindred SYMBOLIC)
+
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
+add_library(models STATIC ${model_sources})
+target_include_directories(models PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/console/*.cpp)
+list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/[^/]*$")
+add_library(runtime STATIC ${runtime_sources})
+target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY})
+set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINITIONS KINDRED_VERSION="${PROJECT_VERSION}")
+
+add_library(gui STATIC ${gui_sources})
+set_target_properties(gui PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(gui PUBLIC runtime PRIVATE PkgConfig::SCREEN)
+
+file(GLOB command_sources CONFIGURE_DEPENDS tools/commands/*.cpp)
+add_executable(kindred tools/main.cpp ${command_sources})
+target_link_libraries(kindred PRIVATE gui CLI11::CLI11)
+
+enable_testing()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

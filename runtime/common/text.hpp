@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kindred {
+
+std::string trimmed(std::string_view text);
+std::string ascii_lower(std::string_view text);
+// The trimmed pieces between separators; none for blank text.
+std::vector<std::string> split(std::string_view text, char separator);
+// A finite number with a decimal point, whatever the locale; nothing unless the whole text is one.
+std::optional<double> parse_number(std::string_view text);
+// A sentence for an error message: the closest choice if `typed` looks like a slip for it, otherwise all of them.
+std::string suggestion(std::string_view typed, std::span<const std::string> choices);
+
+}  // namespace kindred

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+
+namespace kindred {
+
+struct AnalysisSettings {
+  std::vector<std::string> models{"prototype", "exemplar"};
+  std::size_t permutations = 10000;
+  std::uint64_t seed = 1;
+  std::size_t threads = 0;  // 0 for all cores
+  double max_c = 700;
+  std::vector<models::Stimulus> prototypes;  // in the sorted order of the category names
+  bool raw_difference = false;
+  double chance_alpha = 0.05;
+  double difference_alpha = 0.25;  // two-tailed
+  double max_missed = 0.3;
+  bool exclude_one_response = true;
+  bool exclude_unfinished = true;
+};
+
+// Settings by name, each value as it is typed on the command line: {"max-c", "20"}, {"models", "prototype,exemplar"}.
+// A config's `analysis` section, an export's saved settings and the command line all take this form.
+using SettingTexts = std::map<std::string, std::string>;
+
+struct SettingHelp {
+  std::string name;
+  std::string value;  // such as "N" or "raw|relative"
+  std::string meaning;
+};
+std::span<const SettingHelp> setting_help();
+
+// The defaults, changed by `texts`. Throws InputError, naming the setting, for an unknown name or a bad value.
+AnalysisSettings parse_settings(const SettingTexts& texts);
+// Every setting that can change a result, in a form that parse_settings reads back.
+SettingTexts setting_texts(const AnalysisSettings& settings);
+
+}  // namespace kindred

@@ -1,0 +1,13 @@
+#include "runtime/display/sdl.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace kindred {
+
+void throw_sdl_error(std::string_view action) {
+  throw std::runtime_error(fmt::format("Could not {}: {}", action, SDL_GetError()));
+}
+
+}  // namespace kindred

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <memory>
+#include <string_view>
+
+namespace kindred {
+
+struct SdlDeleter {
+  void operator()(SDL_Surface* surface) const { SDL_FreeSurface(surface); }
+  void operator()(SDL_Texture* texture) const { SDL_DestroyTexture(texture); }
+  void operator()(SDL_Renderer* renderer) const { SDL_DestroyRenderer(renderer); }
+  void operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
+};
+template <class Resource>
+using SdlOwned = std::unique_ptr<Resource, SdlDeleter>;
+using Surface = SdlOwned<SDL_Surface>;
+
+// Throws SDL's last error, as "Could not <action>: ...".
+[[noreturn]] void throw_sdl_error(std::string_view action);
+
+template <class Resource>
+SdlOwned<Resource> own(Resource* resource, std::string_view action) {
+  if (resource == nullptr) throw_sdl_error(action);
+  return SdlOwned<Resource>(resource);
+}
+
+}  // namespace kindred

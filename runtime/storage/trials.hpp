@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+#include "runtime/common/role.hpp"
+#include "runtime/design/analysis_settings.hpp"
+
+namespace kindred {
+
+// Further columns, by name, that exports carry and analyses ignore.
+using Details = std::vector<std::pair<std::string, std::string>>;
+
+// Our own sessions and other labs' tables both take this form before analysis.
+struct Trial {
+  Role role = Role::training;
+  std::string segment;  // tests with different segments are fitted separately
+  models::Stimulus features;
+  std::string category;  // empty where the item has none
+  std::string response;  // a category, "old" or "new"; empty for a missed trial
+  double count = 1;      // how many responses the row stands for
+  std::optional<int> block;
+  std::optional<int> number;
+  std::optional<double> rt;  // seconds
+  Details details;
+};
+
+enum class Origin { real, simulated, pilot };
+
+struct Participant {
+  std::string id;
+  std::string study;
+  std::string condition;
+  Origin origin = Origin::real;
+  bool finished = true;
+  std::vector<std::string> feature_names;    // one for each feature
+  std::vector<std::string> categories;       // sorted
+  std::vector<models::Stimulus> prototypes;  // one for each category; empty where the design gives none
+  std::vector<Trial> trials;                 // in order of presentation
+  Details details;
+};
+
+struct InputFile {
+  std::string path;
+  std::string checksum;
+};
+
+struct Dataset {
+  std::vector<Participant> participants;
+  SettingTexts settings;  // from the study's config; the command line overrides them
+  std::vector<InputFile> inputs;
+  std::vector<std::string> notices;
+};
+
+}  // namespace kindred

@@ -1,0 +1,31 @@
+pkg_check_modules(TEST_TOOLS IMPORTED_TARGET xtst)
+
+# Tests spend their time inside the libraries; optimising the tests themselves only slows the build.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC runtime)
+add_custom_target(tests)
+
+# One program for each folder, named after it: tests/runtime/design becomes build/bin/design_tests.
+function(add_suite folder)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(${name}_tests ${sources})
+    target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+    add_dependencies(tests ${name}_tests)
+    add_test(NAME ${name} COMMAND ${name}_tests)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  endif()
+endfunction()
+
+add_suite(models hwy::hwy rapidcheck)
+foreach(folder common design session storage analysis report)
+  add_suite(runtime/${folder} rapidcheck)
+endforeach()
+foreach(folder runtime/display runtime/console end_to_end)
+  add_suite(${folder} gui PkgConfig::SCREEN PkgConfig::TEST_TOOLS)
+endforeach()
+add_dependencies(tests kindred)

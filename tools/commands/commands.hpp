@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/design/analysis_settings.hpp"
+
+// Each command prints its results to standard output and throws on failure.
+namespace kindred::commands {
+
+struct RunOptions {
+  std::filesystem::path config;
+  std::string participant;
+  std::filesystem::path data;
+  std::string condition;
+  bool windowed = false;
+};
+void run(const RunOptions& options);
+
+struct CheckOptions {
+  std::filesystem::path config;
+  std::filesystem::path out;
+};
+void check(const CheckOptions& options);
+
+struct SimulateOptions {
+  std::filesystem::path config;
+  std::size_t participants = 0;
+  std::string model;
+  std::filesystem::path data;
+  std::string condition;
+  std::optional<std::uint64_t> seed;
+};
+void simulate(const SimulateOptions& options);
+
+struct AnalyzeOptions {
+  std::vector<std::filesystem::path> inputs;
+  std::filesystem::path out;
+  SettingTexts settings;
+};
+void analyze(const AnalyzeOptions& options);
+
+struct ExportOptions {
+  std::filesystem::path data;
+  std::filesystem::path out;
+};
+void export_tables(const ExportOptions& options);
+
+}  // namespace kindred::commands

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <memory>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/version.hpp"
+#include "tools/commands/commands.hpp"
+
+namespace kindred::commands {
+namespace {
+
+constexpr int bad_input_status = 2;
+
+template <class Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, const char* help,
+                                           void (*action)(const Options&)) {
+  auto options = std::make_shared<Options>();
+  return {*app.add_subcommand(name, help)->callback([=] { action(*options); }), *options};
+}
+
+void add_config(CLI::App& command, std::filesystem::path& config) {
+  command.add_option("CONFIG", config, "The study's JSON file")->required()->type_name("");
+}
+
+void add_data_folder(CLI::App& command, std::filesystem::path& data) {
+  const char* const home = std::getenv("HOME");
+  data = std::filesystem::path(home != nullptr ? home : ".") / "kindred-data";
+  command.add_option("--data", data, "Where sessions are kept (default: kindred-data in your home)")->type_name("DIR");
+}
+
+void add_run(CLI::App& app) {
+  auto [command, options] = add_command(app, "run", "Run one participant", run);
+  add_config(command, options.config);
+  command.add_option("--participant", options.participant, "The participant's ID")->required()->type_name("ID");
+  add_data_folder(command, options.data);
+  command.add_option("--condition", options.condition, "Use this condition")->type_name("NAME");
+  command.add_flag("--windowed", options.windowed, "Use a window instead of the whole screen");
+}
+
+void add_check(CLI::App& app) {
+  auto [command, options] = add_command(app, "check", "Check a study, summarise it and draw its stimuli", check);
+  add_config(command, options.config);
+  command.add_option("--out", options.out, "Where to put the sheet of stimuli")->type_name("DIR");
+}
+
+void add_simulate(CLI::App& app) {
+  auto [command, options] = add_command(app, "simulate", "Let a model take part in a study", simulate);
+  add_config(command, options.config);
+  command.add_option("--participants", options.participants, "How many")->required()->check(CLI::Range(1, 100000));
+  command.add_option("--model", options.model, "A model's name, or guess")->required()->type_name("NAME");
+  add_data_folder(command, options.data);
+  command.add_option("--condition", options.condition, "Use only this condition")->type_name("NAME");
+  command.add_option("--seed", options.seed, "The same seed gives the same people")->check(CLI::NonNegativeNumber);
+}
+
+void add_analyze(CLI::App& app) {
+  auto [command, options] = add_command(app, "analyze", "Fit the models and label each participant", analyze);
+  command.add_option("INPUT", options.inputs, "Data folders, journals, export folders or trial tables")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", options.out, "Where to put the tables and reports")->required()->type_name("DIR");
+  for (const SettingHelp& setting : setting_help()) {
+    const auto store = [&text = options.settings, name = setting.name](const std::string& value) {
+      text[name] = value;
+    };
+    command.add_option_function<std::string>("--" + setting.name, store, setting.meaning)->type_name(setting.value);
+  }
+}
+
+void add_export(CLI::App& app) {
+  auto [command, options] = add_command(app, "export", "Write a study's trials as tables", export_tables);
+  command.add_option("DATA", options.data, "A data folder")->required()->type_name("");
+  command.add_option("--out", options.out, "Where to put the tables")->required()->type_name("DIR");
+  command.add_option("--format", "The tables' format")->check(CLI::IsMember({"csv"}));
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Kindred runs category-learning experiments and finds each participant's strategy.", "kindred");
+  app.set_version_flag("--version", fmt::format("kindred {}", program_version()));
+  app.require_subcommand(0, 1);
+  for (const auto add : {add_run, add_check, add_simulate, add_analyze, add_export}) add(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? EXIT_SUCCESS : bad_input_status;
+  }
+  if (app.get_subcommands().empty()) fmt::print("{}", app.help());
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+}  // namespace kindred::commands
+
+int main(int argc, char** argv) {
+  try {
+    return kindred::commands::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kindred: %s\n", error.what());
+    const bool bad_input = dynamic_cast<const kindred::InputError*>(&error) != nullptr;
+    return bad_input ? kindred::commands::bad_input_status : EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Builds and runs every test. Arguments go to ctest: `tools/test.sh -R design` runs one suite.
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+install_packages build test
+build tests
+ctest --test-dir "$root/build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+# CTest hides what passing suites print, and a skipped test must not look like a passed one.
+grep -h 'Skipped:' "$root/build/Testing/Temporary/LastTest.log" | sort -u || true
