@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+
+namespace kindred {
+
+inline constexpr std::string_view stimulus_manifest_name = "manifest.json";
+
+struct StimulusFeature {
+  std::string name;
+  std::array<std::string, 2> values;  // what 0 and 1 look like
+  // Colours of the SVG layers that value 1 replaces, as lower-case "#rrggbb".
+  std::map<std::string, std::string> recolour;
+};
+
+struct StimulusLayer {
+  struct Mirror {
+    std::size_t feature = 0;  // its value 1 flips the layer
+    double axis = 0.5;        // as a share of the layer's width
+  };
+  std::string file;  // "{tail}" stands for the name of that feature's value
+  std::optional<Mirror> mirror;
+};
+
+struct StimulusFile {
+  std::string name;  // relative to the set's folder
+  std::string checksum;
+  std::string contents;  // kept, so that what is drawn is what was checksummed
+};
+
+// A folder of picture layers and the manifest that says how they make up an item.
+struct StimulusSet {
+  std::filesystem::path folder;
+  std::vector<StimulusFeature> features;
+  std::vector<StimulusLayer> layers;  // back to front
+  std::vector<StimulusFile> files;    // the manifest, then every layer's files
+};
+
+// Throws InputError for a faulty manifest, a missing file or SVG that would not be drawn as written.
+// What only drawing can reveal is left to check_stimulus_set, in display/stimulus_sheet.hpp.
+StimulusSet load_stimulus_set(const std::filesystem::path& folder);
+
+// One layer as a particular item shows it.
+struct LayerPicture {
+  std::string file;
+  std::string contents;  // SVG, already recoloured, or PNG
+  std::optional<double> mirror_axis;
+
+  auto operator<=>(const LayerPicture&) const = default;
+};
+
+// Back to front. `displayed` holds a 0 or 1 for each feature of the set, in the set's order.
+std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stimulus& displayed);
+
+bool is_svg(const std::filesystem::path& file);
+
+}  // namespace kindred

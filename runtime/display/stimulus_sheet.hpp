@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+#include "runtime/design/stimulus_set.hpp"
+
+namespace kindred {
+
+struct SheetItem {
+  models::Stimulus displayed;  // a 0 or 1 for each feature of the set, in the set's order
+  std::string label;
+};
+
+struct SheetGroup {
+  std::string title;
+  std::vector<SheetItem> items;
+};
+
+// Writes a PNG: first a key with both values of every feature, then the groups. Needs no display.
+void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>& groups,
+                          const std::filesystem::path& file);
+
+// Draws the set, and throws InputError if a layer cannot be decoded or a feature's two values look the same.
+// Call it before anything is shown. Needs no display.
+void check_stimulus_set(const StimulusSet& set);
+
+}  // namespace kindred
