@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "runtime/display/sdl.hpp"
+
+namespace kindred {
+
+inline constexpr std::string_view default_font_family = "Noto Sans";
+
+// The installed font file that is closest to this family.
+std::filesystem::path font_file(std::string_view family = default_font_family, bool bold = false);
+
+// `start` is the left for most scripts and the right for right-to-left paragraphs.
+enum class Alignment { start, centre };
+
+struct TextStyle {
+  int size = 24;  // the font's em, in pixels
+  SDL_Color colour{0, 0, 0, SDL_ALPHA_OPAQUE};
+  bool bold = false;
+  Alignment alignment = Alignment::centre;
+  int max_width = 0;  // pixels; 0 breaks lines only at '\n'
+};
+
+// Draws UTF-8 text, shaped and in reading order. Characters that the family lacks come from another installed font.
+// Needs no display.
+class TextPainter {
+ public:
+  explicit TextPainter(std::string_view family = default_font_family);
+  ~TextPainter();
+
+  // An ARGB surface as wide as the longest line, transparent around the letters.
+  Surface paint(std::string_view text, const TextStyle& style);
+
+ private:
+  class Fonts;
+  std::unique_ptr<Fonts> fonts_;
+};
+
+}  // namespace kindred
