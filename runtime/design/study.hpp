@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/common/json.hpp"
+#include "runtime/design/analysis_settings.hpp"
+#include "runtime/design/schedule.hpp"
+#include "runtime/design/stimulus_set.hpp"
+#include "runtime/design/structure.hpp"
+
+namespace kindred {
+
+// How the study's features become the stimulus set's.
+struct Appearance {
+  struct Part {
+    std::optional<std::size_t> follows;  // a feature of the study; several parts may be yoked to one
+    double fixed = 0;                    // otherwise
+  };
+  StimulusSet set;
+  std::vector<std::string> feature_names;
+  std::vector<Part> parts;  // one for each feature of the set
+
+  [[nodiscard]] ShownStimulus show(const Code& code) const;
+};
+
+// One of the groups that participants are shared among: a condition, or one version of it.
+struct Cell {
+  std::string condition;
+  std::string version;
+  std::size_t weight = 1;
+  Structure structure;
+};
+
+struct PhasePlan {
+  Phase phase;
+  std::string place;  // in the config, for messages
+  std::vector<std::string> instructions;
+  std::string rest;  // between blocks; empty for no break
+  ItemChoice items;
+  std::size_t blocks = 1;   // each training block has every item; a test shares its items among its blocks
+  std::size_t repeats = 1;  // passes through a block's items
+  std::optional<std::size_t> max_run;
+};
+
+// A config that has passed every check: any seed gives a schedule in any cell.
+struct Study {
+  std::string name;  // safe as a folder's name
+  Json config;       // as written, without its comments
+  Appearance appearance;
+  std::vector<std::string> categories;
+  std::vector<Cell> cells;
+  std::vector<PhasePlan> phases;
+  std::string continue_key;
+  std::string thanks;
+  SettingTexts analysis;
+};
+
+// Throws InputError, with the place and a remedy, for any mistake.
+Study load_study(const std::filesystem::path& file);
+
+// The cell of participant number `sequence`, from 0. While `seed` stays the same, each round of participants fills
+// every cell as often as its weight, in a fresh random order. A `condition` allows only its own cells; an unknown one
+// is an InputError.
+const Cell& choose_cell(const Study& study, std::uint64_t seed, std::size_t sequence, std::string_view condition = {});
+
+Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed);
+
+}  // namespace kindred
