@@ -3,15 +3,29 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "runtime/storage/trials.hpp"
 
 namespace kindred {
 
+namespace export_file {
+inline constexpr std::string_view trials = "trials.csv";
+inline constexpr std::string_view stimuli = "stimuli.csv";
+inline constexpr std::string_view participants = "participants.csv";
+inline constexpr std::string_view settings = "analysis_settings.json";
+inline constexpr std::string_view dictionary = "dictionary.csv";
+}  // namespace export_file
+
 // The text of trials.csv. Each trial's details become further columns.
 std::string trials_csv(std::span<const Participant> participants);
 
-// Writes trials.csv and the files that go with it.
+// Writes every export_file. Throws InputError, before writing any, if one would replace an input.
 void write_export(const Dataset& data, const std::filesystem::path& folder);
+
+// Makes the folder. Throws InputError if it cannot be written to, or if one of these names in it is an input.
+void prepare_output(const std::filesystem::path& folder, std::span<const std::string_view> names,
+                    std::span<const InputFile> inputs);
 
 }  // namespace kindred

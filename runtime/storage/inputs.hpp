@@ -7,8 +7,8 @@
 
 namespace kindred {
 
-// Reads data folders, journals, export folders and trial tables into one data set.
-// Throws InputError if they repeat a participant, disagree on a setting, or mix real people with simulated ones.
-Dataset read_inputs(std::span<const std::filesystem::path> inputs);
+// Reads data folders, journals, export folders and trial tables into one data set. Throws InputError if they repeat a
+// participant, mix real people with simulated ones, or disagree on a setting that `overrides` does not decide.
+Dataset read_inputs(std::span<const std::filesystem::path> inputs, const SettingTexts& overrides = {});
 
 }  // namespace kindred

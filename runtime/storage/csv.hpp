@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kindred {
+
+using CsvRow = std::vector<std::string>;
+
+// One line of a table. Text that a spreadsheet would run as a formula, or take for a missing value, gets an apostrophe.
+std::string csv_line(const CsvRow& cells);
+// The shortest text that reads back as the same number; empty for none.
+std::string number_cell(std::optional<double> value);
+
+// Reads a UTF-8 table row by row, however it was saved. Every failure is an InputError that names the file and row.
+class CsvReader {
+ public:
+  using Column = std::optional<std::size_t>;  // an absent column reads as empty cells
+
+  // The header is the first line that names all the `required` columns. `bytes` must outlive the reader.
+  CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required);
+  ~CsvReader();
+  CsvReader(const CsvReader&) = delete;
+  CsvReader& operator=(const CsvReader&) = delete;
+
+  [[nodiscard]] const CsvRow& header() const { return header_; }  // in lower case
+  [[nodiscard]] Column column(std::string_view name) const;
+
+  // Moves to the next row that holds data.
+  bool next();
+  [[nodiscard]] std::size_t row() const { return row_; }
+  [[nodiscard]] std::string text(Column column) const;
+  // Like text(), but empty for NA and its kin.
+  [[nodiscard]] std::string value(Column column) const;
+  std::optional<double> number(Column column);
+  std::optional<int> whole_number(Column column);
+
+  [[noreturn]] void fail(std::string_view message) const { fail_at(row_, message); }
+  [[noreturn]] void fail_at(std::size_t row, std::string_view message) const;
+
+ private:
+  class Parser;
+
+  void require_utf8() const;
+  void find_header(const CsvRow& required);
+  std::string_view take_line();
+  bool take_record();
+  void note_decimal_mark(const std::string& number);
+  [[nodiscard]] std::string_view raw(Column column) const;
+
+  std::filesystem::path file_;
+  std::string_view unread_;
+  bool ends_with_line_break_;
+  char separator_ = ',';
+  std::unique_ptr<Parser> parser_;
+  std::size_t lines_taken_ = 0;
+  std::size_t row_ = 0;
+  CsvRow header_;
+  CsvRow cells_;
+  char decimal_mark_ = 0;         // once a number has shown it beyond doubt
+  std::size_t doubtful_row_ = 0;  // the first with a number like 1,234
+};
+
+}  // namespace kindred
