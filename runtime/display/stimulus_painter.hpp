@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "models/core/stimulus.hpp"
 #include "runtime/design/stimulus_set.hpp"
@@ -15,11 +16,12 @@ class StimulusPainter {
   StimulusPainter(StimulusSet set, int size);
 
   // `displayed` holds a 0 or 1 for each feature of the set, in the set's order. The result is SDL_PIXELFORMAT_RGBA32
-  // with straight alpha on a clear background, to be shown unscaled. Throws InputError if a layer cannot be decoded.
+  // with straight alpha on a clear background, to be shown unscaled. Throws InputError if a layer cannot be decoded or
+  // has other proportions than the rest.
   Surface paint(const models::Stimulus& displayed);
 
  private:
-  // The part of a layer that is not clear, with premultiplied alpha, and where it lies in the square.
+  // The part of a layer that is not clear, and where it lies in the square.
   struct Patch {
     Surface pixels;
     SDL_Rect place{};
@@ -28,6 +30,7 @@ class StimulusPainter {
 
   StimulusSet set_;
   int size_;
+  std::optional<SDL_Rect> page_;  // where the layers' common page lies in the square
   std::map<LayerPicture, Patch> patches_;
 };
 
