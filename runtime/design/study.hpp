@@ -34,6 +34,8 @@ struct Cell {
   std::string version;
   std::size_t weight = 1;
   Structure structure;
+
+  [[nodiscard]] std::string name() const;  // "8x75 (a)"
 };
 
 struct PhasePlan {

@@ -1,0 +1,185 @@
+#include "runtime/design/study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/design/config_sections.hpp"
+#include "runtime/design/wording.hpp"
+
+namespace kindred {
+namespace config {
+
+const std::vector<Json>& read_list(const Json& json, std::size_t low, std::size_t high, std::string_view what) {
+  const std::size_t size = json.items().size();
+  if (size < low || size > high) json.fail(fmt::format("This list has {}. Give {} to {} {}.", size, low, high, what));
+  return json.items();
+}
+
+std::string read_name(const Json& json, std::vector<std::string>& taken) {
+  std::string name = trimmed(json.text());
+  if (name.empty()) json.fail("This name is empty. Give one.");
+  if (std::ranges::count(taken, ascii_lower(name), ascii_lower) > 0) {
+    json.fail(fmt::format(R"(The name "{}" is already taken. Give this one its own "name".)", name));
+  }
+  taken.push_back(name);
+  return name;
+}
+
+}  // namespace config
+
+namespace {
+namespace fs = std::filesystem;
+
+std::string read_study_name(const Json& json) {
+  std::string name = trimmed(json.text());
+  const auto unfit = [](unsigned char byte) {
+    return byte < ' ' || std::string_view(R"(/\:*?"<>|)").find(byte) != std::string_view::npos;
+  };
+  if (name.empty() || name.size() > 100 || name.front() == '.' || name.back() == '.' ||
+      std::ranges::any_of(name, unfit)) {
+    json.fail("This cannot name the study's data folder. Use a short name of letters, digits and hyphens.");
+  }
+  return name;
+}
+
+// A folder beside the config comes before a shipped set of the same name.
+fs::path find_stimulus_set(const Json& json, const fs::path& config_folder) {
+  const fs::path shipped = resource_folder() / "assets" / "stimuli";
+  std::error_code unreadable;
+  for (const fs::path& folder : {config_folder / json.text(), shipped / json.text()}) {
+    if (fs::exists(folder / stimulus_manifest_name, unreadable)) return folder;
+  }
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(shipped)) names.push_back(entry.path().filename().string());
+  json.fail(fmt::format("There is no {}. Give a set's folder, relative to this file, or a shipped set's name. {}",
+                        (config_folder / json.text() / stimulus_manifest_name).string(),
+                        suggestion(json.text(), names)));
+}
+
+void follow_features(const Json& features, const std::vector<std::string>& part_names, Appearance& appearance) {
+  for (const Json& feature : config::read_list(features, 1, part_names.size(), "features")) {
+    std::string name;
+    for (const Json& yoked :
+         feature.is_list() ? config::read_list(feature, 1, part_names.size(), "features") : std::vector{feature}) {
+      Appearance::Part& part = appearance.parts[yoked.one_of(part_names)];
+      if (part.follows) yoked.fail(fmt::format("\"{}\" is listed twice. Keep only one.", yoked.text()));
+      part.follows = appearance.feature_names.size();
+      name += (name.empty() ? "" : "+") + yoked.text();
+    }
+    appearance.feature_names.push_back(name);
+  }
+}
+
+Appearance read_appearance(const Json& json, const fs::path& config_folder) {
+  json.allow_keys({"set", "features", "fixed"});
+  Appearance appearance{.set = load_stimulus_set(find_stimulus_set(json.at("set"), config_folder))};
+  std::vector<std::string> part_names;
+  for (const StimulusFeature& feature : appearance.set.features) part_names.push_back(feature.name);
+  appearance.parts.resize(part_names.size());
+  const Json fixed = json.find("fixed") != nullptr ? json.at("fixed") : Json::object();
+  fixed.allow_keys(part_names);
+  if (const Json* features = json.find("features")) follow_features(*features, part_names, appearance);
+
+  for (std::size_t i = 0; i < part_names.size(); ++i) {
+    Appearance::Part& part = appearance.parts[i];
+    if (const Json* value = fixed.find(part_names[i])) {
+      if (part.follows) value->fail(R"(This feature also varies. Remove it from "features" or from "fixed".)");
+      const auto& values = appearance.set.features[i].values;
+      part.fixed = value->one_of({values.begin(), values.end()});
+    } else if (json.find("features") == nullptr) {
+      part.follows = appearance.feature_names.size();
+      appearance.feature_names.push_back(part_names[i]);
+    }
+  }
+  if (appearance.feature_names.empty()) fixed.fail("Every feature is fixed. Leave at least one to vary.");
+  return appearance;
+}
+
+// As it would be typed on the command line.
+std::string setting_text(const Json& json) {
+  if (json.is_text()) return json.text();
+  if (json.is_object() || json.is_null()) json.fail("Write a number, a text, true, false or a list.");
+  if (!json.is_list()) return json.compact();
+  std::string text;
+  for (const Json& item : json.items()) text += (text.empty() ? "" : ",") + setting_text(item);
+  return text;
+}
+
+SettingTexts read_analysis(const Json& json, const Study& study) {
+  std::vector<std::string> names;
+  for (const SettingHelp& setting : setting_help()) names.push_back(setting.name);
+  json.allow_keys(names);
+  SettingTexts texts;
+  for (const Json& setting : json.members()) {
+    texts[setting.key()] = setting_text(setting);
+    std::vector<models::Stimulus> prototypes;
+    try {
+      prototypes = parse_settings(texts).prototypes;
+    } catch (const InputError& error) {
+      setting.fail(error.what());
+    }
+    const std::size_t features = study.appearance.feature_names.size();
+    const auto fits = [&](const models::Stimulus& prototype) { return prototype.size() == features; };
+    if (!prototypes.empty() &&
+        (prototypes.size() != study.categories.size() || !std::ranges::all_of(prototypes, fits))) {
+      setting.fail(fmt::format("Give {} prototypes of {} features each.", study.categories.size(), features));
+    }
+  }
+  return texts;
+}
+
+// Whether a schedule can be drawn depends on the cell and on the pair of training sets, and on nothing else that is
+// random. So drawing each of those once finds every failure that a participant could meet.
+void try_every_draw(const Study& study) {
+  for (const Cell& cell : study.cells) {
+    const auto& sets = cell.structure.training_sets;
+    if (sets.empty()) draw_schedule(study, cell, 0);
+    Cell with_pair{cell.condition, cell.version};
+    // The two categories mirror each other, so a pair's order does not matter.
+    for (std::size_t first = 0; first < sets.size(); ++first) {
+      for (std::size_t second = 0; second < first; ++second) {
+        with_pair.structure.listed = pool_around(cell.structure.first_prototypes.front(), sets[first], sets[second]);
+        draw_schedule(study, with_pair, 0);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Study load_study(const fs::path& file) {
+  Study study{.config = Json::read(file), .continue_key = "space", .thanks = "Thank you for taking part."};
+  const Json& json = study.config;
+  json.allow_keys({"$schema", "name", "stimuli", "categories", "structure", "conditions", "phases", "continue",
+                   "thanks", "analysis"});
+  study.name = read_study_name(json.at("name"));
+  study.appearance = read_appearance(json.at("stimuli"), file.parent_path());
+  if (const Json* thanks = json.find("thanks")) study.thanks = config::read_wording(*thanks);
+
+  const Json onward = json.find("continue") != nullptr ? json.at("continue") : Json::object();
+  onward.allow_keys({"key", "text"});
+  if (const Json* key = onward.find("key")) study.continue_key = config::read_key(*key);
+  const Json* text = onward.find("text");
+  config::PhaseContext context{
+      .features = study.appearance.feature_names.size(),
+      .continue_key = study.continue_key,
+      .continue_text = filled_in(text != nullptr ? config::read_wording(*text, {"key"}) : "Press {key} to continue.",
+                                 "key", key_label(study.continue_key))};
+  for (const Json& category : config::read_list(json.at("categories"), 2, 36, "categories")) {
+    category.allow_keys({"name", "label", "key"});
+    config::add_choice(context.categories, category, config::read_name(category.at("name"), study.categories),
+                       study.continue_key);
+  }
+
+  study.cells = config::read_cells(json, study);
+  study.phases = config::read_phases(json.at("phases"), context);
+  if (const Json* analysis = json.find("analysis")) study.analysis = read_analysis(*analysis, study);
+  try_every_draw(study);
+  return study;
+}
+
+}  // namespace kindred

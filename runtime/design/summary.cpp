@@ -1,0 +1,116 @@
+#include "runtime/design/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/design/wording.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr double seconds_to_answer = 1.5;
+constexpr double seconds_to_read = 10;
+
+double trial_seconds(const Timing& timing) {
+  const double typical = timing.prompt_delay + seconds_to_answer;
+  const double answered = std::min(typical, timing.response_window.value_or(typical));
+  return std::max(answered, timing.stimulus.value_or(0)) + timing.feedback_delay + timing.feedback + timing.fixation;
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string describe_stimuli(const Appearance& appearance) {
+  std::string text = fmt::format("Stimuli: {}\n  Features, in the order of an item's code: {}\n",
+                                 appearance.set.folder.filename().string(), fmt::join(appearance.feature_names, ", "));
+  std::vector<std::string> fixed;
+  for (std::size_t i = 0; i < appearance.parts.size(); ++i) {
+    const StimulusFeature& feature = appearance.set.features[i];
+    if (appearance.parts[i].follows) continue;
+    fixed.push_back(fmt::format("{} ({})", feature.name, feature.values.at(appearance.parts[i].fixed == 0 ? 0 : 1)));
+  }
+  return fixed.empty() ? text : text + fmt::format("  Held fixed: {}\n", fmt::join(fixed, ", "));
+}
+
+std::string describe_trial(const Timing& timing) {
+  std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
+  if (timing.prompt_delay > 0) parts.push_back(fmt::format("choices after {} s", timing.prompt_delay));
+  parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
+                                         : "self-paced answer");
+  if (timing.feedback_delay > 0) parts.push_back(fmt::format("wait {} s", timing.feedback_delay));
+  if (timing.feedback > 0) parts.push_back(fmt::format("feedback for {} s", timing.feedback));
+  if (timing.fixation > 0) parts.push_back(fmt::format("fixation for {} s", timing.fixation));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_phase(const PhasePlan& plan) {
+  std::vector<std::string> order{counted(plan.blocks, "block", "blocks")};
+  if (plan.repeats > 1) order.back() += fmt::format(" of {} passes", plan.repeats);
+  if (plan.blocks > 1) order.emplace_back(plan.rest.empty() ? "no breaks" : "breaks between");
+  if (plan.max_run) order.push_back(fmt::format("at most {} of a category in a row", *plan.max_run));
+  std::vector<std::string> keys;
+  for (const Choice& choice : plan.phase.choices) keys.push_back(key_label(choice.key) + " = " + choice.response);
+  return fmt::format("  {}: {}\n    Trial: {}\n    Keys: {}\n", plan.phase.name, fmt::join(order, ", "),
+                     describe_trial(plan.phase.timing), fmt::join(keys, ", "));
+}
+
+// Headed by `rows[0]`; the first column is set left and the others right.
+std::string table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("  {:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string describe_cells(const Study& study) {
+  std::vector<std::vector<std::string>> rows{{"condition", "share"}};
+  for (const PhasePlan& plan : study.phases) rows[0].push_back(plan.phase.name);
+  rows[0].emplace_back("minutes");
+  std::size_t round = 0;
+  for (const Cell& cell : study.cells) round += cell.weight;
+  for (const Cell& cell : study.cells) {
+    const Schedule schedule = draw_schedule(study, cell, 0);
+    std::vector<std::size_t> trials(schedule.phases.size());
+    for (const Step& step : schedule.steps) {
+      if (const auto* trial = std::get_if<TrialStep>(&step)) ++trials[trial->phase];
+    }
+    rows.push_back({cell.condition.empty() ? "everyone" : cell.name(), fmt::format("{}/{}", cell.weight, round)});
+    for (const std::size_t count : trials) rows.back().push_back(std::to_string(count));
+    rows.back().push_back(fmt::format("{:.1f}", expected_seconds(schedule) / 60));
+  }
+  return table(rows);
+}
+
+}  // namespace
+
+double expected_seconds(const Schedule& schedule) {
+  double seconds = 0;
+  for (const Step& step : schedule.steps) {
+    const auto* trial = std::get_if<TrialStep>(&step);
+    seconds += trial != nullptr ? trial_seconds(schedule.phases[trial->phase].timing) : seconds_to_read;
+  }
+  return seconds;
+}
+
+std::string summary_of(const Study& study) {
+  std::string text = fmt::format("Study: {}\n\n{}\nPhases:\n", study.name, describe_stimuli(study.appearance));
+  for (const PhasePlan& plan : study.phases) text += describe_phase(plan);
+  text += fmt::format("\nTrials, and length at {} s an answer and {} s a screen of text:\n{}", seconds_to_answer,
+                      seconds_to_read, describe_cells(study));
+  text += "\nAnalysis:\n";
+  for (const auto& [name, value] : setting_texts(parse_settings(study.analysis))) {
+    if (!value.empty()) text += fmt::format("  {}: {}\n", name, value);
+  }
+  return text;
+}
+
+}  // namespace kindred
