@@ -1,0 +1,67 @@
+#include "runtime/analysis/behaviour.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "runtime/storage/item_facts.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr std::size_t most_runs = 8;
+constexpr std::size_t shortest_run = 4;
+
+void tally(Share& share, const Trial& trial, bool counts) {
+  share.whole += trial.count;
+  if (counts) share.part += trial.count;
+}
+
+SharesByItem shares_by_item(const Participant& participant, Role role, std::string_view segment) {
+  const ItemFacts facts(participant);
+  SharesByItem shares;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != role || trial.segment != segment || trial.count == 0) continue;
+    const auto correct = facts.correct(trial);
+    if (!correct) continue;
+    const bool counts = role == Role::recognition ? trial.response == old_response : *correct;
+    tally(facts.is_old(trial) ? shares.old_items : shares.new_items, trial, counts);
+    const auto typicality = facts.typicality(trial);
+    if (typicality && !facts.is_old(trial)) tally(shares.new_by_typicality[*typicality], trial, counts);
+  }
+  return shares;
+}
+
+}  // namespace
+
+LearningCurve learning_curve(const Participant& participant) {
+  std::vector<const Trial*> training;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role == Role::training) training.push_back(&trial);
+  }
+  if (std::ranges::all_of(training, [](const Trial* trial) { return trial->response.empty(); })) return {};
+
+  LearningCurve curve{.by_block =
+                          std::ranges::all_of(training, [](const Trial* trial) { return trial->block.has_value(); })};
+  const std::size_t runs = std::clamp<std::size_t>(training.size() / shortest_run, 1, most_runs);
+  std::map<std::string, std::size_t> segment_order;  // block numbers may start again in each segment
+  std::map<std::pair<std::size_t, int>, Share> points;
+  for (std::size_t i = 0; i < training.size(); ++i) {
+    const Trial& trial = *training[i];
+    const std::size_t segment = segment_order.try_emplace(trial.segment, segment_order.size()).first->second;
+    Share& point = points[curve.by_block ? std::pair(segment, *trial.block) : std::pair(i * runs / training.size(), 0)];
+    if (!trial.response.empty()) tally(point, trial, trial.response == trial.category);
+  }
+  for (const auto& [place, share] : points) curve.accuracy.push_back(share);
+  return curve;
+}
+
+SharesByItem categorization_accuracy(const Participant& participant, std::string_view segment) {
+  return shares_by_item(participant, Role::categorization, segment);
+}
+
+SharesByItem called_old(const Participant& participant, std::string_view segment) {
+  return shares_by_item(participant, Role::recognition, segment);
+}
+
+}  // namespace kindred

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "runtime/storage/trials.hpp"
+
+// What a participant did, before any model. Missed trials count in none of these.
+namespace kindred {
+
+struct Share {
+  double part = 0;
+  double whole = 0;
+
+  [[nodiscard]] std::optional<double> value() const { return whole > 0 ? std::optional(part / whole) : std::nullopt; }
+};
+
+struct LearningCurve {
+  bool by_block = true;         // otherwise the trials have no blocks, and are cut into equal runs
+  std::vector<Share> accuracy;  // empty where training has no responses
+};
+LearningCurve learning_curve(const Participant& participant);
+
+struct SharesByItem {
+  Share old_items;
+  Share new_items;
+  std::map<double, Share> new_by_typicality;  // without the new items that have no typicality
+};
+// Correct answers in a categorization test.
+SharesByItem categorization_accuracy(const Participant& participant, std::string_view segment);
+// Answers of "old" in a recognition test: hits on old items and false alarms on new ones.
+SharesByItem called_old(const Participant& participant, std::string_view segment);
+
+}  // namespace kindred

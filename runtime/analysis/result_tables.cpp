@@ -1,0 +1,168 @@
+#include "runtime/analysis/result_tables.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "runtime/common/json.hpp"
+#include "runtime/common/version.hpp"
+#include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/trial_table.hpp"
+
+namespace kindred {
+namespace {
+
+// The columns that depend on the study's designs and models.
+struct OpenColumns {
+  std::size_t features = 0;
+  CsvRow parameters;
+  CsvRow responses;
+};
+
+void add_once(CsvRow& names, const std::string& name) {
+  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
+OpenColumns open_columns(const StudyResult& study) {
+  OpenColumns columns;
+  for (const ParticipantResult& result : study.participants) {
+    columns.features = std::max(columns.features, result.participant.feature_names.size());
+    for (const PhaseResult& phase : result.phases) {
+      for (const std::string& response : phase.responses) add_once(columns.responses, response);
+      for (const ModelResult& model : phase.models) {
+        for (const auto& [name, value] : model.further_parameters) add_once(columns.parameters, name);
+      }
+    }
+  }
+  return columns;
+}
+
+// Every table starts with the test that a row is about, and ends by saying whether the data are real.
+CsvRow test_header() { return {"participant", "condition", "phase", "segment"}; }
+
+CsvRow test_cells(const Participant& participant, const PhaseResult& phase) {
+  return {participant.id, participant.condition, std::string(name_of(phase.role)), phase.segment};
+}
+
+std::string line_ending_in(CsvRow row, std::string last) {
+  row.push_back(std::move(last));
+  return csv_line(row);
+}
+
+void add_fit(CsvRow& row, const PhaseResult& phase, const ModelResult& model, const OpenColumns& columns) {
+  row.push_back(model.model);
+  for (const auto value :
+       std::initializer_list<std::optional<double>>{phase.trials, model.nll, model.ssd, model.aad, model.pva, model.aic,
+                                                    model.bic, model.p_chance, model.free_parameters, model.c}) {
+    row.push_back(number_cell(value));
+  }
+  add_numbers(row, model.weights, columns.features);
+  for (const std::string& name : columns.parameters) {
+    const auto found = std::ranges::find(model.further_parameters, name, &std::pair<std::string, double>::first);
+    row.push_back(found == model.further_parameters.end() ? "" : number_cell(found->second));
+  }
+}
+
+void add_prediction(CsvRow& row, const PhaseResult& phase, const ModelResult& model, const Trial& trial,
+                    const OpenColumns& columns) {
+  const auto prediction = std::ranges::lower_bound(model.predictions, trial.features, {}, &ItemPrediction::item);
+  if (prediction == model.predictions.end() || prediction->item != trial.features) {
+    throw std::logic_error("A test item has no prediction.");
+  }
+  for (const std::string& response : columns.responses) {
+    const std::size_t index = std::ranges::find(phase.responses, response) - phase.responses.begin();
+    row.push_back(index < phase.responses.size() ? number_cell(prediction->probabilities.at(index)) : "");
+  }
+  row.push_back(number_cell(std::exp(prediction->log_summed_similarity)));
+  row.push_back(number_cell(prediction->log_summed_similarity));
+}
+
+std::string prediction_lines(const Participant& participant, const PhaseResult& phase, const OpenColumns& columns) {
+  std::string lines;
+  for (const ModelResult& model : phase.models) {
+    int position = 0;
+    for (const Trial& trial : participant.trials) {
+      if (trial.role != phase.role || trial.segment != phase.segment) continue;
+      ++position;
+      CsvRow row = test_cells(participant, phase);
+      row.insert(row.end(), {model.model, number_cell(trial.block), number_cell(trial.number.value_or(position))});
+      add_item(row, trial.features, columns.features);
+      row.insert(row.end(), {trial.category, trial.response, number_cell(trial.count)});
+      add_prediction(row, phase, model, trial, columns);
+      lines += line_ending_in(std::move(row), origin_name(participant.origin));
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string fits_csv(const StudyResult& study) {
+  const OpenColumns columns = open_columns(study);
+  CsvRow header = test_header();
+  header.insert(header.end(),
+                {"model", "trials", "nll", "ssd", "aad", "pva", "aic", "bic", "p_chance", "free_parameters", "c"});
+  add_numbered_names(header, "w", columns.features);
+  header.insert(header.end(), columns.parameters.begin(), columns.parameters.end());
+  std::string text = line_ending_in(header, "origin");
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult& phase : result.phases) {
+      for (const ModelResult& model : phase.models) {
+        CsvRow row = test_cells(result.participant, phase);
+        add_fit(row, phase, model, columns);
+        text += line_ending_in(std::move(row), origin_name(result.participant.origin));
+      }
+    }
+  }
+  return text;
+}
+
+std::string strategies_csv(const StudyResult& study) {
+  CsvRow header = test_header();
+  header.insert(header.end(), {"strategy", "model_1", "model_2", "difference", "p_model_1_better", "p_model_2_better",
+                               "strategy_aic", "strategy_bic", "strategy_crossfit", "reliability", "excluded"});
+  std::string text = line_ending_in(header, "origin");
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult& phase : result.phases) {
+      const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
+      CsvRow row = test_cells(result.participant, phase);
+      row.insert(row.end(),
+                 {phase.strategy, model(0), model(1), number_cell(phase.difference), number_cell(phase.p_first_better),
+                  number_cell(phase.p_second_better), phase.strategy_aic, phase.strategy_bic, "", "", result.excluded});
+      text += line_ending_in(std::move(row), origin_name(result.participant.origin));
+    }
+  }
+  return text;
+}
+
+std::string predictions_csv(const StudyResult& study) {
+  const OpenColumns columns = open_columns(study);
+  CsvRow header = test_header();
+  header.insert(header.end(), {"model", "block", "trial"});
+  add_item_names(header, columns.features);
+  header.insert(header.end(), {"category", "response", "count"});
+  for (const std::string& response : columns.responses) header.push_back("p_" + response);
+  header.insert(header.end(), {"summed_similarity", "log_summed_similarity"});
+  std::string text = line_ending_in(header, "origin");
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult& phase : result.phases) text += prediction_lines(result.participant, phase, columns);
+  }
+  return text;
+}
+
+std::string analysis_json(const StudyResult& study) {
+  Json inputs = Json::list();
+  for (const InputFile& input : study.inputs)
+    inputs.add(Json::object({{"path", input.path}, {"sha256", input.checksum}}));
+  Json settings = Json::object();
+  for (const auto& [name, value] : setting_texts(study.settings)) settings.set(name, value);
+  return Json::object({{"version", program_version()},
+                       {"simd_target", study.simd_target},
+                       {"seed", study.settings.seed},
+                       {"settings", settings},
+                       {"inputs", inputs},
+                       {"notices", study.notices}})
+      .indented();
+}
+
+}  // namespace kindred

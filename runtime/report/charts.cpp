@@ -1,0 +1,228 @@
+#include "runtime/report/charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "runtime/report/wording.hpp"
+
+namespace kindred::report {
+namespace {
+
+constexpr double plot_height = 204;
+constexpr double top = 22;
+constexpr double bottom = plot_height - 44;
+constexpr double right = chart_width - 6;
+constexpr double share_axis = 40;
+
+// Layout knows no font, so it allows generously for each character. From U+3000 on they are mostly full-width.
+double width_of_byte(unsigned char byte) {
+  if (byte >= 0x80 && byte < 0xC0) return 0;
+  if (byte >= 0xE3) return label_size;
+  return label_size * (byte >= 'A' && byte <= 'Z' ? 0.72 : 0.6);
+}
+
+double width_of(std::string_view text) {
+  double width = 0;
+  for (const char byte : text) width += width_of_byte(byte);
+  return width;
+}
+
+std::string shortened(std::string text, double room) {
+  std::ranges::replace(text, '\n', ' ');
+  if (width_of(text) <= room) return text;
+  double width = label_size;
+  const auto cut = std::ranges::find_if(text, [&](char byte) { return (width += width_of_byte(byte)) > room; });
+  return std::string(text.begin(), cut) + "…";
+}
+
+void add_rule(Drawing& chart, Point from, Point to, Colour colour, double width = 1) {
+  chart.marks.emplace_back(Line{{from, to}, colour, width});
+}
+
+void add_label(Drawing& chart, Point at, std::string text, Anchor anchor, Colour colour = colours::muted) {
+  chart.marks.emplace_back(Label{at, std::move(text), anchor, colour});
+}
+
+double share_y(double share) { return bottom - share * (bottom - top); }
+double slot_width(std::size_t slots) { return (right - share_axis) / static_cast<double>(slots); }
+double slot_x(std::size_t slot, std::size_t slots) { return share_axis + slot_width(slots) * (slot + 0.5); }
+
+Drawing share_axes(std::span<const Datum> data, const std::string& title, std::optional<double> chance) {
+  Drawing chart{chart_width, plot_height};
+  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    const double y = share_y(share);
+    if (share != chance) add_rule(chart, {share_axis, y}, {right, y}, share == 0 ? colours::muted : colours::rule);
+    add_label(chart, {share_axis - 6, y}, percent(share), Anchor::end);
+  }
+  for (int dash = 0; chance && share_axis + 8 * dash + 4 <= right; ++dash) {
+    const double x = share_axis + 8 * dash;
+    add_rule(chart, {x, share_y(*chance)}, {x + 4, share_y(*chance)}, colours::muted);
+  }
+  double widest = 0;
+  for (const Datum& datum : data) widest = std::max(widest, width_of(datum.label));
+  const auto every = static_cast<std::size_t>(std::ceil((widest + 3) / slot_width(data.size())));
+  for (std::size_t i = 0; i < data.size(); i += every) {
+    add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
+  }
+  add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
+  return chart;
+}
+
+// 1, 2 or 5 times a power of ten, for three to six ticks.
+double tick_step(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 6)));
+  for (const double multiple : {1, 2, 5}) {
+    if (span / (multiple * power) <= 6) return multiple * power;
+  }
+  return 10 * power;
+}
+
+Colour readable_on(Colour fill) {
+  const double brightness = 0.3 * (fill >> 16U) + 0.59 * (fill >> 8U & 0xFFU) + 0.11 * (fill & 0xFFU);
+  return brightness > 135 ? colours::ink : colours::paper;
+}
+
+void add_legend(Drawing& chart, std::span<const Datum> parts) {
+  double x = 0;
+  for (const Datum& part : parts) {
+    const std::string name = shortened(part.label, chart_width - 16);
+    if (x > 0 && x + 14 + width_of(name) > chart_width) {
+      x = 0;
+      chart.height += 18;
+    }
+    chart.marks.emplace_back(Box{{x, chart.height + 4}, {x + 10, chart.height + 14}, part.colour});
+    add_label(chart, {x + 14, chart.height + 9}, name, Anchor::start);
+    x += 20 + width_of(name);
+  }
+  chart.height += 22;
+}
+
+}  // namespace
+
+Colour series_colour(std::size_t index) {
+  using namespace colours;
+  constexpr std::array series{blue, vermilion, green, purple, sky, orange};
+  return series.at(index % series.size());
+}
+
+Drawing share_line(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance) {
+  Drawing chart = share_axes(data, axis_title, chance);
+  Line line{.colour = data.front().colour, .width = 2};
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    if (!data[i].value) continue;
+    line.points.push_back({slot_x(i, data.size()), share_y(*data[i].value)});
+    chart.marks.emplace_back(Dot{line.points.back(), std::min(3.5, slot_width(data.size()) / 3), data[i].colour});
+  }
+  chart.marks.emplace_back(std::move(line));
+  return chart;
+}
+
+Drawing share_columns(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance) {
+  Drawing chart = share_axes(data, axis_title, chance);
+  const double slot = slot_width(data.size());
+  const double half = std::min(slot * 0.36, 28.0);
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    if (!data[i].value) continue;
+    const double x = slot_x(i, data.size());
+    const double y = std::min(share_y(*data[i].value), bottom - 1.5);  // zero is a sliver, unlike no data
+    chart.marks.emplace_back(Box{{x - half, y}, {x + half, bottom}, data[i].colour});
+    if (slot < width_of("100%") + 4) continue;
+    // Blank the grid behind the figure.
+    chart.marks.emplace_back(Box{{x - 16, y - 15}, {x + 16, y - 2}, colours::paper});
+    add_label(chart, {x, y - 9}, percent(*data[i].value), Anchor::middle, colours::ink);
+  }
+  return chart;
+}
+
+Drawing share_rows(std::span<const Datum> data) {
+  constexpr double row_height = 20;
+  constexpr double most_for_names = 150;
+  double names = 0;
+  for (const Datum& datum : data) names = std::max(names, std::min(width_of(datum.label), most_for_names));
+  const double left = names + 8;
+  const double full = right - 34;
+  Drawing chart{chart_width, 6};
+  for (const Datum& datum : data) {
+    const double y = chart.height + row_height / 2;
+    const double share = datum.value.value_or(0);
+    add_label(chart, {names, y}, shortened(datum.label, most_for_names), Anchor::end, colours::ink);
+    chart.marks.emplace_back(Box{{left, y - 6}, {full, y + 6}, colours::track});
+    chart.marks.emplace_back(Box{{left, y - 6}, {left + share * (full - left), y + 6}, datum.colour});
+    add_label(chart, {right, y}, percent(share), Anchor::end);
+    chart.height += row_height;
+  }
+  chart.height += 6;
+  return chart;
+}
+
+Drawing null_distribution(const Histogram& shuffled, const Datum& observed, const std::string& low_end,
+                          const std::string& high_end) {
+  constexpr double left = 6;
+  double low = std::min(shuffled.low, *observed.value);
+  double high = std::max(shuffled.high, *observed.value);
+  const double margin = high - low > 1e-4 ? (high - low) * 0.05 : 0.5;
+  low -= margin;
+  high += margin;
+  const auto x_of = [&](double value) { return left + (value - low) / (high - low) * (right - left); };
+
+  Drawing chart{chart_width, plot_height};
+  const double tallest = std::max<double>(1, std::ranges::max(shuffled.counts));
+  const double bin = (shuffled.high - shuffled.low) / static_cast<double>(shuffled.counts.size());
+  for (std::size_t i = 0; i < shuffled.counts.size(); ++i) {
+    if (shuffled.counts[i] == 0) continue;
+    const double from = x_of(shuffled.low + bin * i);
+    const double to = std::max(x_of(shuffled.low + bin * (i + 1)) + 0.4, from + 1.5);  // overlap hides the seams
+    const double height = std::max(1.5, shuffled.counts[i] / tallest * (bottom - top - 8));
+    chart.marks.emplace_back(Box{{from, bottom - height}, {to, bottom}, colours::grey});
+  }
+
+  add_rule(chart, {left, bottom}, {right, bottom}, colours::muted);
+  const double step = tick_step(high - low);
+  for (auto tick = std::llround(std::ceil(low / step)); tick * step <= high; ++tick) {
+    const double x = x_of(tick * step);
+    const std::string text = fmt::format("{:.6g}", tick * step);
+    add_rule(chart, {x, bottom}, {x, bottom + 4}, colours::muted);
+    const double half = width_of(text) / 2;
+    add_label(chart, {std::clamp(x, half, chart_width - half), bottom + 14}, text, Anchor::middle);
+  }
+  add_label(chart, {left, bottom + 33}, shortened(low_end, chart_width / 2 - 10), Anchor::start);
+  add_label(chart, {right, bottom + 33}, shortened(high_end, chart_width / 2 - 10), Anchor::end);
+
+  const double x = x_of(*observed.value);
+  const bool on_left = x < chart_width / 2;
+  add_rule(chart, {x, top - 8}, {x, bottom}, observed.colour, 2);
+  chart.marks.emplace_back(Dot{{x, top - 8}, 4, observed.colour});
+  add_label(chart, {on_left ? x + 9 : x - 9, top - 8}, observed.label, on_left ? Anchor::start : Anchor::end,
+            colours::ink);
+  return chart;
+}
+
+Drawing stacked_counts(std::span<const Stack> stacks) {
+  constexpr double bar_height = 24;
+  Drawing chart{chart_width, 4};
+  for (const Stack& stack : stacks) {
+    add_label(chart, {0, chart.height + 9}, shortened(stack.label, chart_width), Anchor::start, colours::ink);
+    const double y = chart.height + 19;
+    double total = 0;
+    for (const Datum& part : stack.parts) total += *part.value;
+    double x = 0;
+    for (const Datum& part : stack.parts) {
+      if (*part.value == 0) continue;
+      const double width = *part.value / total * chart_width;
+      chart.marks.emplace_back(Box{{x, y}, {x + std::max(width - 1, width / 2), y + bar_height}, part.colour});
+      const std::string share = percent(*part.value / total);
+      if (width > width_of(share) + 6) {
+        add_label(chart, {x + width / 2, y + bar_height / 2}, share, Anchor::middle, readable_on(part.colour));
+      }
+      x += width;
+    }
+    chart.height = y + bar_height + 6;
+  }
+  add_legend(chart, stacks.front().parts);
+  return chart;
+}
+
+}  // namespace kindred::report

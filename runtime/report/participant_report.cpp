@@ -1,0 +1,213 @@
+#include "runtime/report/participant_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/analysis/behaviour.hpp"
+#include "runtime/report/charts.hpp"
+#include "runtime/report/wording.hpp"
+
+namespace kindred::report {
+namespace {
+
+double chance_accuracy(const Participant& participant) { return 1.0 / participant.categories.size(); }
+
+void add_learning_curve(Figures& figures, const Participant& participant) {
+  const LearningCurve curve = learning_curve(participant);
+  std::vector<Datum> points;
+  std::vector<double> answered;
+  for (const Share& share : curve.accuracy) {
+    points.push_back({std::to_string(points.size() + 1), share.value(), colours::slate});
+    if (share.value()) answered.push_back(*share.value());
+  }
+  if (answered.empty()) return;
+  const std::string course = answered.size() == 1 ? fmt::format("{} correct", percent(answered[0]))
+                                                  : fmt::format("From {} correct at the start to {} at the end",
+                                                                percent(answered.front()), percent(answered.back()));
+  figures.push_back({"Learning curve", course + ". The dashed line is guessing.",
+                     share_line(points, curve.by_block ? "Training block" : "Training, in equal parts",
+                                chance_accuracy(participant))});
+}
+
+Drawing item_columns(const SharesByItem& shares, std::optional<double> chance) {
+  std::vector<Datum> columns;
+  if (shares.old_items.value()) columns.push_back({"Old", shares.old_items.value(), colours::slate});
+  if (shares.new_items.value()) columns.push_back({"New", shares.new_items.value(), colours::grey});
+  if (shares.new_by_typicality.empty()) return share_columns(columns, "Items", chance);
+  if (shares.new_items.value()) columns.pop_back();
+  for (const auto& [typicality, share] : shares.new_by_typicality) {
+    columns.push_back({fmt::format("{:.3g}", typicality), share.value(), colours::grey});
+  }
+  return share_columns(columns, "New items: features shared with the prototype", chance);
+}
+
+void add_test_behaviour(Figures& figures, const Participant& participant, const PhaseResult& test) {
+  const bool recognition = test.role == Role::recognition;
+  const SharesByItem shares =
+      recognition ? called_old(participant, test.segment) : categorization_accuracy(participant, test.segment);
+  std::vector<std::string> facts;
+  if (const auto share = shares.old_items.value()) {
+    facts.push_back(fmt::format("{} of old (training) items{}", percent(*share), recognition ? ", the hits," : ""));
+  }
+  if (const auto share = shares.new_items.value()) {
+    facts.push_back(fmt::format("{} of new items{}", percent(*share), recognition ? ", the false alarms," : ""));
+  }
+  if (facts.empty()) return;
+  figures.push_back(
+      {fmt::format("{}: {}", test_name(test), recognition ? "hits and false alarms" : "accuracy"),
+       fmt::format("{} were {}.", fmt::join(facts, " and "), recognition ? "called old" : "sorted correctly"),
+       item_columns(shares, recognition ? std::nullopt : std::optional(chance_accuracy(participant)))});
+}
+
+Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
+  return {fmt::format("{} model against chance", capitalised(model.model)),
+          fmt::format("It fits the real answers {} than shuffled ones ({}).",
+                      *model.p_chance < settings.chance_alpha ? "clearly better" : "not clearly better",
+                      p_value(*model.p_chance)),
+          null_distribution(model.shuffled_fits, {fmt::format("real answers: {:.2f}", model.fit), model.fit, colour},
+                            "better fit", "worse fit")};
+}
+
+Figure difference_figure(const PhaseResult& test, const AnalysisSettings& settings) {
+  const std::string& first = test.models[0].model;
+  const std::string& second = test.models[1].model;
+  const bool towards_first = *test.p_first_better <= *test.p_second_better;
+  const std::string caption =
+      fmt::format("The lean towards the {} model, against the shuffles: {}. A label needs {:g} or less{}.",
+                  towards_first ? first : second, p_value(std::min(*test.p_first_better, *test.p_second_better)),
+                  settings.difference_alpha / 2, test.strategy == chance_label ? ", and a fit above chance" : "");
+  return {fmt::format("{} difference between the fits", settings.raw_difference ? "Raw" : "Relative"), caption,
+          null_distribution(test.shuffled_differences,
+                            {fmt::format("real answers: {:.3f}", *test.difference), test.difference, colours::ink},
+                            second + " better", first + " better")};
+}
+
+Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) {
+  Figures figures;
+  for (std::size_t i = 0; i < test.models.size(); ++i) {
+    const ModelResult& model = test.models[i];
+    if (model.p_chance && !model.shuffled_fits.counts.empty()) {
+      figures.push_back(fit_figure(model, series_colour(i), settings));
+    }
+    if (i == 1 && test.p_first_better && !test.shuffled_differences.counts.empty()) {
+      figures.push_back(difference_figure(test, settings));
+    }
+  }
+  return figures;
+}
+
+Figures weight_figures(const PhaseResult& test, const Participant& participant) {
+  Figures figures;
+  for (std::size_t i = 0; i < test.models.size(); ++i) {
+    const ModelResult& model = test.models[i];
+    if (model.weights.empty() || model.c == 0) continue;  // without sensitivity, weights mean nothing
+    std::vector<Datum> rows;
+    rows.reserve(model.weights.size());
+    for (std::size_t k = 0; k < model.weights.size(); ++k) {
+      rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i)});
+    }
+    const bool beats_chance = label_of(test) != chance_label;
+    figures.push_back({fmt::format("Attention in the {} model", model.model),
+                       beats_chance ? "How much each feature counts in this model's best fit."
+                                    : "With a fit at chance, these weights may be only noise.",
+                       share_rows(rows)});
+  }
+  return figures;
+}
+
+Table fits_table(const PhaseResult& test) {
+  Table table{{"Model", "Misfit (NLL)", "Against chance", "AIC", "BIC", "Parameters"}};
+  for (const ModelResult& model : test.models) {
+    std::vector<std::string> parameters;
+    if (model.c) parameters.push_back(fmt::format("c = {:.4g}", *model.c));
+    for (const auto& [name, value] : model.further_parameters)
+      parameters.push_back(fmt::format("{} = {:.4g}", name, value));
+    table.rows.push_back({{model.model},
+                          {fmt::format("{:.3f}", model.nll)},
+                          {model.p_chance ? p_value(*model.p_chance) : "not tested"},
+                          {fmt::format("{:.1f}", model.aic)},
+                          {fmt::format("{:.1f}", model.bic)},
+                          {fmt::format("{}", fmt::join(parameters, ", "))}});
+  }
+  return table;
+}
+
+void add_figures(Document& document, Figures figures) {
+  if (!figures.empty()) document.blocks.emplace_back(std::move(figures));
+}
+
+void add_evidence(Document& document, const PhaseResult& test, const Participant& participant,
+                  const AnalysisSettings& settings) {
+  auto& blocks = document.blocks;
+  blocks.emplace_back(Heading{test_name(test) + ": how well the models fit"});
+  Figures nulls = null_figures(test, settings);
+  if (!nulls.empty()) {
+    blocks.emplace_back(Paragraph{
+        fmt::format("Each model was fitted to the {}, and again to each of {} of those answers among the items. "
+                    "The grey shapes show the shuffles: what luck alone would give.",
+                    counted(test.trials, "real answer"), counted(settings.permutations, "shuffle"))});
+  }
+  add_figures(document, std::move(nulls));
+  add_figures(document, weight_figures(test, participant));
+  blocks.emplace_back(fits_table(test));
+  blocks.emplace_back(Paragraph{fmt::format(
+      "Lower misfit, AIC and BIC are better; c is the sensitivity to differences between items. The label by AIC is "
+      "“{}”, and by BIC “{}”.",
+      test.strategy_aic, test.strategy_bic)});
+}
+
+std::string subtitle(const Participant& participant) {
+  std::vector<std::string> parts{"Strategy report"};
+  if (!participant.study.empty()) parts.push_back(participant.study);
+  if (!participant.condition.empty()) parts.push_back("condition " + participant.condition);
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+void add_findings(Document& document, const ParticipantResult& result, std::span<const PhaseResult* const> tests) {
+  auto& blocks = document.blocks;
+  for (const PhaseResult* test : tests) blocks.emplace_back(finding(*test));
+  if (tests.empty())
+    blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
+  if (const auto warning = origin_warning(result.participant.origin)) blocks.emplace_back(*warning);
+  if (!result.excluded.empty()) {
+    blocks.emplace_back(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
+  }
+  if (!tests.empty()) blocks.emplace_back(what_a_label_is_worth());
+}
+
+}  // namespace
+
+Document participant_report(const ParticipantResult& result, const AnalysisSettings& settings) {
+  const Participant& participant = result.participant;
+  Document document{
+      fmt::format("{} {}", participant.origin == Origin::simulated ? "Simulated participant" : "Participant",
+                  participant.id),
+      subtitle(participant)};
+
+  // Categorization is what most studies are about, so it leads.
+  std::vector<const PhaseResult*> tests;
+  for (const Role role : {Role::categorization, Role::recognition}) {
+    for (const PhaseResult& test : result.phases) {
+      if (test.role == role) tests.push_back(&test);
+    }
+  }
+  add_findings(document, result, tests);
+
+  Figures behaviour;
+  add_learning_curve(behaviour, participant);
+  for (const PhaseResult* test : tests) add_test_behaviour(behaviour, participant, *test);
+  if (!behaviour.empty()) document.blocks.emplace_back(Heading{"Performance"});
+  add_figures(document, std::move(behaviour));
+
+  std::vector<std::string> notices = result.notices;
+  for (const PhaseResult* test : tests) {
+    if (test->models.empty()) continue;  // its finding gives its notices
+    add_evidence(document, *test, participant, settings);
+    for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
+  }
+  if (!notices.empty()) document.blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
+  return document;
+}
+
+}  // namespace kindred::report

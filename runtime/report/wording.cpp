@@ -1,0 +1,109 @@
+#include "runtime/report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace kindred::report {
+namespace {
+
+// What the two classic accounts say that a person does. Other models are named without a gloss.
+std::string account(const std::string& model, Role role) {
+  const std::string base = model.substr(0, model.find('+'));
+  if (base != "prototype" && base != "exemplar") return "";
+  return fmt::format(
+      " In that model, a person {} by how much it resembles {}.",
+      role == Role::recognition ? "finds an item familiar" : "sorts an item",
+      base == "prototype" ? "the most typical member of each category" : "the individual examples seen in training");
+}
+
+Callout winner(const PhaseResult& test, const std::string& name) {
+  const std::string& label = label_of(test);
+  if (test.strategy.empty()) {
+    return {.title = fmt::format("{}: by AIC, the {} model fits these answers best.", name, label),
+            .lines = {"The answers were not shuffled, so there is no test of whether that is more than luck." +
+                      account(label, test.role)}};
+  }
+  if (test.models.size() < 2) {
+    return {.title = fmt::format("{}: the {} model fits these answers better than chance.", name, label),
+            .lines = {"No other model was compared with it." + account(label, test.role)}};
+  }
+  const bool first_won = label == test.models[0].model;
+  const std::string& other = test.models[first_won ? 1 : 0].model;
+  // Where shuffles favour one model, the other can earn the label without having the better fit.
+  const bool fits_better = test.models[first_won ? 0 : 1].fit < test.models[first_won ? 1 : 0].fit;
+  return {.title = fmt::format("{}: these answers favour the {} model over the {} model.", name, label, other),
+          .lines = {fmt::format("The label is “{}”.{}{}", label, account(label, test.role),
+                                fits_better ? ""
+                                            : " Take care: it does not fit better outright, only better than it "
+                                              "usually does on shuffled answers.")}};
+}
+
+}  // namespace
+
+std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
+
+std::string p_value(double p) {
+  if (p < 0.001) return "p < .001";
+  const std::string digits = fmt::format("{:.3f}", p);
+  return "p = " + digits.substr(digits.starts_with('0') ? 1 : 0);
+}
+
+std::string counted(double count, std::string_view noun) {
+  std::string digits = fmt::format("{:.10g}", count);
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
+std::string test_name(const PhaseResult& test) {
+  const std::string role = capitalised(std::string(name_of(test.role)));
+  return test.segment.empty() ? role : fmt::format("{} ({})", role, test.segment);
+}
+
+const std::string& label_of(const PhaseResult& test) {
+  return test.strategy.empty() ? test.strategy_aic : test.strategy;
+}
+
+Callout finding(const PhaseResult& test) {
+  const std::string name = test_name(test);
+  const std::string& label = label_of(test);
+  const bool shuffled = !test.strategy.empty();
+  if (label.empty()) return {Tone::warning, name + ": no model could be fitted.", test.notices};
+  if (label == chance_label) {
+    return {.title = name + ": no strategy stands out from chance.",
+            .lines = {fmt::format("{} The person may have guessed, or used a strategy that was not fitted.",
+                                  shuffled ? "The label is “chance”: these answers were not fitted clearly better than "
+                                             "the same answers shuffled."
+                                           : "The label by AIC is “chance”; the answers were not shuffled.")}};
+  }
+  if (label != comparable_label) return winner(test, name);
+  std::string reason = "The label by AIC is “comparable”; the answers were not shuffled.";
+  if (shuffled) {
+    reason = fmt::format("The label is “comparable”: {}", test.p_first_better
+                                                              ? "the answers are better than chance, but the two fits "
+                                                                "differ no more than they do on shuffled answers."
+                                                              : "both models predict every answer.");
+  }
+  return {.title = name + ": these answers do not tell the models apart.", .lines = {reason}};
+}
+
+Paragraph what_a_label_is_worth() {
+  return {
+      "A label says which model the answers favour. It does not prove how someone thought: learners who rely on "
+      "remembered examples are often labelled “prototype”, and so are people who watch a single feature. How often "
+      "depends on the items, so labels from different designs are not equally reliable."};
+}
+
+std::optional<Callout> origin_warning(Origin origin) {
+  if (origin == Origin::real) return std::nullopt;
+  if (origin == Origin::pilot) return Callout{Tone::warning, "Pilot data", {"This was a trial run of the study."}};
+  return Callout{Tone::warning, "Simulated data", {"A model gave these answers. No person took part."}};
+}
+
+}  // namespace kindred::report

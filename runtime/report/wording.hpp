@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/report/document.hpp"
+
+// The words and number formats that the participant's report and the study's have in common.
+namespace kindred::report {
+
+std::string percent(double share);
+std::string p_value(double p);                             // "p < .001" or "p = .034"
+std::string counted(double count, std::string_view noun);  // "1 trial", "10,000 shuffles"
+std::string capitalised(std::string text);
+std::string test_name(const PhaseResult& test);  // "Categorization" or "Categorization (final)"
+
+// The permutation test's label or, where nothing was shuffled, the one by AIC.
+const std::string& label_of(const PhaseResult& test);
+
+// What a test shows, in a plain sentence that claims no more than the fits do.
+Callout finding(const PhaseResult& test);
+Paragraph what_a_label_is_worth();
+// Nothing for real data.
+std::optional<Callout> origin_warning(Origin origin);
+
+}  // namespace kindred::report

@@ -1,0 +1,64 @@
+#include "runtime/analysis/analyze.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <map>
+
+#include "runtime/analysis/result_tables.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/report/study_report.hpp"
+#include "runtime/report/wording.hpp"
+#include "runtime/storage/export.hpp"
+#include "runtime/storage/inputs.hpp"
+#include "tools/commands/commands.hpp"
+#include "tools/commands/progress_bar.hpp"
+
+namespace kindred::commands {
+namespace {
+
+struct ResultFile {
+  std::string_view name;
+  std::string (*text)(const StudyResult&);
+};
+constexpr std::array<ResultFile, 4> result_files{{{"fits.csv", fits_csv},
+                                                  {"strategies.csv", strategies_csv},
+                                                  {"predictions.csv", predictions_csv},
+                                                  {"analysis.json", analysis_json}}};
+
+// A notice that many participants share is printed once.
+void print_notices(const StudyResult& study) {
+  for (const std::string& notice : study.notices) fmt::print(stderr, "Notice: {}\n", notice);
+  std::map<std::string, std::vector<std::string>> people;
+  for (const ParticipantResult& result : study.participants) {
+    for (const std::string& notice : result.notices) people[notice].push_back(result.participant.id);
+    for (const PhaseResult& test : result.phases) {
+      for (const std::string& notice : test.notices) {
+        people[fmt::format("{}: {}", report::test_name(test), notice)].push_back(result.participant.id);
+      }
+    }
+  }
+  for (const auto& [notice, ids] : people) {
+    fmt::print(stderr, "Notice for participant {}{}: {}\n", ids.front(),
+               ids.size() > 1 ? " and " + report::counted(ids.size() - 1, "other") : "", notice);
+  }
+}
+
+}  // namespace
+
+void analyze(const AnalyzeOptions& options) {
+  parse_settings(options.settings);  // a mistyped option is reported before anything is read or made
+  Dataset data = read_inputs(options.inputs, options.settings);
+  std::vector<std::string_view> names{report::study_report_file};
+  for (const ResultFile& file : result_files) names.push_back(file.name);
+  prepare_output(options.out, names, data.inputs);
+
+  const StudyResult study = kindred::analyze(std::move(data), options.settings, progress_bar("Fitting"));
+  print_notices(study);
+  for (const ResultFile& file : result_files) replace_file(options.out / file.name, file.text(study));
+  report::write_reports(study, options.out);
+
+  fmt::print("{}\nReport: {}\n", report::study_summary(study), (options.out / report::study_report_file).string());
+}
+
+}  // namespace kindred::commands
