@@ -20,7 +20,9 @@ std::vector<std::filesystem::path> find_journals(const std::filesystem::path& pa
 // - where any session is real, simulated ones are left out, with a notice;
 // - a copy of a journal counts once;
 // - sessions that share an ID, in any letter case, stay apart as "<ID>_<session>", with a notice;
-// - sessions of different studies, or with different analysis settings, are refused with an InputError.
+// - where configs differ, a notice says so and the latest session's analysis settings apply;
+// - a damaged line or file is named in a notice, and the rest is kept;
+// - sessions of different studies are refused with an InputError, as are journals that hold no trial among them.
 Dataset read_journals(std::span<const std::filesystem::path> journals);
 
 }  // namespace kindred

@@ -1,0 +1,239 @@
+#include "runtime/storage/data_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/names.hpp"
+
+namespace kindred {
+namespace fs = std::filesystem;
+namespace {
+
+std::string seconds_text(std::optional<Seconds> time, Seconds since = 0) {
+  return time ? fmt::format("{:.6f}", *time - since) : "";
+}
+
+// Two tests of one kind are told apart by their names.
+std::string segment_of(const Schedule& schedule, const Phase& phase) {
+  const bool repeated =
+      phase.role != Role::training && std::ranges::count(schedule.phases, phase.role, &Phase::role) > 1;
+  return repeated ? phase.name : "";
+}
+
+struct UnscoredKeys {
+  int early = 0;
+  std::optional<KeyPress> late;
+};
+
+Trial trial_of(const Schedule& schedule, const TrialRecord& record, const UnscoredKeys& keys) {
+  const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
+  const Phase& phase = schedule.phases[step.phase];
+  const std::optional<Seconds> answered = record.answer ? std::optional(record.answer->time) : std::nullopt;
+  const auto late = std::ranges::find(phase.choices, keys.late ? keys.late->key : "", &Choice::key);
+  return {
+      .role = phase.role,
+      .segment = segment_of(schedule, phase),
+      .features = step.stimuli.front().features,
+      .category = step.category,
+      .response = record.response,
+      .block = step.block,
+      .rt = parse_number(seconds_text(answered, record.onset)),  // in whole microseconds, as the journal's times are
+      .details = {{"phase_name", phase.name},
+                  {"key", record.answer ? record.answer->key : ""},
+                  {"rt_from_prompt", seconds_text(answered, record.prompt_onset.value_or(record.onset))},
+                  {"onset", seconds_text(record.onset)},
+                  {"stimulus_duration", seconds_text(record.stimulus_offset, record.onset)},
+                  {"early_keys", std::to_string(keys.early)},
+                  {"late_response", late != phase.choices.end() ? late->response : ""}}};
+}
+
+std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state) {
+  std::map<std::size_t, UnscoredKeys> unscored;
+  for (const UnscoredKey& key : state.unscored_keys) {
+    if (key.late) {
+      unscored[key.step].late = key.press;
+    } else {
+      ++unscored[key.step].early;
+    }
+  }
+  // Counted along the schedule, so that a damaged line leaves a gap in the numbers.
+  std::vector<int> numbers;
+  for (int number = 0; const Step& step : schedule.steps) {
+    numbers.push_back(std::holds_alternative<TrialStep>(step) ? ++number : number);
+  }
+  std::vector<Trial> trials;
+  for (const TrialRecord& record : state.trials) {
+    trials.push_back(trial_of(schedule, record, unscored[record.step]));
+    trials.back().number = numbers[record.step];
+  }
+  return trials;
+}
+
+Participant participant_of(const JournalContents& journal) {
+  const SessionHeader& header = journal.header;
+  const Schedule& schedule = header.schedule;
+  Participant participant{.id = header.participant,
+                          .study = schedule.study,
+                          .condition = schedule.condition,
+                          .origin = header.simulation ? Origin::simulated : Origin::real,
+                          .finished = journal.state.next_step == schedule.steps.size(),
+                          .feature_names = schedule.feature_names,
+                          .categories = schedule.categories,
+                          .trials = trials_of(schedule, journal.state),
+                          .details = {{"session", header.session},
+                                      {"started", header.started.value_or("")},
+                                      {"condition_version", schedule.version},
+                                      {"schedule_seed", std::to_string(schedule.seed)}}};
+  std::ranges::sort(participant.categories);
+  if (!schedule.prototypes.empty()) {
+    for (const std::string& name : participant.categories) {
+      const auto index = std::ranges::find(schedule.categories, name) - schedule.categories.begin();
+      participant.prototypes.push_back(schedule.prototypes.at(index));
+    }
+  }
+  if (header.simulation) {
+    participant.details.emplace_back("true_model", header.simulation->model);
+    for (const auto& [name, value] : header.simulation->parameters) {
+      participant.details.emplace_back("true_" + name, fmt::format("{}", value));
+    }
+  }
+  return participant;
+}
+
+// What is kept of a journal while the others are read.
+struct Session {
+  Participant participant;
+  std::string comparable_id;
+  std::string session;
+  std::string started;
+  std::string design;  // a checksum of the config and the stimuli
+  SettingTexts analysis;
+  InputFile file;
+
+  [[nodiscard]] auto identity() const { return std::tie(comparable_id, session); }
+};
+
+std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vector<std::string>& notices) {
+  std::vector<Session> sessions;
+  for (const fs::path& path : journals) {
+    const std::string text = read_file(path);
+    try {
+      const JournalContents journal = parse_journal(text, path.string());
+      const SessionHeader& header = journal.header;
+      notices.insert(notices.end(), journal.damage.begin(), journal.damage.end());
+      if (journal.state.trials.empty()) {
+        notices.push_back(fmt::format("{}: holds no trial, and is left out.", path.string()));
+        continue;
+      }
+      sessions.push_back({participant_of(journal),
+                          comparable_name(header.participant),
+                          header.session,
+                          header.started.value_or(""),
+                          checksum(header.config.compact() + header.stimulus_checksums.compact()),
+                          header.analysis,
+                          {path.string(), checksum(text)}});
+    } catch (const InputError& error) {
+      notices.push_back(fmt::format("A journal whose first line cannot be read is left out. {}", error.what()));
+    }
+  }
+  return sessions;
+}
+
+void require_one_study(const std::vector<Session>& sessions) {
+  std::set<std::string> studies;
+  for (const Session& session : sessions) studies.insert(session.participant.study);
+  if (studies.size() > 1) {
+    throw InputError(
+        fmt::format("These sessions belong to different studies: {}. Name one study's folder, such as DATA/{}.",
+                    fmt::join(studies, ", "), *studies.begin()));
+  }
+}
+
+void drop_simulated_among_real(std::vector<Session>& sessions, std::vector<std::string>& notices) {
+  const auto simulated = [](const Session& session) { return session.participant.origin == Origin::simulated; };
+  if (std::ranges::all_of(sessions, simulated)) return;
+  if (const std::size_t dropped = std::erase_if(sessions, simulated); dropped > 0) {
+    notices.push_back(fmt::format("Simulated sessions are left out, because there are real ones: {}.", dropped));
+  }
+}
+
+// Sorts by ID. Of a session's copies the fullest is kept, since one may have been made while it ran.
+void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notices) {
+  std::ranges::stable_sort(sessions, [](const Session& a, const Session& b) {
+    if (a.identity() != b.identity()) return a.identity() < b.identity();
+    return a.participant.trials.size() > b.participant.trials.size();
+  });
+  std::vector<Session> kept;
+  for (Session& session : sessions) {
+    if (!kept.empty() && kept.back().identity() == session.identity()) {
+      notices.push_back(fmt::format("{}: is a copy of {}, and counts once.", session.file.path, kept.back().file.path));
+    } else {
+      kept.push_back(std::move(session));
+    }
+  }
+  sessions = std::move(kept);
+}
+
+void separate_shared_ids(std::vector<Session>& sessions, std::vector<std::string>& notices) {
+  std::map<std::string, std::vector<Session*>> by_id;
+  for (Session& session : sessions) by_id[session.comparable_id].push_back(&session);
+  for (const auto& [id, sharers] : by_id) {
+    if (sharers.size() == 1) continue;
+    const std::string shared = sharers.front()->participant.id;
+    std::vector<std::string> names;
+    for (Session* const session : sharers) names.push_back(session->participant.id += "_" + session->session);
+    notices.push_back(fmt::format("The ID \"{}\" was used for {} sessions. They are kept apart, as {}.", shared,
+                                  sharers.size(), fmt::join(names, " and ")));
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> find_journals(const fs::path& path) {
+  if (!fs::is_directory(path)) return path.extension() == ".jsonl" ? std::vector{path} : std::vector<fs::path>{};
+  std::vector<fs::path> journals;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (entry.path().filename() == journal_file_name) journals.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: not all of it can be read ({}). Use the account that ran the sessions.",
+                                 path.string(), error.code().message()));
+  }
+  std::ranges::sort(journals);
+  return journals;
+}
+
+Dataset read_journals(std::span<const fs::path> journals) {
+  Dataset data;
+  std::vector<Session> sessions = read_sessions(journals, data.notices);
+  if (sessions.empty()) throw InputError(fmt::format("No session holds a trial. {}", fmt::join(data.notices, " ")));
+  drop_simulated_among_real(sessions, data.notices);
+  require_one_study(sessions);
+  drop_copies(sessions, data.notices);
+  separate_shared_ids(sessions, data.notices);
+
+  const Session& latest = *std::ranges::max_element(sessions, {}, &Session::started);
+  data.settings = latest.analysis;
+  if (const auto alike = std::ranges::count(sessions, latest.design, &Session::design); alike < std::ssize(sessions)) {
+    data.notices.push_back(fmt::format(
+        "The config or the stimuli changed during this study: {} of {} sessions differ from that of \"{}\", whose "
+        "analysis settings are used.",
+        std::ssize(sessions) - alike, sessions.size(), latest.participant.id));
+  }
+  for (Session& session : sessions) {
+    data.participants.push_back(std::move(session.participant));
+    data.inputs.push_back(std::move(session.file));
+  }
+  return data;
+}
+
+}  // namespace kindred

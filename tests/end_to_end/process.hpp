@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/support/folders.hpp"
+
+namespace kindred::testing {
+
+// Asks again and again until `done` says yes. Throws, naming what was awaited, if minutes go by.
+void wait_until(std::string_view awaited, const std::function<bool()>& done);
+
+// A program whose output is kept. It is ended if it outlives this object.
+class Process {
+ public:
+  // It sees the X display named here, or none.
+  explicit Process(const std::vector<std::string>& command, const std::string& display = {});
+  ~Process();
+
+  [[nodiscard]] bool running();
+  // The exit status, or 128 plus the signal that ended it.
+  int wait();
+  void signal(int number) const;
+  [[nodiscard]] std::string output() const;
+  [[nodiscard]] std::string errors() const;
+
+ private:
+  ScratchFolder streams_;
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+// The command line that gives these arguments to the kindred built beside the tests.
+std::vector<std::string> kindred_command(std::vector<std::string> arguments);
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string errors;
+};
+Outcome run_kindred(std::vector<std::string> arguments);
+
+}  // namespace kindred::testing
