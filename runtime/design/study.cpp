@@ -78,6 +78,7 @@ Appearance read_appearance(const Json& json, const fs::path& config_folder) {
   json.allow_keys({"set", "features", "fixed"});
   Appearance appearance{.set = load_stimulus_set(find_stimulus_set(json.at("set"), config_folder))};
   std::vector<std::string> part_names;
+  part_names.reserve(appearance.set.features.size());
   for (const StimulusFeature& feature : appearance.set.features) part_names.push_back(feature.name);
   appearance.parts.resize(part_names.size());
   const Json fixed = json.find("fixed") != nullptr ? json.at("fixed") : Json::object();

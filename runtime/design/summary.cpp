@@ -51,6 +51,7 @@ std::string describe_phase(const PhasePlan& plan) {
   if (plan.blocks > 1) order.emplace_back(plan.rest.empty() ? "no breaks" : "breaks between");
   if (plan.max_run) order.push_back(fmt::format("at most {} of a category in a row", *plan.max_run));
   std::vector<std::string> keys;
+  keys.reserve(plan.phase.choices.size());
   for (const Choice& choice : plan.phase.choices) keys.push_back(key_label(choice.key) + " = " + choice.response);
   return fmt::format("  {}: {}\n    Trial: {}\n    Keys: {}\n", plan.phase.name, fmt::join(order, ", "),
                      describe_trial(plan.phase.timing), fmt::join(keys, ", "));

@@ -19,8 +19,8 @@ const Study& study() {
 
 const std::vector<Schedule>& schedules() {
   static const std::vector<Schedule> drawn = [] {
-    std::vector<Schedule> all;
-    for (std::size_t i = 0; i < 700; ++i) all.push_back(draw_schedule(study(), choose_cell(study(), 1, i), i));
+    std::vector<Schedule> all(700);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = draw_schedule(study(), choose_cell(study(), 1, i), i);
     return all;
   }();
   return drawn;
