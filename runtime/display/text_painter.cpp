@@ -3,10 +3,12 @@
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 #include <fribidi.h>
+#include <hb.h>
 
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -55,25 +57,39 @@ Characters decode(std::string_view text) {
   return characters;
 }
 
-std::string encode(const FriBidiChar* characters, int count) {
-  std::string text(4 * count + 1, '\0');
-  text.resize(fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, characters, count, text.data()));
+std::string encode(std::span<const FriBidiChar> characters) {
+  std::string text(4 * characters.size() + 1, '\0');
+  text.resize(fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, characters.data(), characters.size(), text.data()));
   return text;
+}
+
+// The ISO 15924 name of the first letter's script. Unless it is told, SDL_ttf neither joins Arabic nor orders Indic.
+std::string script_of(std::span<const FriBidiChar> characters) {
+  hb_script_t script = HB_SCRIPT_COMMON;
+  for (const FriBidiChar character : characters) {
+    script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
+    if (script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED) break;
+  }
+  std::string name(4, ' ');
+  hb_tag_to_string(hb_script_to_iso15924_tag(script), name.data());
+  return name;
 }
 
 // A stretch of one font and one direction, which SDL_ttf can shape in one call.
 struct Run {
   std::string text;
+  std::string script;
   TTF_Font* font = nullptr;
   bool right_to_left = false;
 
-  [[nodiscard]] TTF_Font* directed_font() const {
+  [[nodiscard]] TTF_Font* shaping_font() const {
+    TTF_SetFontScriptName(font, script.c_str());
     TTF_SetFontDirection(font, right_to_left ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
     return font;
   }
   [[nodiscard]] int width() const {
     int pixels = 0;
-    if (TTF_SizeUTF8(directed_font(), text.c_str(), &pixels, nullptr) != 0) throw_sdl_error("measure text");
+    if (TTF_SizeUTF8(shaping_font(), text.c_str(), &pixels, nullptr) != 0) throw_sdl_error("measure text");
     return pixels;
   }
 };
@@ -132,7 +148,8 @@ class Paragraph {
     for (int first = begin, last = begin; first < end; first = last) {
       while (last < end && fonts_[last] == fonts_[first] && levels_[last] == levels_[first]) ++last;
       order.push_back(static_cast<int>(runs.size()));
-      runs.push_back({encode(&characters_[first], last - first), fonts_[first], levels_[first] % 2 != 0});
+      const std::span characters(&characters_[first], last - first);
+      runs.push_back({encode(characters), script_of(characters), fonts_[first], levels_[first] % 2 != 0});
       types.push_back(FRIBIDI_TYPE_ON);
       levels.push_back(levels_[first]);
     }
@@ -157,7 +174,7 @@ void draw(const Line& line, SDL_Color colour, int left, int baseline, SDL_Surfac
   for (const Run& run : line.runs) {
     const int width = run.width();
     if (width == 0) continue;
-    const Surface letters = own(TTF_RenderUTF8_Blended(run.directed_font(), run.text.c_str(), colour), "draw text");
+    const Surface letters = own(TTF_RenderUTF8_Blended(run.shaping_font(), run.text.c_str(), colour), "draw text");
     SDL_Rect place{left, baseline - TTF_FontAscent(run.font), 0, 0};
     SDL_SetSurfaceBlendMode(letters.get(), SDL_BLENDMODE_NONE);
     SDL_BlitSurface(letters.get(), nullptr, &page, &place);
