@@ -1,0 +1,161 @@
+#include <doctest/doctest.h>
+
+#include <csignal>
+#include <set>
+
+#include "runtime/common/files.hpp"
+#include "runtime/storage/csv.hpp"
+#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/journal_format.hpp"
+#include "tests/end_to_end/virtual_desktop.hpp"
+
+namespace kindred::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using doctest::Contains;
+
+constexpr std::string_view short_study = R"({
+  "name": "short",
+  "stimuli": {"set": "animal"},
+  "categories": [{"name": "Hill", "key": "F"}, {"name": "Lake", "key": "J"}],
+  "structure": {
+    "prototypes": {"Hill": "0000000000", "Lake": "1111111111"},
+    "training": {"Hill": ["1100000000", "0011000000"], "Lake": ["1111001111", "1111110011"]}
+  },
+  "phases": [
+    {"role": "training", "instructions": ["Learn the families."], "blocks": 2, "break": "Rest.",
+     "timing": {"prompt-delay": 0.05, "feedback": 0.05, "fixation": 0.02}},
+    {"role": "recognition", "items": {"training": true, "prototypes": true}, "timing": {"fixation": 0.02},
+     "answers": {"old": {"key": "1"}, "new": {"key": "2"}}},
+    {"role": "categorization", "items": {"training": true, "fresh": {"distances": [1, 2, 3], "each": 2}},
+     "timing": {"fixation": 0.02}}
+  ],
+  "analysis": {"permutations": 200}
+})";
+
+std::vector<std::string> column_of(const fs::path& table, const std::string& name) {
+  const std::string bytes = read_file(table);
+  CsvReader rows(table, bytes, {name});
+  std::vector<std::string> cells;
+  while (rows.next()) cells.push_back(rows.text(rows.column(name)));
+  return cells;
+}
+
+// `kindred run` on a desktop of its own, with a participant who knows every answer but errs on the second trial.
+class Booth {
+ public:
+  explicit Booth(std::vector<std::string> options = {}) {
+    replace_file(folder / "short.json", short_study);
+    options.insert(options.begin(), {"run", folder / "short.json", "--participant", " 007 ", "--data", data});
+    kindred.emplace(kindred_command(options), desktop.display());
+    wait_for("the journal", [&] { return kindred->errors().find("Ctrl+Shift+R") != std::string::npos; });
+    journal = find_journals(data).at(0);
+    schedule = parse_journal(read_file(journal), "journal").header.schedule;
+  }
+
+  void wait_for(std::string_view awaited, const std::function<bool()>& done) {
+    wait_until(awaited, [&] {
+      if (!kindred->running()) throw std::runtime_error("kindred ended early: " + kindred->errors());
+      return done();
+    });
+  }
+
+  // Presses each step's key until the journal has that step. No step is shown before the last is in the journal, and
+  // the screen is frozen from the look to the press, so a key can be early but can never answer the next trial.
+  void play_until(std::size_t end) {
+    for (; step_ < end; ++step_) {
+      std::string key = schedule.continue_key;
+      if (const auto* trial = std::get_if<TrialStep>(&schedule.steps[step_])) {
+        const Phase& phase = schedule.phases[trial->phase];
+        const bool first_is_right = phase.choices[0].response == correct_response(phase, *trial);
+        const Choice& choice = phase.choices[first_is_right == (responses.size() != 1) ? 0 : 1];
+        responses.push_back(choice.response);
+        key = choice.key;
+      }
+      wait_for("step " + std::to_string(step_), [&] {
+        bool done = false;
+        desktop.while_frozen([&] {
+          done = parse_journal(read_file(journal), "journal").state.next_step > step_;
+          if (!done) desktop.press({key});
+        });
+        return done;
+      });
+    }
+  }
+
+  std::vector<std::string> exported(const std::string& column) {
+    REQUIRE(run_kindred({"export", data, "--out", folder / "export"}).status == 0);
+    return column_of(folder / "export/trials.csv", column);
+  }
+
+  ScratchFolder folder;
+  fs::path data = folder / "données 資料";
+  VirtualDesktop desktop;
+  std::optional<Process> kindred;
+  fs::path journal;
+  Schedule schedule;
+  std::vector<std::string> responses;
+
+ private:
+  std::size_t step_ = 0;
+};
+
+TEST_CASE("a session in a real window ends with every response in the export and a label in the report") {
+  Booth booth;
+  booth.wait_for("the instructions", [&] { return booth.desktop.colours_in_window("Kindred") > 10; });
+  booth.desktop.press({"Escape"});
+  booth.play_until(1);
+  // Text and keys alone have a few hundred shades.
+  booth.wait_for("the first animal", [&] { return booth.desktop.colours_in_window("Kindred") > 1000; });
+  booth.play_until(booth.schedule.steps.size());
+
+  const fs::path report = booth.journal.parent_path() / "report.html";
+  booth.wait_for("the report's path", [&] { return booth.kindred->output().find(report) != std::string::npos; });
+  CHECK(booth.desktop.colours_in_window("Kindred report") == 0);
+  booth.desktop.press({"Control_L", "Shift_L", "r"});
+  booth.wait_for("the report's window", [&] { return booth.desktop.colours_in_window("Kindred report") > 10; });
+  wait_until("the report's closing", [&] {
+    booth.desktop.press({"Escape"});
+    return !booth.kindred->running();
+  });
+  CHECK(booth.kindred->wait() == 0);
+
+  CHECK(booth.responses.size() == 30);
+  CHECK(booth.exported("response") == booth.responses);
+  CHECK(read_file(booth.folder / "export/trials.csv") == read_file(booth.journal.parent_path() / "trials.csv"));
+  const std::vector<std::string> phases = column_of(booth.folder / "export/trials.csv", "phase");
+  CHECK(std::set(phases.begin(), phases.end()).size() == 3);
+  CHECK(column_of(booth.folder / "export/trials.csv", "participant").front() == "007");
+  for (const std::string& rt : column_of(booth.folder / "export/trials.csv", "rt_from_prompt"))
+    CHECK(std::stod(rt) >= 0);
+
+  REQUIRE(run_kindred({"analyze", booth.data, "--out", booth.folder / "results"}).status == 0);
+  const std::vector<std::string> labels = column_of(booth.folder / "results/strategies.csv", "strategy");
+  REQUIRE(labels.size() == 2);
+  for (const std::string& label : labels) {
+    CHECK(read_file(report).find("The label is “" + label + "”") != std::string::npos);
+  }
+}
+
+TEST_CASE("a session that is stopped or killed keeps its trials, and its ID") {
+  Booth booth({"--windowed"});
+  booth.play_until(4);
+  SUBCASE("by the experimenter's chord") {
+    booth.desktop.press({"Control_L", "Shift_L", "q"});
+    CHECK(booth.kindred->wait() == 0);
+    CHECK(booth.kindred->output().c_str() == Contains("stopped early"));
+  }
+  SUBCASE("by a kill") {
+    booth.kindred->signal(SIGKILL);
+    booth.kindred->wait();
+  }
+  CHECK(booth.exported("response") == booth.responses);
+  CHECK(booth.exported("finished").at(0) == "0");
+  const Outcome again = run_kindred({"run", booth.folder / "short.json", "--participant", "007", "--data", booth.data});
+  CHECK(again.status == 2);
+  CHECK(again.errors.c_str() == Contains("Use another ID"));
+}
+
+}  // namespace
+}  // namespace kindred::testing
