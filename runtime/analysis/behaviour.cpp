@@ -1,7 +1,7 @@
 #include "runtime/analysis/behaviour.hpp"
 
 #include <algorithm>
-#include <string>
+#include <functional>
 #include <utility>
 
 #include "runtime/storage/item_facts.hpp"
@@ -44,12 +44,16 @@ LearningCurve learning_curve(const Participant& participant) {
   LearningCurve curve{.by_block =
                           std::ranges::all_of(training, [](const Trial* trial) { return trial->block.has_value(); })};
   const std::size_t runs = std::clamp<std::size_t>(training.size() / shortest_run, 1, most_runs);
-  std::map<std::string, std::size_t> segment_order;  // block numbers may start again in each segment
+  // Blocks may count from 1 again in a later training phase. Only numbered trials show that; others may be in any
+  // order.
+  const bool in_order = std::ranges::adjacent_find(training, std::greater_equal(), &Trial::number) == training.end();
+  std::size_t stage = 0;
   std::map<std::pair<std::size_t, int>, Share> points;
   for (std::size_t i = 0; i < training.size(); ++i) {
     const Trial& trial = *training[i];
-    const std::size_t segment = segment_order.try_emplace(trial.segment, segment_order.size()).first->second;
-    Share& point = points[curve.by_block ? std::pair(segment, *trial.block) : std::pair(i * runs / training.size(), 0)];
+    const bool after_test = i > 0 && training[i - 1] + 1 != &trial;
+    if (in_order && i > 0 && (after_test || trial.block < training[i - 1]->block)) ++stage;
+    Share& point = points[curve.by_block ? std::pair(stage, *trial.block) : std::pair(i * runs / training.size(), 0)];
     if (!trial.response.empty()) tally(point, trial, trial.response == trial.category);
   }
   for (const auto& [place, share] : points) curve.accuracy.push_back(share);

@@ -36,7 +36,19 @@ constexpr auto meanings = std::to_array<Entry>({
     {"typicality", "How many binary features the item shares with its category's prototype. Empty without one."},
     {"correct", "1 or 0. Empty for a missed trial, and for the categorization of an item that has no category."},
     {"coherence", "The training items' mean share of features in common with their prototype."},
-    {"set_size", "How many training items each category has."},
+    {"set_size", "How many different training items were shown, per category."},
+    {"phase_name", "The phase's name in the config."},
+    {"key", "The key that gave the response."},
+    {"rt_from_prompt", "The response time in seconds, from when the prompt appeared instead of the stimulus."},
+    {"onset", "When the stimulus appeared, in seconds on the session's clock."},
+    {"stimulus_duration", "How long the stimulus was on the screen, in seconds."},
+    {"early_keys", "How many keys were pressed before a response was allowed. They are not scored."},
+    {"late_response", "A response that came after the response window had closed. It is not scored."},
+    {"session", "The session's unique ID, which is also in its folder's name."},
+    {"started", "When the session began."},
+    {"condition_version", "Which version of the condition was drawn for this participant."},
+    {"schedule_seed", "The seed that the schedule was drawn from. Read it as text: spreadsheets round it."},
+    {"true_model", "The model that gave a simulated participant's answers."},
 });
 
 }  // namespace
@@ -48,6 +60,7 @@ std::string meaning_of_column(std::string_view column) {
     return fmt::format("The item's value on feature {}, which name_{} in participants.csv names.", column.substr(1),
                        column);
   }
+  if (column.starts_with("true_")) return fmt::format("The simulated participant's true {}.", column.substr(5));
   if (column.starts_with("name_f")) return fmt::format("The name of the feature in column {}.", column.substr(5));
   for (const std::string_view role : role_names) {
     if (column == fmt::format("{}_accuracy", role))

@@ -67,6 +67,21 @@ std::string stimuli_csv(std::span<const Participant> participants) {
   return text;
 }
 
+// The coherence and the set size of the training items that were shown.
+void add_training_set(CsvRow& row, const Participant& participant) {
+  const ItemFacts facts(participant);
+  std::set<std::pair<models::Stimulus, std::string>> items;
+  std::optional<double> shared = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != Role::training || !items.emplace(trial.features, trial.category).second) continue;
+    const auto typicality = facts.typicality(trial);
+    shared = shared && typicality ? std::optional(*shared + *typicality) : std::nullopt;
+  }
+  const auto count = static_cast<double>(items.size());
+  row.push_back(shared && count > 0 ? number_cell(*shared / (count * participant.feature_names.size())) : "");
+  row.push_back(count > 0 ? number_cell(count / participant.categories.size()) : "");
+}
+
 // Per phase, the share of answers that were correct and the share of trials that were missed.
 void add_performance(CsvRow& row, const Participant& participant, Role role) {
   const ItemFacts facts(participant);
@@ -88,7 +103,7 @@ void add_performance(CsvRow& row, const Participant& participant, Role role) {
 }
 
 CsvRow participant_header(std::span<const Participant> participants) {
-  CsvRow header{"participant", "study", "condition", "origin", "finished", "trials"};
+  CsvRow header{"participant", "study", "condition", "origin", "finished", "trials", "coherence", "set_size"};
   for (const std::string_view role : role_names) {
     header.insert(header.end(), {fmt::format("{}_accuracy", role), fmt::format("{}_missed", role)});
   }
@@ -104,6 +119,7 @@ std::string participants_csv(std::span<const Participant> participants) {
   for (const Participant& participant : participants) {
     CsvRow row{participant.id, participant.study, participant.condition, origin_name(participant.origin)};
     row.insert(row.end(), {number_cell(participant.finished), std::to_string(participant.trials.size())});
+    add_training_set(row, participant);
     for (std::size_t role = 0; role < role_names.size(); ++role) {
       add_performance(row, participant, static_cast<Role>(role));
     }
@@ -169,14 +185,6 @@ void write_export(const Dataset& data, const fs::path& folder) {
 
 void prepare_output(const fs::path& folder, std::span<const std::string_view> names,
                     std::span<const InputFile> inputs) {
-  for (const std::string_view name : names) {
-    for (const InputFile& input : inputs) {
-      std::error_code absent;
-      if (!fs::equivalent(folder / name, input.path, absent)) continue;
-      throw InputError(
-          fmt::format("{}: this input would be overwritten. Choose another folder for --out.", input.path));
-    }
-  }
   const fs::path probe = folder / ".kindred-write-test";
   try {
     replace_file(probe, "Kindred can write here.\n");
@@ -186,6 +194,15 @@ void prepare_output(const fs::path& folder, std::span<const std::string_view> na
                     folder.string()));
   }
   fs::remove(probe);
+  // Only now, because a path through a folder that had to be made led nowhere before.
+  for (const std::string_view name : names) {
+    for (const InputFile& input : inputs) {
+      std::error_code absent;
+      if (!fs::equivalent(folder / name, input.path, absent)) continue;
+      throw InputError(
+          fmt::format("{}: this input would be overwritten. Choose another folder for --out.", input.path));
+    }
+  }
 }
 
 }  // namespace kindred
