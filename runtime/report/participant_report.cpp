@@ -62,9 +62,8 @@ void add_test_behaviour(Figures& figures, const Participant& participant, const 
 
 Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
   return {fmt::format("{} model against chance", capitalised(model.model)),
-          fmt::format("It fits the real answers {} than shuffled ones ({}).",
-                      *model.p_chance < settings.chance_alpha ? "clearly better" : "not clearly better",
-                      p_value(*model.p_chance)),
+          fmt::format("It {} the real answers clearly better than shuffled ones ({}).",
+                      *model.p_chance < settings.chance_alpha ? "fits" : "does not fit", p_value(*model.p_chance)),
           null_distribution(model.shuffled_fits, {fmt::format("real answers: {:.2f}", model.fit), model.fit, colour},
                             "better fit", "worse fit")};
 }
@@ -73,10 +72,11 @@ Figure difference_figure(const PhaseResult& test, const AnalysisSettings& settin
   const std::string& first = test.models[0].model;
   const std::string& second = test.models[1].model;
   const bool towards_first = *test.p_first_better <= *test.p_second_better;
-  const std::string caption =
-      fmt::format("The lean towards the {} model, against the shuffles: {}. A label needs {:g} or less{}.",
-                  towards_first ? first : second, p_value(std::min(*test.p_first_better, *test.p_second_better)),
-                  settings.difference_alpha / 2, test.strategy == chance_label ? ", and a fit above chance" : "");
+  const double p = std::min(*test.p_first_better, *test.p_second_better);
+  const std::string caption = fmt::format(
+      "{} of shuffles lean at least this far towards the {} model ({}). The bar for a label is {:g}%{}.",
+      p < 0.001 ? "Under 0.1%" : fmt::format("{:.1f}%", p * 100), towards_first ? first : second, p_value(p),
+      settings.difference_alpha * 50, test.strategy == chance_label ? ", with a fit above chance" : "");
   return {fmt::format("{} difference between the fits", settings.raw_difference ? "Raw" : "Relative"), caption,
           null_distribution(test.shuffled_differences,
                             {fmt::format("real answers: {:.3f}", *test.difference), test.difference, colours::ink},
@@ -108,10 +108,10 @@ Figures weight_figures(const PhaseResult& test, const Participant& participant) 
       rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i)});
     }
     const bool beats_chance = label_of(test) != chance_label;
-    figures.push_back({fmt::format("Attention in the {} model", model.model),
-                       beats_chance ? "How much each feature counts in this model's best fit."
-                                    : "With a fit at chance, these weights may be only noise.",
-                       share_rows(rows)});
+    figures.push_back(
+        {fmt::format("Attention in the {} model", model.model),
+         beats_chance ? "How much each feature counts in the fit." : "At chance, weights may be only noise.",
+         share_rows(rows)});
   }
   return figures;
 }

@@ -107,8 +107,9 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
   if (figures.empty()) return;
   document.blocks.emplace_back(Heading{"Strategy shares"});
   document.blocks.emplace_back(
-      Paragraph{"“Comparable” means that the answers do not tell the models apart, and “chance” that no model fits "
-                "them clearly better than luck would."});
+      Paragraph{"The prototype model compares an item with each category's most typical member, and the exemplar model "
+                "with the examples seen in training. “Comparable” means that the answers do not tell the models apart, "
+                "and “chance” that no model fits them clearly better than luck would."});
   document.blocks.emplace_back(std::move(figures));
   document.blocks.insert(document.blocks.end(), tables.begin(), tables.end());
 }

@@ -13,6 +13,7 @@
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/names.hpp"
 #include "runtime/storage/trial_table.hpp"
 
 namespace kindred {
@@ -141,7 +142,7 @@ class Merger {
   }
 
   void add_participant(Participant participant, const std::string& source) {
-    const auto [earlier, is_new] = sources_.try_emplace(ascii_lower(participant.id), source);
+    const auto [earlier, is_new] = sources_.try_emplace(comparable_name(participant.id), source);
     if (!is_new) {
       throw InputError(fmt::format(
           "Participant \"{}\" is in both {} and {}. Leave one input out, rename one of the two people, or put one "
@@ -152,7 +153,7 @@ class Merger {
       const Participant& first = all_.participants.front();
       throw InputError(fmt::format(R"({}: participant "{}" is {}, but "{}" in {} is {}. Analyse them separately.)",
                                    source, participant.id, origin_name(participant.origin), first.id,
-                                   sources_.at(ascii_lower(first.id)), origin_name(first.origin)));
+                                   sources_.at(comparable_name(first.id)), origin_name(first.origin)));
     }
     all_.participants.push_back(std::move(participant));
   }

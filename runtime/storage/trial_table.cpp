@@ -8,6 +8,7 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/names.hpp"
 
 namespace kindred {
 namespace {
@@ -25,7 +26,7 @@ class Spellings {
 
   static std::string key(const std::string& name) {
     const bool needless_decimal = name.ends_with(".0") || name.ends_with(",0");
-    return ascii_lower(needless_decimal ? name.substr(0, name.size() - 2) : name);
+    return comparable_name(needless_decimal ? name.substr(0, name.size() - 2) : name);
   }
 
  private:

@@ -19,22 +19,31 @@ TEST_CASE("The report fits its window's width, with its charts and its character
   const DocumentView view(document);
   CHECK(io.Fonts->Fonts[0]->FindGlyphNoFallback(u'Ж') != nullptr);
 
-  float narrower_height = FLT_MAX;
-  for (const float width : {420.0F, 800.0F, 1160.0F}) {
-    CAPTURE(width);
-    io.DisplaySize = {width, 8000};
+  const auto begin_frame = [&] {
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(io.DisplaySize);
     ImGui::Begin("report");
     view.paint();
+  };
+  const auto end_frame = [] {
+    ImGui::End();
+    ImGui::Render();
+  };
+  float narrower_height = FLT_MAX;
+  for (const float width : {420.0F, 800.0F, 1160.0F}) {
+    CAPTURE(width);
+    io.DisplaySize = {width, 8000};
+    begin_frame();  // tables take their widths from the frame before
+    end_frame();
+    begin_frame();
     const auto& vertices = ImGui::GetWindowDrawList()->VtxBuffer;
-    CHECK(std::ranges::all_of(vertices, [&](const ImDrawVert& vertex) { return vertex.pos.x <= width + 1; }));
+    const ImVec2 rightmost = std::ranges::max(vertices, {}, [](const ImDrawVert& vertex) { return vertex.pos.x; }).pos;
+    CHECK_MESSAGE(rightmost.x <= width + 2, "at height ", rightmost.y);  // the window's border is soft
     CHECK(std::ranges::count(vertices, IM_COL32(0xD5, 0x5E, 0x00, 0xFF), &ImDrawVert::col) > 0);  // the exemplar model
     CHECK(ImGui::GetCursorPosY() < narrower_height);
     narrower_height = ImGui::GetCursorPosY();
-    ImGui::End();
-    ImGui::Render();
+    end_frame();
   }
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/storage/trial_table.hpp"
 
 #include <doctest/doctest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 
@@ -135,20 +134,18 @@ TEST_CASE("What would need a guess is refused with its file, row and cause") {
 }
 
 TEST_CASE("Any text survives a table, and no cell starts a formula") {
-  const CsvRow pieces{"=", "+", "-", "@", "'", "\"", ",", ";", "x\ny", "x\r\ny", "x y", "NA", "1", "é", "SUM(A1)"};
-  CHECK(rc::check([&] {
-    std::string text;
-    for (const std::string& piece : *rc::gen::resize(4, rc::gen::container<CsvRow>(rc::gen::elementOf(pieces)))) {
-      text += piece;
-    }
+  const CsvRow pieces{"", "=", "+", "-", "@", "'", "\"", ",", ";", "x\ny", "x\r\ny", "x y", "NA", "1", "é", "SUM(A1)"};
+  const std::size_t n = pieces.size();
+  for (std::size_t i = 0; i < n * n * n; ++i) {
+    const std::string text = pieces[i % n] + pieces[i / n % n] + pieces[i / n / n];
+    CAPTURE(text);
     const std::string line = csv_line({text, "end"});
     const std::string bytes = "first,last\n" + line;
     CsvReader table("any.csv", bytes, {"first"});
-    RC_ASSERT(table.next());
-    RC_ASSERT(table.value(0) == text);
-    const bool negative_number = text.starts_with("-1") && text.find_first_not_of('1', 1) == std::string::npos;
-    RC_ASSERT((negative_number || line.find_first_of("=+-@") != line.find_first_not_of('"')));
-  }));
+    REQUIRE(table.next());
+    REQUIRE(table.value(0) == text);
+    if (text != "-1" && text != "-11") REQUIRE(line.find_first_of("=+-@") != (line.starts_with('"') ? 1 : 0));
+  }
 }
 
 TEST_CASE("The published tables are read whole") {
