@@ -66,6 +66,7 @@ std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state
   }
   // Counted along the schedule, so that a damaged line leaves a gap in the numbers.
   std::vector<int> numbers;
+  numbers.reserve(schedule.steps.size());
   for (int number = 0; const Step& step : schedule.steps) {
     numbers.push_back(std::holds_alternative<TrialStep>(step) ? ++number : number);
   }
@@ -167,9 +168,9 @@ void drop_simulated_among_real(std::vector<Session>& sessions, std::vector<std::
 
 // Sorts by ID. Of a session's copies the fullest is kept, since one may have been made while it ran.
 void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notices) {
-  std::ranges::stable_sort(sessions, [](const Session& a, const Session& b) {
+  std::ranges::sort(sessions, [](const Session& a, const Session& b) {
     if (a.identity() != b.identity()) return a.identity() < b.identity();
-    return a.participant.trials.size() > b.participant.trials.size();
+    return std::pair(b.participant.trials.size(), a.file.path) < std::pair(a.participant.trials.size(), b.file.path);
   });
   std::vector<Session> kept;
   for (Session& session : sessions) {
