@@ -35,7 +35,7 @@ file(CREATE_LINK bin/kindred ${PROJECT_BINARY_DIR}/kindred SYMBOLIC)
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
 add_library(models STATIC ${model_sources})
 target_include_directories(models PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O3>)
 target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -9,5 +10,9 @@ namespace kindred::models {
 using Stimulus = std::vector<double>;
 
 inline constexpr std::size_t max_features = 32;
+
+inline bool is_binary(const Stimulus& item) {
+  return std::ranges::all_of(item, [](double value) { return value == 0 || value == 1; });
+}
 
 }  // namespace kindred::models

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "models/core/errors.hpp"
+#include "models/library/catalogue.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred {
@@ -57,7 +58,8 @@ Setting choice(SettingHelp help, Value Settings::* field) {
 Setting model_names() {
   const auto read = [](Settings& settings, const std::string& text) {
     settings.models.clear();
-    for (const std::string& name : split(ascii_lower(text), ',')) {
+    for (const std::string& typed : split(ascii_lower(text), ',')) {
+      const std::string name = models::find_model(typed).name();
       if (std::ranges::count(settings.models, name) > 0) throw InputError(fmt::format("Name {} only once.", name));
       settings.models.push_back(name);
     }
@@ -90,7 +92,7 @@ Setting prototype_codes() {
   const auto write = [](const Settings& settings) {
     std::vector<std::string> codes;
     for (const models::Stimulus& features : settings.prototypes) {
-      const bool binary = std::ranges::all_of(features, [](double value) { return value == 0 || value == 1; });
+      const bool binary = models::is_binary(features);
       codes.push_back(binary ? fmt::to_string(fmt::join(features, "")) : fmt::format("{:#}", fmt::join(features, ":")));
     }
     return fmt::to_string(fmt::join(codes, ","));

@@ -1,0 +1,50 @@
+#include "models/core/design.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace kindred::models {
+
+std::vector<double> response_totals(std::span<const double> counts, std::size_t responses) {
+  std::vector<double> totals(responses);
+  for (std::size_t first = 0; first < counts.size(); first += responses) {
+    for (std::size_t response = 0; response < responses; ++response) totals[response] += counts[first + response];
+  }
+  return totals;
+}
+
+double response_rate_loss(std::span<const double> counts, std::size_t responses) {
+  const std::vector<double> totals = response_totals(counts, responses);
+  const double all = std::accumulate(totals.begin(), totals.end(), 0.0);
+  double loss = 0;
+  for (const double total : totals) loss -= total > 0 ? total * std::log(total / all) : 0;
+  return loss;
+}
+
+std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs) {
+  std::set<Stimulus> items;
+  for (const Design& design : designs) {
+    items.insert(design.prototypes.begin(), design.prototypes.end());
+    for (const Probe& probe : design.probes) items.insert(probe.features);
+    for (const Memory& memory : design.memories) {
+      for (const Exemplar& exemplar : memory) items.insert(exemplar.features);
+    }
+  }
+  // Whether a feature's differences between items are `sign` times another's; with a sign of 0, whether it has any.
+  const auto follows = [&, &first = *items.begin()](std::size_t feature, std::size_t other, double sign) {
+    return std::ranges::all_of(items, [&](const Stimulus& item) {
+      return item[feature] - first[feature] == sign * (item[other] - first[other]);
+    });
+  };
+  std::vector<std::optional<std::size_t>> originals(designs.front().features());
+  for (std::size_t feature = 0; feature < originals.size(); ++feature) {
+    if (follows(feature, feature, 0)) continue;
+    std::size_t original = 0;
+    while (!follows(feature, original, 1) && !follows(feature, original, -1)) ++original;
+    originals[feature] = original;
+  }
+  return originals;
+}
+
+}  // namespace kindred::models

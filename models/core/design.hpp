@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+
+namespace kindred::models {
+
+enum class Task { categorization, recognition };
+
+// A distinct training item, split among the categories by its share of feedback.
+struct Exemplar {
+  Stimulus features;
+  std::vector<double> shares;
+};
+using Memory = std::vector<Exemplar>;
+
+// A test item, and which of the design's memories the participant had when it was shown.
+struct Probe {
+  Stimulus features;
+  std::size_t memory = 0;
+};
+
+// One test as one participant met it, without their responses.
+struct Design {
+  Task task = Task::categorization;
+  std::vector<Stimulus> prototypes;  // one for each category
+  std::vector<Memory> memories;
+  std::vector<Probe> probes;
+
+  [[nodiscard]] std::size_t features() const { return prototypes.front().size(); }
+  [[nodiscard]] std::size_t categories() const { return prototypes.size(); }
+  // The categories in order, or "old" then "new".
+  [[nodiscard]] std::size_t responses() const { return task == Task::recognition ? 2 : categories(); }
+};
+
+// How often each response was given to each probe: probe by probe, and design by design where there are several.
+using Counts = std::vector<double>;
+
+std::vector<double> response_totals(std::span<const double> counts, std::size_t responses);
+// The negative log-likelihood of the null model, which knows only how often each response was given.
+double response_rate_loss(std::span<const double> counts, std::size_t responses);
+
+// For each feature, the first one that it copies (itself, if it copies none), or nothing if it never varies.
+std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs);
+
+}  // namespace kindred::models

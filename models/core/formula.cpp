@@ -1,0 +1,70 @@
+#include "models/core/formula.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kindred::models {
+namespace {
+
+// Recognition sums over every category, so all its references share one row.
+std::size_t row_count(const Design& design) { return design.task == Task::recognition ? 1 : design.categories(); }
+
+}  // namespace
+
+std::string weight_name(std::size_t feature) { return fmt::format("w{}", feature + 1); }
+
+void Formula::attend(const Parameter& sensitivity) {
+  const std::size_t scale = parameters.size();
+  parameters.push_back(sensitivity);
+  for (std::size_t feature = 0; feature < design.features(); ++feature) {
+    inputs.push_back({.scale = scale, .share = parameters.size()});
+    parameters.push_back({.name = weight_name(feature), .kind = Parameter::Kind::weight});
+  }
+}
+
+std::size_t Formula::add(const Parameter& parameter) {
+  inputs.push_back({.scale = parameters.size()});
+  parameters.push_back(parameter);
+  return inputs.size() - 1;
+}
+
+std::vector<step::ReferenceRows> Formula::prototype_rows() const {
+  step::ReferenceRows rows(row_count(design));
+  for (std::size_t category = 0; category < design.categories(); ++category) {
+    rows[category % rows.size()].push_back({design.prototypes[category]});
+  }
+  return {design.memories.size(), rows};
+}
+
+std::vector<step::ReferenceRows> Formula::exemplar_rows() const {
+  std::vector<step::ReferenceRows> by_memory;
+  for (const Memory& memory : design.memories) {
+    step::ReferenceRows& rows = by_memory.emplace_back(row_count(design));
+    for (const Exemplar& exemplar : memory) {
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        const double weight = design.task == Task::recognition ? 1 : exemplar.shares[row];
+        if (weight > 0) rows[row].push_back({exemplar.features, weight});
+      }
+    }
+  }
+  return by_memory;
+}
+
+bool Formula::is_distance() const {
+  const auto* similarity = std::get_if<step::SummedSimilarity>(&steps.front());
+  const auto single = [](const step::ReferenceRows& rows) {
+    return std::ranges::all_of(rows, [](const auto& row) { return row.size() == 1; });
+  };
+  const auto is_choice = [](const Step& step) { return std::holds_alternative<step::Choice>(step); };
+  return similarity != nullptr && std::ranges::all_of(similarity->by_memory, single) &&
+         std::all_of(steps.begin() + 1, steps.end(), is_choice);
+}
+
+std::optional<std::size_t> Formula::find(std::string_view name) const {
+  const auto found = std::ranges::find(parameters, name, &Parameter::name);
+  if (found == parameters.end()) return std::nullopt;
+  return found - parameters.begin();
+}
+
+}  // namespace kindred::models

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+
+#include "models/fit/problem.hpp"
+
+namespace kindred::models {
+
+// One descent from one start on one set of responses.
+struct Attempt {
+  enum class Stop { converged, outclassed, out_of_steps };
+
+  const double* counts = nullptr;
+  double* point = nullptr;                                 // the start, and afterwards the best point met
+  double rival = std::numeric_limits<double>::infinity();  // the descent is dropped once it plainly cannot beat this
+  double loss = 0;
+  int steps = 0;
+  Stop stop = Stop::converged;
+};
+
+struct DescentOptions {
+  double tolerance = 0;  // stop when a step promises less than this
+  double damping = 0;    // of the first step
+  int max_steps = 0;
+  bool offsets_only = false;  // hold every other coordinate still
+};
+
+struct Evaluation {
+  std::vector<double> block_losses;
+  std::vector<double> gradient;
+};
+
+// For each point in turn.
+struct Predictions {
+  std::vector<double> log_probabilities;  // laid out as Counts
+  std::vector<double> log_similarities;   // one for each probe, summed over the categories
+};
+
+// A problem compiled for this processor. Each SIMD lane works on an attempt of its own, and no lane affects another.
+// It holds working memory, so each thread needs its own; the problem must outlive it.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  virtual void descend(std::span<Attempt> attempts, const DescentOptions& options) = 0;
+  virtual Evaluation evaluate(std::span<const double> point, std::span<const double> counts) = 0;
+  virtual Predictions predict(std::span<const double> points, std::size_t count) = 0;
+};
+
+// Single precision has twice the lanes, and is enough to tell one optimum from another.
+enum class Precision { rough, exact };
+std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision);
+
+// Above this sensitivity, products of similarities leave single precision's range and slower code takes over.
+inline constexpr double rough_sensitivity_limit = 160;
+
+// Many fixed points' costs, for scoring them all against a set of responses by multiplication alone.
+// Points come in families, and only a family's best is reported.
+struct CostTable {
+  static constexpr std::size_t family_size = 8;
+  static constexpr std::size_t tile = 16;  // families side by side; their number is a multiple of this
+
+  std::size_t families = 0;
+  std::size_t cells = 0;   // the size of a Counts
+  std::span<float> costs;  // -log p, by tile, cell, member and family within the tile; aligned to 64 bytes
+};
+// Fills in, for each set of responses and each family, the lowest loss and the member that has it.
+void score_families(const CostTable& table, std::span<const double> counts, std::span<float> losses,
+                    std::span<float> members);
+// Where the first lowest score is. Their number is a multiple of CostTable::tile.
+std::size_t lowest(std::span<const float> scores);
+
+// The instruction sets that this build has and this processor runs, best first.
+std::vector<std::string> simd_targets();
+std::string simd_target();
+// For tests and the benchmark: kernels made from now on use this target, or the best again if it is empty.
+void use_simd_target(std::string_view name);
+
+}  // namespace kindred::models

@@ -1,0 +1,141 @@
+#include "models/fit/problem.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kindred::models {
+namespace {
+
+using Kind = Parameter::Kind;
+
+// The bound on the sum of a = c * w, if the search can run over those products.
+std::optional<double> merged_budget(const std::vector<Part>& parts, double max_c) {
+  const auto& [formula, fixed] = parts.front();
+  const Input& attention = formula.inputs.front();
+  if (parts.size() > 1 || !attention.scale || !attention.share) return std::nullopt;
+  const Parameter& sensitivity = formula.parameters[*attention.scale];
+  if (fixed.contains(sensitivity.name)) return std::nullopt;
+  bool any_free = false;
+  for (const Parameter& parameter : formula.parameters) {
+    if (parameter.kind != Kind::weight) continue;
+    const auto value = fixed.find(parameter.name);
+    if (value != fixed.end() && value->second != 0) return std::nullopt;
+    any_free = any_free || value == fixed.end();
+  }
+  return any_free ? std::optional(std::min(sensitivity.high, max_c)) : std::nullopt;
+}
+
+Term product(const Term& scale, const Term& share) {
+  return {scale.factor * share.factor, scale.scale ? scale.scale : share.scale, share.share, share.among};
+}
+
+}  // namespace
+
+double Term::at(std::span<const double> x) const {
+  const double scaled = scale ? factor * x[*scale] : factor;
+  if (!share) return scaled;
+  const auto group = x.subspan(among.first, among.count);
+  return scaled * x[*share] / std::accumulate(group.begin(), group.end(), 0.0);
+}
+
+Problem::Problem(std::vector<Part> parts, double max_c) : attention_budget_(merged_budget(parts, max_c)) {
+  const std::vector<Term> weights = place_weights(parts.front(), attention_budget_);
+  for (Part& part : parts) add_block(std::move(part), weights, max_c);
+  if (attention_size_ > 0) blocks_.front().free_parameters += attention_budget_ ? attention_size_ : attention_size_ - 1;
+}
+
+std::vector<Term> Problem::place_weights(const Part& part, std::optional<double> budget) {
+  std::vector<Term> weights;
+  std::vector<std::size_t> free;
+  double unclaimed = 1;
+  for (const Parameter& parameter : part.formula.parameters) {
+    if (parameter.kind != Kind::weight) continue;
+    const auto fixed = part.fixed.find(parameter.name);
+    if (fixed == part.fixed.end()) free.push_back(weights.size());
+    weights.push_back({.factor = fixed == part.fixed.end() ? 0 : fixed->second});
+    unclaimed -= weights.back().factor;
+  }
+  unclaimed = std::max(unclaimed, 0.0);
+  if (!budget && (free.size() == 1 || unclaimed < 1e-12)) {
+    for (const std::size_t weight : free) weights[weight].factor = unclaimed;
+    return weights;
+  }
+  attention_size_ = free.size();
+  for (const std::size_t weight : free) {
+    const std::size_t place = coordinates_.size();
+    weights[weight] = budget ? Term{.scale = place} : Term{unclaimed, std::nullopt, place, {0, free.size()}};
+    coordinates_.push_back({0, budget.value_or(1000), Kind::weight});
+  }
+  return weights;
+}
+
+void Problem::add_block(Part part, const std::vector<Term>& weights, double max_c) {
+  Block block{.formula = std::move(part.formula), .first_count = count_size_};
+  auto weight = weights.begin();
+  for (const Parameter& parameter : block.formula.parameters) {
+    const bool sensitivity = parameter.kind == Kind::sensitivity;
+    if (parameter.kind == Kind::weight) {
+      block.parameters.push_back(*weight++);
+    } else if (const auto fixed = part.fixed.find(parameter.name); fixed != part.fixed.end()) {
+      block.parameters.push_back({.factor = fixed->second});
+    } else if (sensitivity && attention_budget_) {
+      block.parameters.emplace_back();
+    } else {
+      block.parameters.push_back({.scale = coordinates_.size()});
+      coordinates_.push_back(
+          {parameter.low, sensitivity ? std::min(parameter.high, max_c) : parameter.high, parameter.kind});
+      ++block.free_parameters;
+    }
+  }
+  for (const auto& [scale, share] : block.formula.inputs) {
+    block.inputs.push_back(
+        product(scale ? block.parameters[*scale] : Term{}, share ? block.parameters[*share] : Term{}));
+  }
+  count_size_ += block.formula.design.probes.size() * block.formula.design.responses();
+  blocks_.push_back(std::move(block));
+}
+
+double Problem::largest_sensitivity() const {
+  double largest = attention_budget_.value_or(0);
+  for (const Block& block : blocks_) {
+    for (std::size_t index = 0; index < block.parameters.size(); ++index) {
+      if (block.formula.parameters[index].kind != Kind::sensitivity) continue;
+      const Term& term = block.parameters[index];
+      largest = std::max(largest, term.scale ? coordinates_[*term.scale].high : term.factor);
+    }
+  }
+  return largest;
+}
+
+// Distances are linear in a, which makes the choice a logistic regression.
+bool Problem::is_convex() const { return attention_budget_ && blocks_.front().formula.is_distance(); }
+
+Problem Problem::limited_to(double max_c) const {
+  Problem limited = *this;
+  if (attention_budget_) limited.attention_budget_ = std::min(*attention_budget_, max_c);
+  for (Coordinate& coordinate : limited.coordinates_) {
+    if (coordinate.kind == (attention_budget_ ? Kind::weight : Kind::sensitivity)) {
+      coordinate.high = std::min(coordinate.high, max_c);
+    }
+  }
+  return limited;
+}
+
+std::vector<double> Problem::parameters_at(std::span<const double> x, std::size_t block) const {
+  const Block& chosen = blocks_[block];
+  std::vector<double> values;
+  for (const Term& term : chosen.parameters) values.push_back(term.at(x));
+  if (!attention_budget_) return values;
+
+  const double c = std::accumulate(x.begin(), x.begin() + attention_size_, 0.0);
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const Kind kind = chosen.formula.parameters[index].kind;
+    if (kind == Kind::sensitivity) values[index] = std::min(c, *attention_budget_);
+    if (kind == Kind::weight && chosen.parameters[index].scale) {
+      values[index] = c > 0 ? values[index] / c : 1.0 / attention_size_;
+    }
+  }
+  return values;
+}
+
+}  // namespace kindred::models

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "models/core/formula.hpp"
+
+namespace kindred::models {
+
+using NamedValues = std::map<std::string, double>;
+
+// What the solver moves.
+struct Coordinate {
+  double low = 0;
+  double high = 0;
+  Parameter::Kind kind = Parameter::Kind::scale;
+};
+
+struct CoordinateRange {
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+// A value as a function of the coordinates x: factor * x[scale] * x[share] / (the sum of x over `among`).
+// Dividing by the sum lets weights that must add up to 1 move inside plain bounds.
+struct Term {
+  double factor = 1;
+  std::optional<std::size_t> scale;
+  std::optional<std::size_t> share;
+  CoordinateRange among;
+
+  [[nodiscard]] double at(std::span<const double> x) const;
+};
+
+// One test's formula, and which of its parameters are not to be fitted.
+struct Part {
+  Formula formula;
+  NamedValues fixed;
+};
+
+struct Block {
+  Formula formula;
+  std::vector<Term> parameters;  // for formula.parameters; with merged attention, c and the weights come from `inputs`
+  std::vector<Term> inputs;      // for formula.inputs
+  std::size_t first_count = 0;   // where its responses begin in a Counts
+  std::size_t free_parameters = 0;
+
+  [[nodiscard]] std::span<const double> counts_in(std::span<const double> all) const {
+    return all.subspan(first_count, formula.design.probes.size() * formula.design.responses());
+  }
+};
+
+// Blocks of data, a map from coordinates to their formulas' inputs, and bounds. Blocks share their attention weights,
+// as the first block fixes them, and nothing else.
+class Problem {
+ public:
+  Problem(std::vector<Part> parts, double max_c);
+
+  [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
+  [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }
+  [[nodiscard]] std::size_t count_size() const { return count_size_; }
+
+  // The coordinates of the free attention weights, which come first.
+  [[nodiscard]] std::size_t attention_size() const { return attention_size_; }
+  // Where one free sensitivity multiplies free weights, those coordinates are a = c * w, and this bounds their sum.
+  [[nodiscard]] std::optional<double> attention_budget() const { return attention_budget_; }
+  [[nodiscard]] double largest_sensitivity() const;
+  [[nodiscard]] bool is_convex() const;
+
+  // The same problem, with no free sensitivity above `max_c`.
+  [[nodiscard]] Problem limited_to(double max_c) const;
+  // The values of a block's parameters, in its formula's order.
+  [[nodiscard]] std::vector<double> parameters_at(std::span<const double> x, std::size_t block) const;
+
+ private:
+  std::vector<Term> place_weights(const Part& part, std::optional<double> budget);
+  void add_block(Part part, const std::vector<Term>& weights, double max_c);
+
+  std::vector<Block> blocks_;
+  std::vector<Coordinate> coordinates_;
+  std::size_t count_size_ = 0;
+  std::size_t attention_size_ = 0;
+  std::optional<double> attention_budget_;
+};
+
+}  // namespace kindred::models

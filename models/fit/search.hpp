@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/fit/starts.hpp"
+
+namespace kindred::models {
+
+struct Fit {
+  std::vector<double> point;
+  double loss = 0;
+  std::vector<double> block_losses;
+  std::size_t starts = 0;
+  Attempt::Stop stop = Attempt::Stop::converged;
+};
+
+// Two fits closer than this count as equal. The last descent goes a hundred times closer to its optimum.
+inline constexpr double fit_accuracy = 1e-4;
+
+// Looks for a problem's best fit. A fit depends on its own responses alone, never on the others in the same call.
+class Search {
+ public:
+  // `counts` shows the rate of each response that the sets to be fitted will have.
+  Search(Problem problem, std::span<const double> counts);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  // Fits each of the sets that lie end to end in `counts`. Threads may share a Search.
+  [[nodiscard]] std::vector<Fit> fit(std::span<const double> counts) const;
+
+ private:
+  Problem problem_;
+  Problem rough_;
+  std::unique_ptr<StartLibrary> library_;  // none for a convex problem
+};
+
+}  // namespace kindred::models

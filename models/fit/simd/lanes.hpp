@@ -1,0 +1,101 @@
+// Like every file in this folder, kernel.cpp includes this once for each instruction set, inside its namespace.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class V>
+using Scalar = hn::TFromV<V>;
+template <class V>
+using Mask = hn::Mask<hn::DFromV<V>>;
+template <class V>
+inline constexpr std::size_t lane_count = sizeof(V) / sizeof(Scalar<V>);
+
+// Probes go through the steps six at a time: enough to hide latencies, and few enough to stay in registers.
+inline constexpr std::size_t chunk = 6;
+
+template <class V, class Number>
+HWY_INLINE V all(Number value) {
+  return hn::Set(hn::DFromV<V>(), static_cast<Scalar<V>>(value));
+}
+
+template <class V>
+HWY_INLINE V exp_of(V x) {
+  return hn::Exp(hn::DFromV<V>(), x);
+}
+
+// Only for positive numbers: Highway gives finite nonsense for the rest.
+template <class V>
+HWY_INLINE V log_of(V x) {
+  return hn::Log(hn::DFromV<V>(), x);
+}
+
+template <class M>
+HWY_INLINE M and_not(M wanted, M unwanted) {
+  return hn::AndNot(unwanted, wanted);
+}
+
+template <class V>
+HWY_INLINE bool any(Mask<V> mask) {
+  return !hn::AllFalse(hn::DFromV<V>(), mask);
+}
+
+// An array of vectors, zeroed, whose single lanes can be reached too.
+template <class V>
+class Vectors {
+ public:
+  explicit Vectors(std::size_t size)
+      : values_(hwy::AllocateAligned<Scalar<V>>((size + 1) * lane_count<V>)), size_(size) {
+    if (!values_) throw std::bad_alloc();
+    clear();
+  }
+
+  V* data() const { return reinterpret_cast<V*>(values_.get()); }
+  V& operator[](std::size_t index) const { return data()[index]; }
+  Scalar<V>& at(std::size_t index, std::size_t lane) const { return values_[index * lane_count<V> + lane]; }
+  void clear() { std::memset(values_.get(), 0, size_ * sizeof(V)); }
+
+ private:
+  hwy::AlignedFreeUniquePtr<Scalar<V>[]> values_;
+  std::size_t size_;
+};
+
+// Symmetric matrices keep their lower triangle, row by row.
+constexpr std::size_t triangle(std::size_t row, std::size_t column = 0) { return row * (row + 1) / 2 + column; }
+
+// What passes between the steps for one chunk of probes: each row's values, then their derivatives by each input.
+template <class V>
+struct Rows {
+  V* data;
+  std::size_t inputs;
+
+  [[nodiscard]] std::size_t stride() const { return (inputs + 1) * chunk; }
+  V* value(std::size_t row) const { return data + row * stride(); }
+  V* slope(std::size_t row, std::size_t input) const { return value(row) + (input + 1) * chunk; }
+};
+
+// The SIMD form of a formula's step.
+template <class V>
+class Stage {
+ public:
+  virtual ~Stage() = default;
+  // Once for each evaluation, before any chunk.
+  virtual void prepare(const V* /*inputs*/) {}
+  virtual void apply(const V* inputs, std::size_t first_probe, Rows<V> rows) = 0;
+};
+
+// The last chunk is filled up with copies of the last probe, which have no responses.
+inline std::size_t padded(std::size_t probes) { return (probes + chunk - 1) / chunk * chunk; }
+inline const Probe& padded_probe(const Design& design, std::size_t index) {
+  return design.probes[std::min(index, design.probes.size() - 1)];
+}
+
+// Numbers too small to matter slow some processors a hundredfold, so they count as zero while this lives.
+class FlushTinyNumbers {
+#if HWY_ARCH_X86_64
+ public:
+  FlushTinyNumbers() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON); }
+  ~FlushTinyNumbers() { _mm_setcsr(saved_); }
+
+ private:
+  unsigned saved_ = _mm_getcsr();
+#endif
+};

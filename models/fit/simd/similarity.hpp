@@ -1,0 +1,259 @@
+// The stages that turn attention into log-similarities.
+
+// Any features and any references, at the price of an exponential for each pair of probe and reference.
+template <class V>
+class DistanceSimilarity final : public Stage<V> {
+ public:
+  DistanceSimilarity(const step::SummedSimilarity& step, const Design& design)
+      : design_(design),
+        features_(design.features()),
+        row_count_(step.by_memory.front().size()),
+        scratch_(most_references(step)) {
+    for (std::size_t probe = 0; probe < padded(design.probes.size()); ++probe) {
+      append(probes_, padded_probe(design, probe).features);
+    }
+    for (const step::ReferenceRows& rows : step.by_memory) {
+      for (const auto& row : rows) {
+        for (const step::Reference& reference : row) {
+          append(references_, reference.features);
+          log_weights_.push_back(std::log(reference.weight));
+        }
+        row_starts_.push_back(log_weights_.size());
+      }
+    }
+  }
+
+  void apply(const V* inputs, std::size_t first_probe, Rows<V> rows) override {
+    for (std::size_t item = 0; item < chunk; ++item) {
+      const Scalar<V>* probe = &probes_[(first_probe + item) * features_];
+      const std::size_t* starts = &row_starts_[padded_probe(design_, first_probe + item).memory * row_count_];
+      for (std::size_t row = 0; row < row_count_; ++row) {
+        if (starts[row + 1] - starts[row] == 1) {
+          one_reference(inputs, probe, starts[row], rows.value(row) + item);
+        } else {
+          many_references(inputs, probe, starts[row], starts[row + 1], rows.value(row) + item);
+        }
+      }
+    }
+  }
+
+ private:
+  static std::size_t most_references(const step::SummedSimilarity& step) {
+    std::size_t most = 0;
+    for (const step::ReferenceRows& rows : step.by_memory) {
+      for (const auto& row : rows) most = std::max(most, row.size());
+    }
+    return most;
+  }
+
+  static void append(std::vector<Scalar<V>>& values, const Stimulus& features) {
+    values.insert(values.end(), features.begin(), features.end());
+  }
+
+  static HWY_INLINE V gap(Scalar<V> from, Scalar<V> to) { return hn::Abs(all<V>(from) - all<V>(to)); }
+
+  HWY_INLINE void one_reference(const V* inputs, const Scalar<V>* probe, std::size_t index, V* out) const {
+    const std::size_t features = features_;
+    const Scalar<V>* reference = &references_[index * features];
+    V log_similarity = all<V>(log_weights_[index]);
+    for (std::size_t k = 0; k < features; ++k) {
+      const V slope = hn::Neg(gap(probe[k], reference[k]));
+      out[(k + 1) * chunk] = slope;
+      log_similarity = hn::MulAdd(slope, inputs[k], log_similarity);
+    }
+    *out = log_similarity;
+  }
+
+  // Sums relative to the nearest reference, so that nothing underflows at any sensitivity.
+  void many_references(const V* inputs, const Scalar<V>* probe, std::size_t first, std::size_t end, V* out) const {
+    const std::size_t features = features_;
+    const std::size_t count = end - first;
+    const Scalar<V>* references = &references_[first * features];
+    V* const terms = scratch_.data();
+    V nearest = all<V>(std::numeric_limits<Scalar<V>>::lowest());
+    for (std::size_t j = 0; j < count; ++j) {
+      V term = all<V>(log_weights_[first + j]);
+      for (std::size_t k = 0; k < features; ++k) {
+        term = hn::NegMulAdd(gap(probe[k], references[j * features + k]), inputs[k], term);
+      }
+      terms[j] = term;
+      nearest = hn::Max(nearest, term);
+    }
+    V sum = all<V>(0);
+    for (std::size_t j = 0; j < count; ++j) {
+      terms[j] = exp_of(terms[j] - nearest);
+      sum += terms[j];
+    }
+    *out = nearest + log_of(sum);
+    const V scale = all<V>(-1) / sum;
+    for (std::size_t k = 0; k < features; ++k) {
+      V slope = all<V>(0);
+      for (std::size_t j = 0; j < count; ++j)
+        slope = hn::MulAdd(gap(probe[k], references[j * features + k]), terms[j], slope);
+      out[(k + 1) * chunk] = slope * scale;
+    }
+  }
+
+  const Design& design_;
+  std::size_t features_;
+  std::size_t row_count_;
+  std::vector<Scalar<V>> probes_;
+  std::vector<Scalar<V>> references_;
+  std::vector<Scalar<V>> log_weights_;
+  std::vector<std::size_t> row_starts_{0};  // by memory, then row
+  Vectors<V> scratch_;
+};
+
+// For binary features, a similarity is a product over the features that differ. Two tables hold that product for
+// every pattern in each half of the features, so a pair costs one multiplication.
+template <class V>
+class TableSimilarity final : public Stage<V> {
+ public:
+  static bool suits(const step::SummedSimilarity& step, const Design& design, double largest_sensitivity) {
+    constexpr std::size_t most_features = 14;
+    const double limit = sizeof(Scalar<V>) == sizeof(float) ? rough_sensitivity_limit : 1400;
+    bool suited = step.by_memory.size() == 1 && design.features() <= most_features && largest_sensitivity <= limit;
+    bool summed = false;
+    for (const Probe& probe : design.probes) suited = suited && is_binary(probe.features);
+    for (const auto& row : step.by_memory.front()) {
+      summed = summed || row.size() > 1;
+      suited = suited && row.size() < 2000;  // their sum must stay in range too
+      for (const step::Reference& reference : row)
+        suited = suited && reference.weight == 1 && is_binary(reference.features);
+    }
+    return suited && summed;
+  }
+
+  TableSimilarity(const step::SummedSimilarity& step, const Design& design)
+      : features_(design.features()),
+        low_features_(features_ / 2),
+        low_(std::size_t{1} << low_features_),
+        high_(std::size_t{1} << (features_ - low_features_)),
+        similarities_(design.memories.front().size() * chunk + design.categories() * chunk),
+        shift_(1) {
+    for (std::size_t probe = 0; probe < padded(design.probes.size()); ++probe) {
+      probes_.push_back(pattern(padded_probe(design, probe).features));
+    }
+    for (const auto& references : step.by_memory.front()) rows_.push_back(plan_row(references, design));
+  }
+
+  // Each entry is scaled by exp(c / 2), which centres the products in the floating-point range.
+  void prepare(const V* inputs) override {
+    shift_[0] = fill_table(inputs, low_features_, low_.data()) +
+                fill_table(inputs + low_features_, features_ - low_features_, high_.data());
+  }
+
+  void apply(const V* /*inputs*/, std::size_t first_probe, Rows<V> rows) override {
+    for (std::size_t row = 0; row < rows_.size(); ++row) fill_row(rows_[row], first_probe, rows.value(row));
+  }
+
+ private:
+  // Byte offsets into the two tables; a pair's are the exclusive or of its members'.
+  struct Pattern {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+  };
+
+  // A derivative needs the similarity summed over the references that differ from the probe on one feature. Those
+  // with the feature's rarer value are either that set or its complement, and there are fewer to add up.
+  struct Row {
+    std::vector<Pattern> references;
+    std::vector<std::uint32_t> rare;       // places in similarities_, feature by feature
+    std::vector<std::uint32_t> rare_ends;  // for each feature
+    std::vector<Scalar<V>> probe_is_rare;  // by chunk, feature and probe
+  };
+
+  Pattern pattern(const Stimulus& features) const {
+    Pattern offsets;
+    for (std::size_t k = 0; k < features_; ++k) {
+      if (features[k] == 0) continue;
+      (k < low_features_ ? offsets.low : offsets.high) |= sizeof(V) << (k < low_features_ ? k : k - low_features_);
+    }
+    return offsets;
+  }
+
+  Row plan_row(const std::vector<step::Reference>& references, const Design& design) const {
+    Row row;
+    row.probe_is_rare.resize(probes_.size() * features_);
+    for (const step::Reference& reference : references) row.references.push_back(pattern(reference.features));
+    for (std::size_t k = 0; k < features_; ++k) {
+      double ones = 0;
+      for (const step::Reference& reference : references) ones += reference.features[k];
+      const double rare_value = 2 * ones < references.size() ? 1 : 0;
+      for (std::size_t j = 0; j < references.size(); ++j) {
+        if (references[j].features[k] == rare_value) row.rare.push_back(j * chunk);
+      }
+      row.rare_ends.push_back(row.rare.size());
+      for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
+        const std::size_t place = (probe / chunk * features_ + k) * chunk + probe % chunk;
+        row.probe_is_rare[place] = padded_probe(design, probe).features[k] == rare_value ? 1 : 0;
+      }
+    }
+    return row;
+  }
+
+  // Returns the log of the table's scale.
+  static V fill_table(const V* inputs, std::size_t features, V* table) {
+    V log_scale = all<V>(0);
+    table[0] = all<V>(1);
+    for (std::size_t k = 0; k < features; ++k) {
+      const V half = inputs[k] * all<V>(0.5);
+      const V same = exp_of(half);
+      const V different = all<V>(1) / same;
+      for (std::size_t entry = 0, size = std::size_t{1} << k; entry < size; ++entry) {
+        table[size + entry] = table[entry] * different;
+        table[entry] *= same;
+      }
+      log_scale += half;
+    }
+    return log_scale;
+  }
+
+  HWY_INLINE void fill_row(const Row& row, std::size_t first_probe, V* out) const {
+    const auto* const low = reinterpret_cast<const char*>(low_.data());
+    const auto* const high = reinterpret_cast<const char*>(high_.data());
+    const Pattern* const probes = &probes_[first_probe];
+    V* const similarities = similarities_.data();
+
+    V sums[chunk];
+    for (V& sum : sums) sum = all<V>(0);
+    V* similarity = similarities;
+    for (const Pattern reference : row.references) {
+      for (std::size_t item = 0; item < chunk; ++item) {
+        const V product = *reinterpret_cast<const V*>(low + (probes[item].low ^ reference.low)) *
+                          *reinterpret_cast<const V*>(high + (probes[item].high ^ reference.high));
+        *similarity++ = product;
+        sums[item] += product;
+      }
+    }
+    V scales[chunk];
+    for (std::size_t item = 0; item < chunk; ++item) scales[item] = all<V>(1) / sums[item];
+    for (std::size_t item = 0; item < chunk; ++item) out[item] = sums[item];
+
+    V* slope = out + chunk;
+    const Scalar<V>* is_rare = &row.probe_is_rare[first_probe * features_];
+    const std::uint32_t* const first_rare = row.rare.data();
+    const std::uint32_t* rare = first_rare;
+    for (const std::uint32_t end : row.rare_ends) {
+      for (V& sum : sums) sum = all<V>(0);
+      for (; rare != first_rare + end; ++rare) {
+        const V* const terms = similarities + *rare;
+        for (std::size_t item = 0; item < chunk; ++item) sums[item] += terms[item];
+      }
+      for (std::size_t item = 0; item < chunk; ++item) {
+        *slope++ = hn::Or(hn::NegMulAdd(sums[item], scales[item], all<V>(*is_rare++)), all<V>(-0.0));  // -|x|
+      }
+    }
+    const V shift = shift_[0];
+    for (std::size_t item = 0; item < chunk; ++item) out[item] = log_of(out[item]) - shift;
+  }
+
+  std::size_t features_;
+  std::size_t low_features_;
+  std::vector<Pattern> probes_;
+  std::vector<Row> rows_;
+  Vectors<V> low_;
+  Vectors<V> high_;
+  Vectors<V> similarities_;
+  Vectors<V> shift_;
+};

@@ -1,0 +1,50 @@
+#include "models/inference/resampling.hpp"
+
+#include <algorithm>
+
+namespace kindred::models {
+
+void fit_replicates(std::span<const Search> searches, const Resampling& resampling, Workers& workers) {
+  constexpr std::size_t batch = 128;  // keeps the lanes full, yet ends soon enough to share out evenly
+  const std::size_t cells = searches.front().problem().count_size();
+  workers.for_each((resampling.replicates + batch - 1) / batch, [&](std::size_t index) {
+    const std::size_t first = index * batch;
+    const std::size_t sets = std::min(batch, resampling.replicates - first);
+    Counts counts(sets * cells);
+    for (std::size_t set = 0; set < sets; ++set)
+      resampling.draw(first + set, std::span(counts).subspan(set * cells, cells));
+    for (std::size_t search = 0; search < searches.size(); ++search) {
+      const std::vector<Fit> fits = searches[search].fit(counts);
+      for (std::size_t set = 0; set < sets; ++set) resampling.keep(first + set, search, fits[set]);
+    }
+    if (resampling.advance) resampling.advance(sets);
+  });
+}
+
+Shuffler::Shuffler(const Block& block, Counts observed) : others_(std::move(observed)) {
+  const std::size_t responses = block.formula.design.responses();
+  const std::vector<double> totals = response_totals(block.counts_in(others_), responses);
+  commonest_ = std::ranges::max_element(totals) - totals.begin();
+  for (std::size_t cell = 0; cell < block.counts_in(others_).size(); ++cell) {
+    const auto count = static_cast<std::size_t>(std::exchange(others_[block.first_count + cell], 0));
+    const std::size_t response = cell % responses;
+    trial_cells_.insert(trial_cells_.end(), count, block.first_count + cell - response);
+    if (response != commonest_) responses_.insert(responses_.end(), count, response);
+  }
+  std::ranges::sort(responses_);
+}
+
+void Shuffler::shuffle(StreamKey key, std::span<double> counts) const {
+  RandomStream random(key);
+  std::ranges::copy(others_, counts.begin());
+  std::vector<std::uint32_t> trials = trial_cells_;
+  for (const std::uint32_t response : responses_) {
+    std::uint32_t& trial = trials[random.below(trials.size())];
+    ++counts[trial + response];
+    trial = trials.back();
+    trials.pop_back();
+  }
+  for (const std::uint32_t trial : trials) ++counts[trial + commonest_];
+}
+
+}  // namespace kindred::models

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/core/random.hpp"
+#include "models/core/workers.hpp"
+#include "models/fit/search.hpp"
+
+namespace kindred::models {
+
+// One design, many sets of responses. The three functions are called from several threads at once.
+struct Resampling {
+  std::size_t replicates = 0;
+  std::function<void(std::size_t replicate, std::span<double> counts)> draw;
+  std::function<void(std::size_t replicate, std::size_t search, const Fit&)> keep;
+  std::function<void(std::size_t replicates_done)> advance;  // by that many more; may throw to stop the work
+};
+
+// Fits every search to every replicate.
+void fit_replicates(std::span<const Search> searches, const Resampling& resampling, Workers& workers);
+
+// Deals one block's responses out again among its trials. Other blocks keep theirs.
+class Shuffler {
+ public:
+  Shuffler(const Block& block, Counts observed);  // the block's counts must be whole
+  void shuffle(StreamKey key, std::span<double> counts) const;
+
+ private:
+  Counts others_;
+  std::vector<std::uint32_t> trial_cells_;  // where each trial's probe begins
+  std::vector<std::uint32_t> responses_;    // all but the commonest, which fills the remaining trials
+  std::uint32_t commonest_;
+};
+
+}  // namespace kindred::models

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/model.hpp"
+#include "models/core/random.hpp"
+#include "models/core/workers.hpp"
+#include "runtime/analysis/results.hpp"
+#include "runtime/analysis/tests_taken.hpp"
+
+namespace kindred {
+
+// What all the tests of one analysis share.
+struct AnalysisContext {
+  const AnalysisSettings& settings;
+  std::vector<models::Model> models;
+  models::Workers& workers;
+  std::function<void(double)> advance;  // by a share of one test; may be called from any thread
+};
+
+// Fits every model to the test and its shuffles, and labels it.
+PhaseResult analyze_test(const Participant& participant, const TestTaken& test, const AnalysisContext& context);
+
+}  // namespace kindred

@@ -1,0 +1,143 @@
+#include "runtime/analysis/tests_taken.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "models/core/feedback.hpp"
+#include "runtime/common/text.hpp"
+
+namespace kindred {
+namespace {
+
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw InputError(fmt::format("\"{}\" is not one of {}.", name, fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<std::string>& categories) {
+  models::Feedback feedback(categories.size());
+  for (const Trial& trial : trials) {
+    if (trial.role != Role::training || trial.category.empty()) continue;
+    feedback.add(trial.features, place_of(trial.category, categories), trial.count);
+  }
+  return feedback;
+}
+
+// A test whose rows stand together was taken at that point, and knows only the training above it. Otherwise the rows
+// are not in order of presentation, and all training counts.
+models::Feedback feedback_before(const Participant& participant, std::span<const std::size_t> rows) {
+  const std::span<const Trial> trials = participant.trials;
+  if (rows.back() - rows.front() + 1 == rows.size()) {
+    models::Feedback earlier = feedback_in(trials.first(rows.front()), participant.categories);
+    if (earlier.covers_every_category()) return earlier;
+  }
+  models::Feedback all = feedback_in(trials, participant.categories);
+  for (std::size_t category = 0; category < participant.categories.size(); ++category) {
+    if (all.covers(category)) continue;
+    throw InputError(fmt::format("The category \"{}\" has no training items. Add a training row for each item studied.",
+                                 participant.categories[category]));
+  }
+  return all;
+}
+
+TestTaken gather(const Participant& participant, std::span<const std::size_t> rows) {
+  const Trial& first = participant.trials[rows.front()];
+  const bool recognition = first.role == Role::recognition;
+  TestTaken test{.role = first.role, .segment = first.segment, .responses = participant.categories};
+  if (recognition) test.responses = {std::string(old_response), std::string(new_response)};
+  test.design = {.task = recognition ? models::Task::recognition : models::Task::categorization,
+                 .prototypes = participant.prototypes,
+                 .memories = {feedback_before(participant, rows).memory()}};
+
+  std::map<models::Stimulus, std::vector<double>> by_item;
+  for (const std::size_t row : rows) {
+    const Trial& trial = participant.trials[row];
+    std::vector<double>& counts = by_item.try_emplace(trial.features, test.responses.size()).first->second;
+    (trial.response.empty() ? test.missed : counts[place_of(trial.response, test.responses)]) += trial.count;
+  }
+  for (const auto& [item, counts] : by_item) {
+    test.shown.push_back({item});
+    if (std::ranges::max(counts) == 0) continue;
+    test.design.probes.push_back({item});
+    test.counts.insert(test.counts.end(), counts.begin(), counts.end());
+  }
+  for (const double count : test.counts) test.answered += count;
+  return test;
+}
+
+}  // namespace
+
+std::string TestTaken::title() const {
+  return segment.empty() ? std::string(name_of(role)) : fmt::format("{} ({})", name_of(role), segment);
+}
+
+std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings) {
+  if (!settings.prototypes.empty()) {
+    const std::size_t features = participant.feature_names.size();
+    const auto fits = [&](const models::Stimulus& prototype) { return prototype.size() == features; };
+    if (settings.prototypes.size() != participant.categories.size() ||
+        !std::ranges::all_of(settings.prototypes, fits)) {
+      throw InputError(
+          fmt::format("The setting prototypes needs one code of {} features for each of {}, in that order.", features,
+                      fmt::join(participant.categories, ", ")));
+    }
+    participant.prototypes = settings.prototypes;
+  }
+  if (!participant.prototypes.empty()) return std::nullopt;
+  const models::Feedback feedback = feedback_in(participant.trials, participant.categories);
+  if (participant.categories.empty() || !feedback.covers_every_category()) return std::nullopt;
+  const models::Memory memory = feedback.memory();
+  participant.prototypes = models::derive_prototypes(memory);
+
+  std::vector<std::string> tied;
+  for (std::size_t k = 0; k < participant.feature_names.size(); ++k) {
+    const auto halfway = [k](const models::Stimulus& item) { return item[k] == 0.5; };
+    const auto binary = [k](const models::Exemplar& item) { return item.features[k] == 0 || item.features[k] == 1; };
+    if (std::ranges::any_of(participant.prototypes, halfway) && std::ranges::all_of(memory, binary)) {
+      tied.push_back(participant.feature_names[k]);
+    }
+  }
+  if (tied.empty()) return std::nullopt;
+  return fmt::format(
+      "A category's training items are evenly split on {}, so its prototype takes 0.5 there. Use --prototypes to give "
+      "the study's own.",
+      fmt::join(tied, ", "));
+}
+
+std::vector<TestTaken> tests_taken(const Participant& participant) {
+  std::map<std::tuple<Role, double, std::string>, std::vector<std::size_t>> rows_by_test;
+  for (std::size_t row = 0; row < participant.trials.size(); ++row) {
+    const Trial& trial = participant.trials[row];
+    if (trial.role == Role::training) continue;
+    rows_by_test[{trial.role, parse_number(trial.segment).value_or(0), trial.segment}].push_back(row);
+  }
+  if (!rows_by_test.empty() && participant.categories.size() < 2) {
+    throw InputError(
+        "The models need training items from at least two categories. Add a training row for each item studied.");
+  }
+  std::vector<TestTaken> tests;
+  tests.reserve(rows_by_test.size());
+  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, rows));
+  return tests;
+}
+
+std::string exclusion_reason(const Participant& participant, std::span<const TestTaken> tests,
+                             const AnalysisSettings& settings) {
+  std::vector<std::string> reasons;
+  if (settings.exclude_unfinished && !participant.finished) reasons.emplace_back("did not finish");
+  for (const TestTaken& test : tests) {
+    const double missed = test.missed / (test.missed + test.answered);
+    if (missed > settings.max_missed)
+      reasons.push_back(fmt::format("missed {:.0f}% of {}", 100 * missed, test.title()));
+    const std::vector<double> totals = models::response_totals(test.counts, test.responses.size());
+    if (settings.exclude_one_response && std::ranges::count_if(totals, [](double total) { return total > 0; }) == 1) {
+      reasons.push_back(fmt::format("gave only one response in {}", test.title()));
+    }
+  }
+  return fmt::to_string(fmt::join(reasons, "; "));
+}
+
+}  // namespace kindred

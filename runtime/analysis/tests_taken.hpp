@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/core/design.hpp"
+#include "runtime/storage/trials.hpp"
+
+namespace kindred {
+
+// One of a participant's tests, in the form that models take. Nothing in it depends on the order of its rows.
+struct TestTaken {
+  Role role = Role::categorization;
+  std::string segment;
+  std::vector<std::string> responses;
+  models::Design design;  // its probes are the items that were answered
+  models::Counts counts;
+  std::vector<models::Probe> shown;  // missed items too
+  double answered = 0;
+  double missed = 0;
+
+  [[nodiscard]] std::string title() const;
+};
+
+// Gives the participant the prototypes of the settings, else leaves their own, else derives them from training.
+// Returns a notice if a derived prototype has a tie.
+std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings);
+
+// Recognition first, then categorization; within each, segments in their natural order.
+std::vector<TestTaken> tests_taken(const Participant& participant);
+
+// Why the participant is left out of study summaries; empty if they are not.
+std::string exclusion_reason(const Participant& participant, std::span<const TestTaken> tests,
+                             const AnalysisSettings& settings);
+
+}  // namespace kindred
