@@ -31,7 +31,8 @@ th{border-color:var(--muted);vertical-align:bottom}
 tr{break-inside:avoid}
 .number{text-align:right}
 td.number{white-space:nowrap}
-@media(max-width:480px){body{padding:20px 14px}h1{font-size:24px}.finding strong{font-size:17px}th,td{padding:6px}}
+@media(max-width:480px){body{padding:20px 14px}h1{font-size:24px}.finding strong{font-size:17px}table{font-size:12px}th,td{padding:6px 3px}}
+@page{margin:16mm 12mm}
 @media print{body{padding:0;zoom:.64}.table{overflow:visible}h2+p{break-after:avoid}}
 )";
 

@@ -125,9 +125,7 @@ Table exclusions_table(const StudyResult& study) {
 }
 
 std::string head_count(const StudyResult& study) {
-  const bool simulated = study.participants.at(0).participant.origin == Origin::simulated;
-  return fmt::format("{}, {} excluded",
-                     counted(study.participants.size(), simulated ? "simulated participant" : "participant"),
+  return fmt::format("{}, {} excluded", people(study.participants.size(), study.participants.at(0).participant.origin),
                      exclusions_table(study).rows.size());
 }
 

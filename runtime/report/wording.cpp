@@ -56,6 +56,10 @@ std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 
+std::string people(std::size_t count, Origin origin) {
+  return counted(count, origin == Origin::simulated ? "simulated participant" : "participant");
+}
+
 std::string capitalised(std::string text) {
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
   return text;

@@ -13,6 +13,7 @@ namespace kindred::report {
 std::string percent(double share);
 std::string p_value(double p);                             // "p < .001" or "p = .034"
 std::string counted(double count, std::string_view noun);  // "1 trial", "10,000 shuffles"
+std::string people(std::size_t count, Origin origin);      // "3 simulated participants"
 std::string capitalised(std::string text);
 std::string test_name(const PhaseResult& test);  // "Categorization" or "Categorization (final)"
 

@@ -61,7 +61,8 @@ std::string stimuli_csv(std::span<const Participant> participants) {
     }
     std::set<std::pair<models::Stimulus, std::string>> listed;
     for (const Trial& trial : participant.trials) {
-      if (listed.emplace(trial.features, trial.category).second) add(facts.is_old(trial) ? "old" : "new", trial);
+      if (listed.emplace(trial.features, trial.category).second)
+        add(facts.is_ever_trained(trial.features) ? "old" : "new", trial);
     }
   }
   return text;

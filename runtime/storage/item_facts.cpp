@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace kindred {
 
@@ -10,10 +11,32 @@ bool is_binary(const models::Stimulus& item) {
 }
 
 ItemFacts::ItemFacts(const Participant& participant) : participant_(participant) {
-  for (const Trial& trial : participant.trials) {
-    if (trial.role == Role::training) trained_.insert(trial.features);
+  std::set<std::string> categories_met;
+  std::set<std::pair<Role, std::string>> tests_met;
+  const std::vector<Trial>& trials = participant.trials;
+  for (std::size_t row = 0; row < trials.size(); ++row) {
+    const Trial& trial = trials[row];
     binary_ = binary_ && is_binary(trial.features);
+    if (trial.role == Role::training) {
+      first_trained_.try_emplace(trial.features, row);
+      categories_met.insert(trial.category);
+      continue;
+    }
+    // As in fitting: a test was taken where it stands only if its rows stand together, below training in every
+    // category. Otherwise the rows are not in order of presentation.
+    const std::pair test(trial.role, trial.segment);
+    if (tests_met.insert(test).second) {
+      if (categories_met.size() >= participant.categories.size()) test_starts_[test] = row;
+    } else if (std::pair(trials[row - 1].role, trials[row - 1].segment) != test) {
+      test_starts_.erase(test);
+    }
   }
+}
+
+bool ItemFacts::is_old(const Trial& trial) const {
+  const auto trained = first_trained_.find(trial.features);
+  const auto start = test_starts_.find({trial.role, trial.segment});
+  return trained != first_trained_.end() && (start == test_starts_.end() || trained->second < start->second);
 }
 
 std::optional<double> ItemFacts::typicality(const Trial& trial) const {

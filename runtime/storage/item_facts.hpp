@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <set>
+#include <string>
+#include <utility>
 
 #include "runtime/storage/trials.hpp"
 
@@ -14,8 +16,9 @@ class ItemFacts {
  public:
   explicit ItemFacts(const Participant& participant);
 
-  // Whether the item is one of the training items.
-  [[nodiscard]] bool is_old(const Trial& trial) const { return trained_.contains(trial.features); }
+  [[nodiscard]] bool is_ever_trained(const models::Stimulus& item) const { return first_trained_.contains(item); }
+  // Whether the item had been trained by the time of this trial's test.
+  [[nodiscard]] bool is_old(const Trial& trial) const;
   // How many features the item shares with its category's prototype. None without one, or for continuous features.
   [[nodiscard]] std::optional<double> typicality(const Trial& trial) const;
   // None for a missed trial, and where no answer is right.
@@ -23,7 +26,8 @@ class ItemFacts {
 
  private:
   const Participant& participant_;
-  std::set<models::Stimulus> trained_;
+  std::map<models::Stimulus, std::size_t> first_trained_;            // by row
+  std::map<std::pair<Role, std::string>, std::size_t> test_starts_;  // none for a test that all training precedes
   bool binary_ = true;
 };
 

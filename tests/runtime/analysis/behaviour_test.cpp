@@ -32,6 +32,17 @@ TEST_CASE("Accuracy, hits and false alarms leave out missed trials, and typicali
   CHECK(old.new_by_typicality.at(4).value() == 1);
 }
 
+TEST_CASE("An item trained only after a test is new in it, unless the rows are out of order") {
+  Participant person = testing::example_participant("1");
+  person.trials.push_back({.features = {0, 0, 0, 0}, .category = "B"});
+  CHECK(called_old(person, "").old_items.whole == 2);
+  Participant scattered = person;
+  std::swap(scattered.trials[8], scattered.trials[10]);
+  CHECK(called_old(scattered, "").old_items.whole == 3);
+  std::ranges::reverse(person.trials);
+  CHECK(called_old(person, "").old_items.whole == 3);
+}
+
 TEST_CASE("The learning curve has a point for each block of each training phase") {
   Participant person = testing::example_participant("1");
   const auto curve = [&] {
