@@ -62,9 +62,9 @@ void add_test_behaviour(Figures& figures, const Participant& participant, const 
 
 Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
   return {fmt::format("{} model against chance", capitalised(model.model)),
-          fmt::format("It {} the real answers clearly better than shuffled ones ({}).",
+          fmt::format("It {} the actual answers clearly better than shuffled ones ({}).",
                       *model.p_chance < settings.chance_alpha ? "fits" : "does not fit", p_value(*model.p_chance)),
-          null_distribution(model.shuffled_fits, {fmt::format("real answers: {:.2f}", model.fit), model.fit, colour},
+          null_distribution(model.shuffled_fits, {fmt::format("actual answers: {:.2f}", model.fit), model.fit, colour},
                             "better fit", "worse fit")};
 }
 
@@ -79,7 +79,7 @@ Figure difference_figure(const PhaseResult& test, const AnalysisSettings& settin
       settings.difference_alpha * 50, test.strategy == chance_label ? ", with a fit above chance" : "");
   return {fmt::format("{} difference between the fits", settings.raw_difference ? "Raw" : "Relative"), caption,
           null_distribution(test.shuffled_differences,
-                            {fmt::format("real answers: {:.3f}", *test.difference), test.difference, colours::ink},
+                            {fmt::format("actual answers: {:.3f}", *test.difference), test.difference, colours::ink},
                             second + " better", first + " better")};
 }
 
@@ -97,7 +97,14 @@ Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) 
   return figures;
 }
 
-Figures weight_figures(const PhaseResult& test, const Participant& participant) {
+std::string weights_caption(const ModelResult& model, const AnalysisSettings& settings) {
+  constexpr double perfect_fit = 0.0005;
+  if (model.fit < perfect_fit) return "The fit is perfect, and other weights could do as well.";
+  if (model.p_chance >= settings.chance_alpha) return "At chance, weights may be only noise.";
+  return "How much each feature counts in the fit.";
+}
+
+Figures weight_figures(const PhaseResult& test, const Participant& participant, const AnalysisSettings& settings) {
   Figures figures;
   for (std::size_t i = 0; i < test.models.size(); ++i) {
     const ModelResult& model = test.models[i];
@@ -107,11 +114,8 @@ Figures weight_figures(const PhaseResult& test, const Participant& participant) 
     for (std::size_t k = 0; k < model.weights.size(); ++k) {
       rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i)});
     }
-    const bool beats_chance = label_of(test) != chance_label;
     figures.push_back(
-        {fmt::format("Attention in the {} model", model.model),
-         beats_chance ? "How much each feature counts in the fit." : "At chance, weights may be only noise.",
-         share_rows(rows)});
+        {fmt::format("Attention in the {} model", model.model), weights_caption(model, settings), share_rows(rows)});
   }
   return figures;
 }
@@ -146,10 +150,10 @@ void add_evidence(Document& document, const PhaseResult& test, const Participant
     blocks.emplace_back(Paragraph{
         fmt::format("Each model was fitted to the {}, and again to each of {} of those answers among the items. "
                     "The grey shapes show the shuffles: what luck alone would give.",
-                    counted(test.trials, "real answer"), counted(settings.permutations, "shuffle"))});
+                    counted(test.trials, "actual answer"), counted(settings.permutations, "shuffle"))});
   }
   add_figures(document, std::move(nulls));
-  add_figures(document, weight_figures(test, participant));
+  add_figures(document, weight_figures(test, participant, settings));
   blocks.emplace_back(fits_table(test));
   blocks.emplace_back(Paragraph{fmt::format(
       "Lower misfit, AIC and BIC are better; c is the sensitivity to differences between items. The label by AIC is "
@@ -173,6 +177,12 @@ void add_findings(Document& document, const ParticipantResult& result, std::span
   if (!result.excluded.empty()) {
     blocks.emplace_back(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
   }
+  // Notices stand beside the labels because some qualify them, as when a p-value is near its threshold.
+  std::vector<std::string> notices = result.notices;
+  for (const PhaseResult* test : tests) {
+    for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
+  }
+  if (!notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
   if (!tests.empty()) blocks.emplace_back(what_a_label_is_worth());
 }
 
@@ -200,13 +210,9 @@ Document participant_report(const ParticipantResult& result, const AnalysisSetti
   if (!behaviour.empty()) document.blocks.emplace_back(Heading{"Performance"});
   add_figures(document, std::move(behaviour));
 
-  std::vector<std::string> notices = result.notices;
   for (const PhaseResult* test : tests) {
-    if (test->models.empty()) continue;  // its finding gives its notices
-    add_evidence(document, *test, participant, settings);
-    for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
+    if (!test->models.empty()) add_evidence(document, *test, participant, settings);
   }
-  if (!notices.empty()) document.blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
   return document;
 }
 

@@ -78,7 +78,7 @@ Callout finding(const PhaseResult& test) {
   const std::string name = test_name(test);
   const std::string& label = label_of(test);
   const bool shuffled = !test.strategy.empty();
-  if (label.empty()) return {Tone::warning, name + ": no model could be fitted.", test.notices};
+  if (label.empty()) return {Tone::warning, name + ": no model could be fitted."};
   if (label == chance_label) {
     return {.title = name + ": no strategy stands out from chance.",
             .lines = {fmt::format("{} The person may have guessed, or used a strategy that was not fitted.",
