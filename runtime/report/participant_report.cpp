@@ -62,7 +62,7 @@ void add_test_behaviour(Figures& figures, const Participant& participant, const 
 
 Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
   return {fmt::format("{} model against chance", capitalised(model.model)),
-          fmt::format("It {} the actual answers clearly better than shuffled ones ({}).",
+          fmt::format("It {} the actual answers significantly better than shuffled ones ({}).",
                       *model.p_chance < settings.chance_alpha ? "fits" : "does not fit", p_value(*model.p_chance)),
           null_distribution(model.shuffled_fits, {fmt::format("actual answers: {:.2f}", model.fit), model.fit, colour},
                             "better fit", "worse fit")};
