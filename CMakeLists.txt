@@ -32,10 +32,26 @@ foreach(folder assets configs)
 endforeach()
 file(CREATE_LINK bin/kindred ${PROJECT_BINARY_DIR}/kindred SYMBOLIC)
 
+# Most of the time spent compiling or linting a file goes on the standard headers, so each folder is compiled as one
+# file. Private names must therefore be unique within a folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file")
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  # GCC takes an included source for a header, and would warn about its private types.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
 add_library(models STATIC ${model_sources})
 target_include_directories(models PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O3>)
+target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(models/fit/kernel.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
@@ -53,6 +69,10 @@ target_link_libraries(gui PUBLIC runtime PRIVATE PkgConfig::SCREEN)
 file(GLOB command_sources CONFIGURE_DEPENDS tools/commands/*.cpp)
 add_executable(kindred tools/main.cpp ${command_sources})
 target_link_libraries(kindred PRIVATE gui CLI11::CLI11)
+
+foreach(target models runtime gui kindred)
+  compile_by_folder(${target})
+endforeach()
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format of all C++, then lints it and the shell scripts. With arguments, lints only those C++ files.
+# Checks the format of all C++, then lints it and the shell scripts. An argument, such as "design", picks the folders to lint.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -11,9 +11,9 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 files '*.cpp' '*.hpp' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources
 
-# A file is linted again only when it, a header of ours that it reaches, the linter or its settings have changed.
+# A unit is linted again only when a file of ours that it reaches, the linter or its settings have changed.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/kindred-lint
-settings=$({ clang-tidy-19 --version && files '*.clang-tidy' | xargs cat; } | sha256sum)
+settings=$({ clang-tidy-19 --version && cat .clang-tidy; } | sha256sum)
 mkdir -p "$cache"
 export cache settings
 tidy() {
@@ -21,13 +21,13 @@ tidy() {
   key=$({
     echo "$settings"
     for input in $(g++ -std=c++20 -MM -MG -nostdinc -I. "$1" 2>/dev/null); do
-      [[ ! -f $input ]] || sha256sum "$input"
+      [[ ! -f $input || $input != *.[ch]pp ]] || sha256sum <"$input"
     done
-    sha256sum "$1"
+    [[ $1 != *.cpp ]] || sha256sum <"$1"
   } | sha256sum | cut -d' ' -f1)
   [[ ! -e $cache/$key ]] || return 0
   clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics "$1" && touch "$cache/$key"
 }
 export -f tidy
-if (($# > 0)); then printf '%s\n' "$@"; else files '*.cpp'; fi | xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' _ {}
+jq -r '.[].file' build/compile_commands.json | grep -E "${1:-.}" | xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' _ {}
 echo "Format and lint are clean."

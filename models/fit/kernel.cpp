@@ -55,9 +55,8 @@ std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision)
   return HWY_DYNAMIC_DISPATCH(make_kernel_here)(problem, precision);
 }
 
-void score_families(const CostTable& table, std::span<const double> counts, std::span<float> losses,
-                    std::span<float> members) {
-  HWY_DYNAMIC_DISPATCH(score_families_here)(table, counts, losses, members);
+FamilyScores score_families(const CostTable& table, std::span<const float> row_weights) {
+  return HWY_DYNAMIC_DISPATCH(score_families_here)(table, row_weights);
 }
 
 std::size_t lowest(std::span<const float> scores) { return HWY_DYNAMIC_DISPATCH(lowest_here)(scores); }

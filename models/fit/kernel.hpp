@@ -13,7 +13,7 @@ struct Attempt {
 
   const double* counts = nullptr;
   double* point = nullptr;                                 // the start, and afterwards the best point met
-  double rival = std::numeric_limits<double>::infinity();  // the descent is dropped once it plainly cannot beat this
+  double rival = std::numeric_limits<double>::infinity();  // the best loss known already
   double loss = 0;
   int steps = 0;
   Stop stop = Stop::converged;
@@ -23,6 +23,7 @@ struct DescentOptions {
   double tolerance = 0;  // stop when a step promises less than this
   double damping = 0;    // of the first step
   int max_steps = 0;
+  double patience = 0;        // give up once this many times a step's promise would not beat the rival
   bool offsets_only = false;  // hold every other coordinate still
 };
 
@@ -54,19 +55,27 @@ std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision)
 // Above this sensitivity, products of similarities leave single precision's range and slower code takes over.
 inline constexpr double rough_sensitivity_limit = 160;
 
-// Many fixed points' costs, for scoring them all against a set of responses by multiplication alone.
-// Points come in families, and only a family's best is reported.
+// Many fixed points' costs, for scoring them all by multiplication alone: a score is a weighted sum of the table's
+// rows. Points come in families, and only a family's best is reported.
 struct CostTable {
   static constexpr std::size_t family_size = 8;
   static constexpr std::size_t tile = 16;  // families side by side; their number is a multiple of this
 
   std::size_t families = 0;
-  std::size_t cells = 0;   // the size of a Counts
-  std::span<float> costs;  // -log p, by tile, cell, member and family within the tile; aligned to 64 bytes
+  std::size_t rows = 0;
+  std::span<float> costs;  // by tile, member, row and family within the tile; aligned to 64 bytes
+
+  float& at(std::size_t family, std::size_t member, std::size_t row) const {
+    return costs[((family / tile * family_size + member) * rows + row) * tile + family % tile];
+  }
 };
-// Fills in, for each set of responses and each family, the lowest loss and the member that has it.
-void score_families(const CostTable& table, std::span<const double> counts, std::span<float> losses,
-                    std::span<float> members);
+
+// For each set of row weights, then each family: the lowest score, and the member that has it.
+struct FamilyScores {
+  std::vector<float> scores;
+  std::vector<std::uint8_t> members;
+};
+FamilyScores score_families(const CostTable& table, std::span<const float> row_weights);
 // Where the first lowest score is. Their number is a multiple of CostTable::tile.
 std::size_t lowest(std::span<const float> scores);
 

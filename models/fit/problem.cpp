@@ -6,8 +6,6 @@
 namespace kindred::models {
 namespace {
 
-using Kind = Parameter::Kind;
-
 // The bound on the sum of a = c * w, if the search can run over those products.
 std::optional<double> merged_budget(const std::vector<Part>& parts, double max_c) {
   const auto& [formula, fixed] = parts.front();
@@ -94,6 +92,8 @@ void Problem::add_block(Part part, const std::vector<Term>& weights, double max_
   count_size_ += block.formula.design.probes.size() * block.formula.design.responses();
   blocks_.push_back(std::move(block));
 }
+
+bool Problem::has(Kind kind) const { return std::ranges::count(coordinates_, kind, &Coordinate::kind) > 0; }
 
 double Problem::largest_sensitivity() const {
   double largest = attention_budget_.value_or(0);

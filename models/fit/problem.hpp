@@ -7,6 +7,7 @@
 
 namespace kindred::models {
 
+using Kind = Parameter::Kind;
 using NamedValues = std::map<std::string, double>;
 
 // What the solver moves.
@@ -58,6 +59,7 @@ class Problem {
 
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }
+  [[nodiscard]] bool has(Parameter::Kind kind) const;  // among its coordinates
   [[nodiscard]] std::size_t count_size() const { return count_size_; }
 
   // The coordinates of the free attention weights, which come first.

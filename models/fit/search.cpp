@@ -27,54 +27,69 @@ class Ranking {
   std::size_t taken_ = 0;
 };
 
-// The search for one set of responses, and the rule for how long it goes on.
+// The search for one set of responses, and the rule for how long it goes on. Effort grows with two things: how many
+// descents have ended away from the best, and how far the best beats the null model, since a near-perfect fit has the
+// narrowest optima. Its numbers were chosen on simulated and shuffled responses.
 class Quest {
  public:
-  Quest(const Problem& problem, std::span<const double> counts, Ranking graded, Ranking gated)
-      : graded_(graded),
-        gated_(gated),
-        effort_(std::ranges::count(problem.coordinates(), Parameter::Kind::scale, &Coordinate::kind) > 0 ? 4.0 : 1) {
+  Quest(const Problem& problem, const StartLibrary& library, std::span<const double> counts, std::span<float> scores,
+        std::span<const std::uint8_t> members)
+      : problem_(problem),
+        library_(library),
+        members_(members),
+        graded_(scores.first(library.graded_families()), 0),
+        gated_(scores.subspan(library.graded_families()), library.graded_families()) {
     for (const Block& block : problem.blocks()) {
       null_loss_ += response_rate_loss(block.counts_in(counts), block.formula.design.responses());
     }
   }
 
-  // The families to start from in the next round; none once the search is over.
-  std::vector<std::size_t> next_round() {
+  // Appends the starts of the next round; none once the search is over.
+  void add_starts(std::vector<double>& points) {
     constexpr double any_score = std::numeric_limits<double>::infinity();
-    std::vector<std::size_t> families;
-    const auto take = [&](Ranking& ranking, double wanted, double limit) {
-      wanted = std::min(wanted, 2.0 * ranking.taken() + 2);
-      while (ranking.taken() + 1 <= wanted) {
-        const auto family = ranking.take(limit);
-        if (!family) break;
-        families.push_back(*family);
-      }
-    };
-    if (losses_.empty()) {
-      take(graded_, 1, any_score);
-      return families;
-    }
+    if (losses_.empty()) return take(graded_, 1, any_score, points);
+
+    const double effort = problem_.has(Kind::scale) ? 4 : 1;
     const double gain = null_loss_ - best_.loss;
-    const double signal = std::max(0.0, gain - 8.0);
+    const double signal = std::clamp(gain - 8, 0.0, 20.0);  // beyond what luck gives
     const double dissent = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + 0.02; });
-    take(graded_, effort_ * std::min(12.0, 1 + 0.5 * dissent + 3.0 * signal), any_score);
-    take(gated_, effort_ * std::min(40.0, 3.0 + 2.0 * dissent + 5.0 * signal), best_.loss + effort_ * 4.0 + 1.0 * gain);
-    return families;
+    const std::size_t before = points.size();
+    take(graded_, effort * std::min(8.0, 1 + dissent / 2) + 2 * signal, any_score, points);
+    take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_loss_ + 4 * effort, points);
+    if (points.size() > before) return;
+
+    const double hops = std::min({6 * dissent, 16 * (effort - 1) + 10 * signal, hops_ + 8.0});
+    while (hops_ + 1 <= hops) add_hop(problem_, best_.point, hops_++, points);
   }
 
-  void record(const Attempt& attempt, std::size_t size) {
+  void record(const Attempt& attempt) {
     losses_.push_back(attempt.loss);
-    if (losses_.size() == 1 || attempt.loss < best_.loss) best_ = {{attempt.point, attempt.point + size}, attempt.loss};
+    if (losses_.size() == 1 || attempt.loss < best_.loss) {
+      best_.point.assign(attempt.point, attempt.point + problem_.coordinates().size());
+      best_.loss = attempt.loss;
+    }
     best_.starts = losses_.size();
   }
 
   [[nodiscard]] const Fit& best() const { return best_; }
 
  private:
+  // Rounds at most double in size, so that later starts have a good rival to be dropped against.
+  void take(Ranking& ranking, double wanted_in_all, double score_limit, std::vector<double>& points) {
+    for (const double wanted = std::min(wanted_in_all, 2.0 * ranking.taken() + 2); ranking.taken() + 1 <= wanted;) {
+      const auto family = ranking.take(score_limit);
+      if (!family) return;
+      const auto start = library_.point(*family, members_[*family]);
+      points.insert(points.end(), start.begin(), start.end());
+    }
+  }
+
+  const Problem& problem_;
+  const StartLibrary& library_;
+  std::span<const std::uint8_t> members_;
   Ranking graded_;
   Ranking gated_;
-  double effort_;
+  std::size_t hops_ = 0;
   double null_loss_ = 0;
   std::vector<double> losses_;
   Fit best_{.loss = std::numeric_limits<double>::infinity()};
@@ -83,50 +98,46 @@ class Quest {
 std::vector<Fit> explore(const Problem& problem, const StartLibrary& library, std::span<const double> counts) {
   const std::size_t cells = problem.count_size();
   const std::size_t size = problem.coordinates().size();
-  const std::size_t sets = counts.size() / cells;
-  const std::size_t families = library.costs().families;
-  const std::size_t graded = library.graded_families();
-  std::vector<float> scores(sets * families);
-  std::vector<float> members(sets * families);
-  score_families(library.costs(), counts, scores, members);
-
+  const std::size_t families = library.families();
+  auto [scores, members] = library.score(counts);
   std::vector<Quest> quests;
   std::vector<std::size_t> open;
-  for (std::size_t set = 0; set < sets; ++set) {
-    const auto own = std::span(scores).subspan(set * families, families);
-    quests.emplace_back(problem, counts.subspan(set * cells, cells), Ranking(own.first(graded), 0),
-                        Ranking(own.subspan(graded), graded));
+  for (std::size_t set = 0; set * cells < counts.size(); ++set) {
+    quests.emplace_back(problem, library, counts.subspan(set * cells, cells),
+                        std::span(scores).subspan(set * families, families),
+                        std::span(members).subspan(set * families, families));
     open.push_back(set);
   }
 
   const auto kernel = make_kernel(problem, Precision::rough);
+  const DescentOptions options{
+      .tolerance = 2e-3, .damping = 1, .max_steps = 60, .patience = problem.has(Kind::scale) ? 20.0 : 4.0};
   while (!open.empty()) {
-    std::vector<std::size_t> owners;
     std::vector<double> points;
+    std::vector<std::size_t> owners;
     for (const std::size_t set : open) {
-      for (const std::size_t family : quests[set].next_round()) {
-        const auto start = library.point(family, static_cast<std::size_t>(members[set * families + family]));
-        points.insert(points.end(), start.begin(), start.end());
-        owners.push_back(set);
-      }
+      quests[set].add_starts(points);
+      owners.resize(points.size() / size, set);
     }
     std::vector<Attempt> attempts;
+    attempts.reserve(owners.size());
     for (const std::size_t set : owners) {
       attempts.push_back({&counts[set * cells], &points[attempts.size() * size], quests[set].best().loss});
     }
-    kernel->descend(attempts, {.tolerance = 0.002, .damping = 1.0, .max_steps = 60});
-    for (std::size_t index = 0; index < attempts.size(); ++index) quests[owners[index]].record(attempts[index], size);
-    owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
-    open = std::move(owners);
+    kernel->descend(attempts, options);
+    for (std::size_t index = 0; index < attempts.size(); ++index) quests[owners[index]].record(attempts[index]);
+    open.assign(owners.begin(), std::unique(owners.begin(), owners.end()));
   }
 
   std::vector<Fit> fits;
+  fits.reserve(quests.size());
   for (const Quest& quest : quests) fits.push_back(quest.best());
   return fits;
 }
 
 void descend_each(Kernel& kernel, std::span<const double> counts, std::span<Fit> fits, const DescentOptions& options) {
   std::vector<Attempt> attempts;
+  attempts.reserve(fits.size());
   for (Fit& fit : fits)
     attempts.push_back({&counts[attempts.size() * (counts.size() / fits.size())], fit.point.data()});
   kernel.descend(attempts, options);
@@ -152,11 +163,11 @@ std::vector<Fit> Search::fit(std::span<const double> counts) const {
   } else {
     fits.assign(counts.size() / cells, {.point = plain_start(rough_), .starts = 1});
     descend_each(*make_kernel(rough_, Precision::rough), counts, fits,
-                 {.tolerance = 0.001, .damping = 0.1, .max_steps = 60});
+                 {.tolerance = 0.001, .damping = 0.01, .max_steps = 60});
   }
 
   const auto kernel = make_kernel(problem_, Precision::exact);
-  descend_each(*kernel, counts, fits, {.tolerance = fit_accuracy / 100, .damping = 0.01, .max_steps = 500});
+  descend_each(*kernel, counts, fits, {.tolerance = fit_accuracy / 100, .damping = 0.001, .max_steps = 500});
   for (std::size_t set = 0; set < fits.size(); ++set) {
     Fit& fit = fits[set];
     fit.block_losses = problem_.blocks().size() == 1

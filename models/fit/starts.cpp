@@ -10,14 +10,10 @@
 namespace kindred::models {
 namespace {
 
-using Kind = Parameter::Kind;
+constexpr double least_scale = 0.01;
 
 double log_uniform(RandomStream& random, double low, double high) {
   return low * std::exp(std::log(high / low) * random.uniform());
-}
-
-bool has(const Problem& problem, Kind kind) {
-  return std::ranges::count(problem.coordinates(), kind, &Coordinate::kind) > 0;
 }
 
 // Appends the coordinates for a = c * w and a value for the scales.
@@ -39,11 +35,12 @@ class FamilyDrawer {
   explicit FamilyDrawer(const Problem& problem)
       : problem_(problem), features_(std::max<std::size_t>(problem.attention_size(), 1)) {}
 
+  // Members share a pattern of attention, and differ in its strength and details.
   void add_graded(std::vector<double>& points) {
     std::vector<double> pattern = subset(1 + random_.below(features_));
     for (double& a : pattern) a *= std::sqrt(random_.exponential());
     const double scale = draw_scale();
-    const double level = log_uniform(random_, 0.3, 8.0) / std::pow(scale, 0.7);
+    const double level = log_uniform(random_, 0.3, 8) * offsetting(scale);
     for (std::size_t member = 0; member < CostTable::family_size; ++member) {
       std::vector<double> attention = pattern;
       const double strength = level * log_uniform(random_, 1 / 1.5, 1.5);
@@ -52,27 +49,33 @@ class FamilyDrawer {
     }
   }
 
+  // Members share their gates, and differ in which other features get slight attention.
   void add_gated(std::vector<double>& points) {
     std::vector<double> gates;
     for (int tries = 0; tries < 20; ++tries) {
-      gates = subset(1 + random_.below(std::min<std::size_t>(features_, 6.0)));
+      gates = subset(1 + random_.below(std::min<std::size_t>(features_, 6)));
       if (gates_used_.insert(gates).second) break;
     }
     const double scale = draw_scale();
-    const double gate = 5.0 / std::pow(scale, 0.5);
-    const double slight = 1.0 / std::pow(scale, 0.7);
+    const double gate = 6.5 / std::sqrt(scale);  // nearly shut, but still with a slope to follow
+    const double slight = 0.8 * offsetting(scale);
     for (std::size_t member = 0; member < CostTable::family_size; ++member) {
       std::vector<double> attention = gates;
       for (double& a : attention) {
-        a = a > 0                                    ? gate * random_.uniform(1 / 1.2, 1.2)
-            : member > 0 && random_.uniform() < 0.25 ? slight * random_.uniform(1 / 1.5, 1.5)
-                                                     : 0;
+        if (a > 0) {
+          a = gate * random_.uniform(1 / 1.2, 1.2);
+        } else if (member > 0 && random_.uniform() < 0.25) {
+          a = slight * random_.uniform(1 / 1.5, 1.5);
+        }
       }
       place(problem_, attention, scale, points);
     }
   }
 
  private:
+  // A larger scale does much of what a larger sensitivity does.
+  static double offsetting(double scale) { return std::pow(scale, -0.7); }
+
   std::vector<double> subset(std::size_t size) {
     std::vector<double> chosen(features_, 0.0);
     std::fill_n(chosen.begin(), size, 1.0);
@@ -80,11 +83,11 @@ class FamilyDrawer {
     return chosen;
   }
 
-  double draw_scale() { return has(problem_, Kind::scale) ? log_uniform(random_, 0.03, 30.0) : 1; }
+  double draw_scale() { return problem_.has(Kind::scale) ? log_uniform(random_, least_scale, 30) : 1; }
 
   const Problem& problem_;
   std::size_t features_;
-  RandomStream random_{StreamKey(0.0)};
+  RandomStream random_{StreamKey(0)};
   std::set<std::vector<double>> gates_used_;
 };
 
@@ -119,8 +122,33 @@ std::size_t whole_tiles(double families) {
 
 std::vector<double> plain_start(const Problem& problem) {
   std::vector<double> point;
-  place(problem, std::vector<double>(problem.attention_size(), 0.1), 1, point);
+  place(problem, std::vector<double>(problem.attention_size(), 0.0), 1, point);
   return point;
+}
+
+void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points) {
+  RandomStream random{StreamKey(number)};
+  const std::size_t first = points.size();
+  points.insert(points.end(), from.begin(), from.end());
+  const auto attention = std::span(points).subspan(first, problem.attention_size());
+  if (attention.empty()) return;
+  double scale = 1;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const Coordinate& coordinate = problem.coordinates()[i];
+    if (coordinate.kind != Kind::scale) continue;
+    points[first + i] =
+        std::clamp(std::max(from[i], least_scale) * log_uniform(random, 1 / 3.0, 3.0), coordinate.low, coordinate.high);
+    scale = std::sqrt(points[first + i]);
+  }
+  const double largest = std::ranges::max(attention);
+  const double ceiling = log_uniform(random, 8.0, 60.0) / scale;
+  const double redrawn = 2.5 / attention.size();
+  for (double& a : attention) {
+    a *= std::min(1.0, ceiling / largest) * log_uniform(random, 1 / 2.0, 2.0);
+    if (random.uniform() < redrawn) a = ceiling * log_uniform(random, 0.02, 1.5);
+  }
+  const double spent = std::accumulate(attention.begin(), attention.end(), 0.0);
+  for (double& a : attention) a *= std::min(1.0, problem.attention_budget().value_or(spent) / spent);
 }
 
 StartLibrary::StartLibrary(const Problem& problem, std::span<const double> counts)
@@ -128,31 +156,71 @@ StartLibrary::StartLibrary(const Problem& problem, std::span<const double> count
   constexpr std::size_t members = CostTable::family_size;
   constexpr std::size_t tile = CostTable::tile;
   const double subsets = std::pow(2.0, std::min<std::size_t>(problem.attention_size(), 10));
-  const double variety = has(problem, Kind::scale) ? 3.0 : 1;
-  graded_ = whole_tiles(subsets * 0.125 * variety);
+  const double variety = problem.has(Kind::scale) ? 3.0 : 1;
+  graded_ = whole_tiles(subsets / 8 * variety);
   const std::size_t families = graded_ + whole_tiles(subsets * 0.7 * variety);
   FamilyDrawer drawer(problem);
   for (std::size_t family = 0; family < graded_; ++family) drawer.add_graded(points_);
   for (std::size_t family = graded_; family < families; ++family) drawer.add_gated(points_);
   const auto kernel = make_kernel(problem, Precision::rough);
-  if (has(problem, Kind::offset)) calibrate(problem, *kernel, counts, points_);
+  if (problem.has(Kind::offset)) calibrate(problem, *kernel, counts, points_);
+
+  for (const Block& block : problem.blocks()) {
+    const std::size_t responses = block.formula.design.responses();
+    const std::vector<double> totals = response_totals(block.counts_in(counts), responses);
+    const std::size_t commonest = std::ranges::max_element(totals) - totals.begin();
+    for (std::size_t probe = 0; probe < block.formula.design.probes.size(); ++probe) {
+      const std::size_t first = block.first_count + probe * responses;
+      const double trials = std::accumulate(&counts[first], &counts[first] + responses, 0.0);
+      probes_.push_back({first, first + responses, first + commonest, trials});
+    }
+  }
 
   const std::size_t cells = problem.count_size();
-  const std::size_t entries = families * members * cells;
+  const std::size_t entries = families * members * (cells + 1);
   storage_.resize(entries + tile);
   void* aligned = storage_.data();
   std::size_t room = storage_.size() * sizeof(float);
-  table_ = {families, cells, {static_cast<float*>(std::align(64, entries * sizeof(float), aligned, room)), entries}};
+  table_ = {
+      families, cells + 1, {static_cast<float*>(std::align(64, entries * sizeof(float), aligned, room)), entries}};
   for (std::size_t first = 0; first < families; first += tile) {
     const Predictions predicted = kernel->predict(std::span(points_).subspan(first * members * size_), tile * members);
     for (std::size_t point = 0; point < tile * members; ++point) {
-      for (std::size_t cell = 0; cell < cells; ++cell) {
-        const std::size_t entry = first * members * cells + (cell * members + point % members) * tile + point / members;
-        // Capped, because a small move can mend one hopeless item.
-        table_.costs[entry] = std::min<double>(-predicted.log_probabilities[point * cells + cell], 20.0);
-      }
+      store_costs(first + point / members, point % members,
+                  std::span(predicted.log_probabilities).subspan(point * cells));
     }
   }
+}
+
+void StartLibrary::store_costs(std::size_t family, std::size_t member, std::span<const double> log_probabilities) {
+  // Capped, because a small move can mend one hopeless item.
+  const auto cost = [&](std::size_t cell) { return std::min(-log_probabilities[cell], 20.0); };
+  double usual = 0;
+  for (const auto& [first, end, commonest, trials] : probes_) {
+    for (std::size_t cell = first; cell < end; ++cell) {
+      table_.at(family, member, cell) = cell == commonest ? cost(cell) : cost(cell) - cost(commonest);
+    }
+    usual += trials * cost(commonest);
+  }
+  table_.at(family, member, table_.rows - 1) = usual;
+}
+
+FamilyScores StartLibrary::score(std::span<const double> counts) const {
+  const std::size_t cells = table_.rows - 1;
+  std::vector<float> weights(counts.size() / cells * table_.rows, 1);
+  for (std::size_t set = 0; set * cells < counts.size(); ++set) {
+    const double* const given = &counts[set * cells];
+    float* const weight = &weights[set * table_.rows];
+    for (const auto& [first, end, commonest, trials] : probes_) {
+      double further_trials = -trials;
+      for (std::size_t cell = first; cell < end; ++cell) {
+        weight[cell] = given[cell];
+        further_trials += given[cell];
+      }
+      weight[commonest] = further_trials;
+    }
+  }
+  return score_families(table_, weights);
 }
 
 std::span<const double> StartLibrary::point(std::size_t family, std::size_t member) const {

@@ -10,23 +10,40 @@ namespace kindred::models {
 // for a design, after which ranking them all for a set of responses costs about as much as one descent.
 class StartLibrary {
  public:
-  // Of `counts`, only each block's total for each response is used. Shuffling keeps those, so observed and shuffled
-  // responses get the same library.
+  // Of `counts`, only the totals for each probe and for each response are used. Shuffling keeps those, so observed and
+  // shuffled responses get the same library.
   StartLibrary(const Problem& problem, std::span<const double> counts);
 
   // The first families have graded attention. The rest are gated: some features count for everything, so that an
   // item is compared only with the references that match it on those.
   [[nodiscard]] std::size_t graded_families() const { return graded_; }
-  [[nodiscard]] const CostTable& costs() const { return table_; }
+  [[nodiscard]] std::size_t families() const { return table_.families; }
+  // Roughly each family's best negative log-likelihood, for each of the sets that lie end to end in `counts`.
+  [[nodiscard]] FamilyScores score(std::span<const double> counts) const;
   [[nodiscard]] std::span<const double> point(std::size_t family, std::size_t member) const;
 
  private:
+  // Most trials have their block's commonest response. The table's last row holds the cost if all did, and the others
+  // the cost of each departure from that, so scoring touches few rows.
+  struct ProbeCells {
+    std::size_t first;
+    std::size_t end;
+    std::size_t commonest;
+    double trials;
+  };
+  void store_costs(std::size_t family, std::size_t member, std::span<const double> log_probabilities);
+
+  std::vector<ProbeCells> probes_;
   std::size_t size_;
   std::size_t graded_;
   std::vector<double> points_;
   std::vector<float> storage_;
   CostTable table_;
 };
+
+// A start near a fit: its attention softened, and that of a few features drawn anew. The same number gives the same
+// change.
+void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points);
 
 // Equal weights, a low sensitivity, and every other parameter neutral.
 std::vector<double> plain_start(const Problem& problem);

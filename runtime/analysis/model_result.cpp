@@ -9,7 +9,7 @@
 namespace kindred {
 namespace {
 
-using Kind = models::Parameter::Kind;
+using models::Kind;
 
 // A feature was fitted on behalf of its copies; they now get equal parts of its weight.
 std::vector<double> shared_out(const std::vector<double>& fitted, const FeatureOriginals& originals) {

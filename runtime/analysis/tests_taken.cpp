@@ -7,6 +7,7 @@
 #include "models/core/errors.hpp"
 #include "models/core/feedback.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/storage/item_facts.hpp"
 
 namespace kindred {
 namespace {
@@ -26,31 +27,24 @@ models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<st
   return feedback;
 }
 
-// A test whose rows stand together was taken at that point, and knows only the training above it. Otherwise the rows
-// are not in order of presentation, and all training counts.
-models::Feedback feedback_before(const Participant& participant, std::span<const std::size_t> rows) {
-  const std::span<const Trial> trials = participant.trials;
-  if (rows.back() - rows.front() + 1 == rows.size()) {
-    models::Feedback earlier = feedback_in(trials.first(rows.front()), participant.categories);
-    if (earlier.covers_every_category()) return earlier;
-  }
-  models::Feedback all = feedback_in(trials, participant.categories);
+models::Memory memory_after(const Participant& participant, std::size_t rows) {
+  const models::Feedback all = feedback_in(std::span(participant.trials).first(rows), participant.categories);
   for (std::size_t category = 0; category < participant.categories.size(); ++category) {
     if (all.covers(category)) continue;
     throw InputError(fmt::format("The category \"{}\" has no training items. Add a training row for each item studied.",
                                  participant.categories[category]));
   }
-  return all;
+  return all.memory();
 }
 
-TestTaken gather(const Participant& participant, std::span<const std::size_t> rows) {
+TestTaken gather(const Participant& participant, const ItemFacts& facts, std::span<const std::size_t> rows) {
   const Trial& first = participant.trials[rows.front()];
   const bool recognition = first.role == Role::recognition;
   TestTaken test{.role = first.role, .segment = first.segment, .responses = participant.categories};
   if (recognition) test.responses = {std::string(old_response), std::string(new_response)};
   test.design = {.task = recognition ? models::Task::recognition : models::Task::categorization,
                  .prototypes = participant.prototypes,
-                 .memories = {feedback_before(participant, rows).memory()}};
+                 .memories = {memory_after(participant, facts.rows_known_at(first))}};
 
   std::map<models::Stimulus, std::vector<double>> by_item;
   for (const std::size_t row : rows) {
@@ -69,10 +63,6 @@ TestTaken gather(const Participant& participant, std::span<const std::size_t> ro
 }
 
 }  // namespace
-
-std::string TestTaken::title() const {
-  return segment.empty() ? std::string(name_of(role)) : fmt::format("{} ({})", name_of(role), segment);
-}
 
 std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings) {
   if (!settings.prototypes.empty()) {
@@ -118,9 +108,10 @@ std::vector<TestTaken> tests_taken(const Participant& participant) {
     throw InputError(
         "The models need training items from at least two categories. Add a training row for each item studied.");
   }
+  const ItemFacts facts(participant);
   std::vector<TestTaken> tests;
   tests.reserve(rows_by_test.size());
-  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, rows));
+  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, facts, rows));
   return tests;
 }
 

@@ -16,7 +16,7 @@ struct TestTaken {
   double answered = 0;
   double missed = 0;
 
-  [[nodiscard]] std::string title() const;
+  [[nodiscard]] std::string title() const { return test_title(role, segment); }
 };
 
 // Gives the participant the prototypes of the settings, else leaves their own, else derives them from training.

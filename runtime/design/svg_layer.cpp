@@ -27,7 +27,7 @@ std::string without_comments(std::string_view svg) {
   return text;
 }
 
-struct Setting {
+struct Property {
   std::size_t at = 0;
   std::string value;
 };
@@ -41,7 +41,7 @@ class SvgCheck {
     check_elements();
     check_effects();
     for (const char* property : {"fill", "stroke", "stop-color"}) {
-      for (const Setting& paint : settings(property)) check_paint(paint);
+      for (const Property& paint : settings(property)) check_paint(paint);
     }
   }
 
@@ -64,8 +64,8 @@ class SvgCheck {
   }
 
   // Wherever the property is set, as an attribute or in a style.
-  [[nodiscard]] std::vector<Setting> settings(std::string_view property) const {
-    std::vector<Setting> found;
+  [[nodiscard]] std::vector<Property> settings(std::string_view property) const {
+    std::vector<Property> found;
     for (std::size_t at = text_.find(property, 1); at != nowhere; at = text_.find(property, at + 1)) {
       if (std::string_view(" \t\r\n\"';{").find(text_[at - 1]) == nowhere) continue;
       const std::size_t sign = text_.find_first_not_of(spaces, at + property.size());
@@ -123,14 +123,14 @@ class SvgCheck {
     }
   }
 
-  void check_paint(const Setting& paint) const {
+  void check_paint(const Property& paint) const {
     // The renderer turns every other name into grey.
     static constexpr std::array<std::string_view, 11> names{"none",  "black", "white",  "grey", "gray",   "red",
                                                             "green", "blue",  "yellow", "cyan", "magenta"};
     const std::string& value = paint.value;
     if (value.starts_with("url(#")) {
       const std::string id = value.substr(5, value.find(')') - 5);
-      const auto defines = [&](const Setting& other) { return other.value == id && other.at < paint.at; };
+      const auto defines = [&](const Property& other) { return other.value == id && other.at < paint.at; };
       if (std::ranges::none_of(settings("id"), defines)) {
         cannot_draw(paint.at, fmt::format("the gradient \"{}\" before it is defined", id), "Move <defs> to the top");
       }

@@ -23,7 +23,7 @@ constexpr int margin = 32;
 constexpr int sheet_width = 2 * margin + columns * (item_size + gap) - gap;
 constexpr SDL_Color paper{250, 250, 248, SDL_ALPHA_OPAQUE};
 constexpr SDL_Color card{222, 222, 222, SDL_ALPHA_OPAQUE};
-constexpr SDL_Color ink{40, 40, 46, SDL_ALPHA_OPAQUE};
+constexpr SDL_Color sheet_ink{40, 40, 46, SDL_ALPHA_OPAQUE};
 
 // Two items look the same unless this share of the frame changes by this much in some channel.
 constexpr int check_size = 160;
@@ -36,8 +36,11 @@ class Sheet {
   explicit Sheet(const StimulusSet& set) : painter_(set, item_size) {}
 
   void add(const SheetGroup& group) {
-    const TextStyle title{
-        .size = 26, .colour = ink, .bold = true, .alignment = Alignment::start, .max_width = sheet_width - 2 * margin};
+    const TextStyle title{.size = 26,
+                          .colour = sheet_ink,
+                          .bold = true,
+                          .alignment = Alignment::start,
+                          .max_width = sheet_width - 2 * margin};
     bottom_ += add_text(group.title, title, margin, bottom_) + gap;
     for (std::size_t first = 0; first < group.items.size(); first += columns) {
       add_row(std::span(group.items).subspan(first, std::min<std::size_t>(columns, group.items.size() - first)));
@@ -70,7 +73,7 @@ class Sheet {
 
  private:
   void add_row(std::span<const SheetItem> row) {
-    const TextStyle label{.size = 16, .colour = ink, .max_width = item_size};
+    const TextStyle label{.size = 16, .colour = sheet_ink, .max_width = item_size};
     int left = margin;
     int label_height = 0;
     for (const SheetItem& item : row) {

@@ -65,10 +65,7 @@ std::string capitalised(std::string text) {
   return text;
 }
 
-std::string test_name(const PhaseResult& test) {
-  const std::string role = capitalised(std::string(name_of(test.role)));
-  return test.segment.empty() ? role : fmt::format("{} ({})", role, test.segment);
-}
+std::string test_name(const PhaseResult& test) { return capitalised(test_title(test.role, test.segment)); }
 
 const std::string& label_of(const PhaseResult& test) {
   return test.strategy.empty() ? test.strategy_aic : test.strategy;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "models/core/errors.hpp"
+#include "models/core/feedback.hpp"
+
 namespace kindred {
 namespace {
 
@@ -12,20 +15,20 @@ std::size_t category_index(const Schedule& schedule, const std::string& name) {
   return std::ranges::find(schedule.categories, name) - schedule.categories.begin();
 }
 
-// The design's own prototypes, or else each feature's commoner value among a category's training trials.
+// The design's own prototypes, or else those that the analysis will derive from its training.
 std::vector<models::Stimulus> prototypes_of(const Schedule& schedule) {
   if (!schedule.prototypes.empty()) return schedule.prototypes;
-  std::vector prototypes(schedule.categories.size(), models::Stimulus(schedule.feature_names.size()));
+  models::Feedback feedback(schedule.categories.size());
   for (const Step& step : schedule.steps) {
     const auto* const trial = std::get_if<TrialStep>(&step);
     if (trial == nullptr || schedule.phases[trial->phase].role != Role::training) continue;
-    models::Stimulus& votes = prototypes.at(category_index(schedule, trial->category));
-    for (std::size_t k = 0; k < votes.size(); ++k) votes[k] += trial->stimuli.front().features[k] - 0.5;
+    feedback.add(trial->stimuli.front().features, category_index(schedule, trial->category), 1);
   }
-  for (models::Stimulus& votes : prototypes) {
-    for (double& vote : votes) vote = 0.5 + std::clamp(vote, -0.5, 0.5);
+  if (!feedback.covers_every_category()) {
+    throw InputError(
+        "A model cannot take part without prototypes or training in every category. Add either to the config.");
   }
-  return prototypes;
+  return models::derive_prototypes(feedback.memory());
 }
 
 }  // namespace

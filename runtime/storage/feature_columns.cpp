@@ -46,7 +46,7 @@ void add_item_names(CsvRow& header, std::size_t features) {
 
 void add_item(CsvRow& row, const models::Stimulus& item, std::size_t features) {
   std::string& code = row.emplace_back();
-  if (is_binary(item)) {
+  if (models::is_binary(item)) {
     for (const double value : item) code += value == 0 ? '0' : '1';
   }
   add_numbers(row, item, features);

@@ -6,23 +6,19 @@
 
 namespace kindred {
 
-bool is_binary(const models::Stimulus& item) {
-  return std::ranges::all_of(item, [](double value) { return value == 0 || value == 1; });
-}
-
 ItemFacts::ItemFacts(const Participant& participant) : participant_(participant) {
   std::set<std::string> categories_met;
   std::set<std::pair<Role, std::string>> tests_met;
   const std::vector<Trial>& trials = participant.trials;
   for (std::size_t row = 0; row < trials.size(); ++row) {
     const Trial& trial = trials[row];
-    binary_ = binary_ && is_binary(trial.features);
+    binary_ = binary_ && models::is_binary(trial.features);
     if (trial.role == Role::training) {
       first_trained_.try_emplace(trial.features, row);
       categories_met.insert(trial.category);
       continue;
     }
-    // As in fitting: a test was taken where it stands only if its rows stand together, below training in every
+    // A test was taken where it stands only if its rows stand together, below training in every
     // category. Otherwise the rows are not in order of presentation.
     const std::pair test(trial.role, trial.segment);
     if (tests_met.insert(test).second) {
@@ -33,10 +29,14 @@ ItemFacts::ItemFacts(const Participant& participant) : participant_(participant)
   }
 }
 
+std::size_t ItemFacts::rows_known_at(const Trial& trial) const {
+  const auto start = test_starts_.find({trial.role, trial.segment});
+  return start == test_starts_.end() ? participant_.trials.size() : start->second;
+}
+
 bool ItemFacts::is_old(const Trial& trial) const {
   const auto trained = first_trained_.find(trial.features);
-  const auto start = test_starts_.find({trial.role, trial.segment});
-  return trained != first_trained_.end() && (start == test_starts_.end() || trained->second < start->second);
+  return trained != first_trained_.end() && trained->second < rows_known_at(trial);
 }
 
 std::optional<double> ItemFacts::typicality(const Trial& trial) const {

@@ -9,14 +9,14 @@
 
 namespace kindred {
 
-bool is_binary(const models::Stimulus& item);
-
 // What a participant's design says about each of their trials. Exports and reports share these definitions.
 class ItemFacts {
  public:
   explicit ItemFacts(const Participant& participant);
 
   [[nodiscard]] bool is_ever_trained(const models::Stimulus& item) const { return first_trained_.contains(item); }
+  // The training in this many of the first rows had been given by the time of this trial's test.
+  [[nodiscard]] std::size_t rows_known_at(const Trial& trial) const;
   // Whether the item had been trained by the time of this trial's test.
   [[nodiscard]] bool is_old(const Trial& trial) const;
   // How many features the item shares with its category's prototype. None without one, or for continuous features.

@@ -27,7 +27,7 @@ class BoundedStep {
   V propose(const V* x, const Quadratic<V>& local, V damping, bool offsets_only, V* next) {
     begin(x, local, damping, offsets_only);
     // A coordinate that would cross a bound is held there while the others are solved again.
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 2; ++round) {
       factorise(local.curvature.data());
       solve_free(x, local, round > 0);
       if (!hold_crossers(x)) break;
@@ -56,11 +56,11 @@ class BoundedStep {
       const V slope = i < budgeted_ ? local.gradient[i] + budget_price : local.gradient[i];
       const Mask<V> held =
           hn::Or(hn::And(x[i] <= low_[i], slope >= all<V>(0)), hn::And(x[i] >= high_[i], slope < all<V>(0)));
-      const bool offset = problem_.coordinates()[i].kind == Parameter::Kind::offset;
+      const bool offset = problem_.coordinates()[i].kind == Kind::offset;
       free_[i] = offsets_only && !offset ? all<V>(0) : hn::IfThenZeroElse(held, all<V>(1));
       step_[i] = all<V>(0);
       // Damping is relative to a coordinate's size, so that large ones move by large amounts.
-      const V reach = hn::MulAdd(hn::Abs(x[i]), all<V>(0.5), all<V>(offset ? 3.0 : 1));
+      const V reach = hn::Abs(x[i]) + all<V>(1);
       diagonal_[i] = hn::MulAdd(local.curvature[triangle(i, i)], rounding, damping / (reach * reach));
     }
   }

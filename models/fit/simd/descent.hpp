@@ -10,7 +10,6 @@ class LaneKernel final : public Kernel {
         stepper_(problem),
         point_(size_),
         trial_point_(size_),
-        secant_(3 * size_),
         local_(size_),
         trial_(size_),
         state_(state_size) {}
@@ -89,7 +88,7 @@ class LaneKernel final : public Kernel {
     ++attempt.steps;
     if (still_to_gain < options.tolerance) {
       attempt.stop = Attempt::Stop::converged;
-    } else if (attempt.steps > 2.0 && loss - 20.0 * still_to_gain > attempt.rival) {
+    } else if (attempt.steps > 2 && loss - options.patience * still_to_gain > attempt.rival) {
       attempt.stop = Attempt::Stop::outclassed;
     } else if (attempt.steps >= options.max_steps) {
       attempt.stop = Attempt::Stop::out_of_steps;
@@ -107,58 +106,19 @@ class LaneKernel final : public Kernel {
     for (std::size_t i = 0; i < count; ++i) target[i] = hn::IfThenElse(lanes, source[i], target[i]);
   }
 
-  // Fisher information leaves out curvature that matters when a model fits badly, as it does on shuffles. One BFGS
-  // update from the step just taken puts it back along that step.
-  void correct_curvature(Mask<V> lanes) {
-    V* const step = secant_.data();
-    V* const change = step + size_;
-    V* const expected = change + size_;
-    V* curvature = trial_.curvature.data();
-    const std::size_t size = size_;
-    for (std::size_t i = 0; i < size; ++i, curvature += i) {
-      step[i] = trial_point_[i] - point_[i];
-      change[i] = trial_.gradient[i] - local_.gradient[i];
-      V sum = curvature[i] * step[i];
-      for (std::size_t k = 0; k < i; ++k) {
-        sum = hn::MulAdd(curvature[k], step[k], sum);
-        expected[k] = hn::MulAdd(curvature[k], step[i], expected[k]);
-      }
-      expected[i] = sum;
-    }
-    V seen = all<V>(0);
-    V assumed = all<V>(0);
-    for (std::size_t i = 0; i < size; ++i) {
-      seen = hn::MulAdd(change[i], step[i], seen);
-      assumed = hn::MulAdd(expected[i], step[i], assumed);
-    }
-    const Mask<V> usable = hn::And(lanes, hn::And(seen > assumed * all<V>(0.05), assumed > all<V>(1e-12)));
-    const V add = all<V>(1) / seen;
-    const V remove = all<V>(1) / assumed;
-    curvature = trial_.curvature.data();
-    for (std::size_t i = 0; i < size; ++i) {
-      const V added = change[i] * add;
-      const V removed = expected[i] * remove;
-      for (std::size_t k = 0; k <= i; ++k, ++curvature) {
-        *curvature = hn::IfThenElse(
-            usable, hn::NegMulAdd(removed, expected[k], hn::MulAdd(added, change[k], *curvature)), *curvature);
-      }
-    }
-  }
-
   void advance(const DescentOptions& options) {
     objective_.evaluate(trial_point_.data(), trial_);
     const V gain = local_.loss[0] - trial_.loss[0];
     const Mask<V> better = gain > all<V>(0);
-    correct_curvature(hn::And(better, gain < all<V>(0.3)));
     take(better, trial_point_, point_, size_);
     take(better, trial_.loss, local_.loss, 1);
     take(better, trial_.gradient, local_.gradient, size_);
     take(better, trial_.curvature, local_.curvature, triangle(size_));
 
     const Mask<V> first = gain == all<V>(std::numeric_limits<Scalar<V>>::infinity());
-    const Mask<V> good = hn::And(better, gain > state_[promised] * all<V>(0.6));
+    const Mask<V> good = hn::And(better, gain > state_[promised] * all<V>(0.5));
     const Mask<V> fair = hn::And(better, gain > state_[promised] * all<V>(0.2));
-    V factor = hn::IfThenElse(better, all<V>(2), all<V>(5.0));
+    V factor = hn::IfThenElse(better, all<V>(2), all<V>(8.0));
     factor = hn::IfThenElse(fair, all<V>(1), factor);
     factor = hn::IfThenElse(good, all<V>(0.25), factor);
     factor = hn::IfThenElse(first, all<V>(1), factor);
@@ -170,7 +130,7 @@ class LaneKernel final : public Kernel {
         stepper_.propose(point_.data(), local_, state_[damping], options.offsets_only, trial_point_.data());
     state_[promised] = promise;
     // While steps go well, a small promise may only mean that the damping has yet to fall.
-    const V held_back = hn::Sqrt(hn::Abs(promise) * state_[damping]) * all<V>(1.0);
+    const V held_back = hn::Sqrt(hn::Abs(promise) * state_[damping]) * all<V>(0.3);
     state_[prospect] = hn::Abs(promise) + hn::IfThenElseZero(good, held_back);
   }
 
@@ -180,7 +140,6 @@ class LaneKernel final : public Kernel {
   BoundedStep<V> stepper_;
   Vectors<V> point_;
   Vectors<V> trial_point_;
-  Vectors<V> secant_;
   Quadratic<V> local_;  // at point_
   Quadratic<V> trial_;
   Vectors<V> state_;

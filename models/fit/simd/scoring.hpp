@@ -1,57 +1,60 @@
 // Scores every point of a CostTable against many sets of responses.
 
-// The cells of each set that hold any responses; with one showing to a probe, half are empty.
-struct FilledCells {
-  struct Cell {
+// Each set's weights without the zeros, which are most of them.
+struct SparseWeights {
+  struct Entry {
     std::uint32_t offset;
-    float count;
+    float weight;
   };
-  std::vector<Cell> cells;
+  std::vector<Entry> entries;
   std::vector<std::size_t> starts{0};
 
-  FilledCells(std::span<const double> counts, std::size_t set_size) : cells(counts.size() + 1) {
-    std::size_t filled = 0;
-    for (std::size_t first = 0; first < counts.size(); first += set_size) {
-      for (std::size_t cell = 0; cell < set_size; ++cell) {
-        cells[filled] = {static_cast<std::uint32_t>(cell * CostTable::family_size * CostTable::tile),
-                         static_cast<float>(counts[first + cell])};
-        filled += counts[first + cell] > 0 ? 1 : 0;
+  SparseWeights(std::span<const float> weights, std::size_t rows) : entries(weights.size() + 1) {
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < weights.size(); first += rows) {
+      for (std::size_t row = 0; row < rows; ++row) {
+        entries[kept] = {static_cast<std::uint32_t>(row * CostTable::tile), weights[first + row]};
+        kept += weights[first + row] != 0 ? 1 : 0;
       }
-      starts.push_back(filled);
+      starts.push_back(kept);
     }
   }
 };
 
-inline void score_families_here(const CostTable& table, std::span<const double> counts, std::span<float> losses,
-                                std::span<float> members) {
+inline FamilyScores score_families_here(const CostTable& table, std::span<const float> row_weights) {
   const hn::CappedTag<float, CostTable::tile> tag;
+  const hn::RebindToSigned<decltype(tag)> index_tag;
+  const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
   using V = hn::Vec<decltype(tag)>;
   constexpr std::size_t size = CostTable::family_size;
-  const FilledCells filled(counts, table.cells);
+  const SparseWeights sparse(row_weights, table.rows);
+  const std::size_t sets = sparse.starts.size() - 1;
+  const std::size_t member_stride = table.rows * CostTable::tile;
+  FamilyScores result{std::vector<float>(sets * table.families), std::vector<std::uint8_t>(sets * table.families)};
   // The sets are the inner loop, so that these families' costs stay in the nearest cache.
   for (std::size_t family = 0; family < table.families; family += hn::Lanes(tag)) {
-    const std::size_t within = family % CostTable::tile;
-    const float* const costs = &table.costs[(family - within) * size * table.cells + within];
-    for (std::size_t set = 0; set + 1 < filled.starts.size(); ++set) {
+    const float* const costs = &table.at(family, 0, 0);
+    for (std::size_t set = 0; set < sets; ++set) {
       V sums[size];
       for (V& sum : sums) sum = hn::Zero(tag);
-      for (std::size_t cell = filled.starts[set]; cell < filled.starts[set + 1]; ++cell) {
-        const auto [offset, count] = filled.cells[cell];
+      for (std::size_t entry = sparse.starts[set]; entry < sparse.starts[set + 1]; ++entry) {
+        const auto [offset, weight] = sparse.entries[entry];
         for (std::size_t member = 0; member < size; ++member) {
           sums[member] =
-              hn::MulAdd(hn::Set(tag, count), hn::Load(tag, costs + offset + member * CostTable::tile), sums[member]);
+              hn::MulAdd(hn::Set(tag, weight), hn::Load(tag, costs + offset + member * member_stride), sums[member]);
         }
       }
-      V lowest = sums[0];
-      V chosen = hn::Zero(tag);
+      V least = sums[0];
+      auto chosen = hn::Zero(index_tag);
       for (std::size_t member = 1; member < size; ++member) {
-        chosen = hn::IfThenElse(sums[member] < lowest, hn::Set(tag, static_cast<float>(member)), chosen);
-        lowest = hn::Min(lowest, sums[member]);
+        chosen = hn::IfThenElse(hn::RebindMask(index_tag, sums[member] < least), hn::Set(index_tag, member), chosen);
+        least = hn::Min(least, sums[member]);
       }
-      hn::StoreU(lowest, tag, &losses[set * table.families + family]);
-      hn::StoreU(chosen, tag, &members[set * table.families + family]);
+      hn::StoreU(least, tag, &result.scores[set * table.families + family]);
+      hn::StoreU(hn::DemoteTo(byte_tag, chosen), byte_tag, &result.members[set * table.families + family]);
     }
   }
+  return result;
 }
 
 inline std::size_t lowest_here(std::span<const float> scores) {

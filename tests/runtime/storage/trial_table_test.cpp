@@ -30,12 +30,12 @@ std::string replaced(std::string_view original, std::string_view from, std::stri
   return text;
 }
 
-std::vector<Participant> read(std::string_view text) { return read_trial_table("lab.csv", text); }
+std::vector<Participant> read_people(std::string_view text) { return read_trial_table("lab.csv", text); }
 
 }  // namespace
 
 TEST_CASE("A clean trial table gives its trials") {
-  const Participant person = read(clean).at(0);
+  const Participant person = read_people(clean).at(0);
   CHECK(person.id == "007");
   CHECK(person.categories == CsvRow{"A", "B"});
   REQUIRE(person.trials.size() == 5);
@@ -76,12 +76,12 @@ TEST_CASE("A table as people save it gives the clean result") {
            text.substr(0, text.size() - 1),
        }) {
     CAPTURE(variant);
-    CHECK(trials_csv(read(variant)) == trials_csv(read(clean)));
+    CHECK(trials_csv(read_people(variant)) == trials_csv(read_people(clean)));
   }
 }
 
 TEST_CASE("Continuous features, counts, segments and numbered categories are read") {
-  const auto people = read(
+  const auto people = read_people(
       "participant;phase;f2;f1;category;response;count;segment;condition\n"
       "NA;training;-0,25;1,5;1;;;;none\n"
       "NA;training;2;3;2;;;;\n"
@@ -100,8 +100,8 @@ TEST_CASE("Continuous features, counts, segments and numbered categories are rea
 TEST_CASE("What would need a guess is refused with its file, row and cause") {
   const auto refused = [](const std::string& text, const std::string& row, const char* cause) {
     CAPTURE(text);
-    CHECK_THROWS_WITH_AS(read(text), doctest::Contains(("lab.csv, row " + row + ":").c_str()), InputError);
-    CHECK_THROWS_WITH(read(text), doctest::Contains(cause));
+    CHECK_THROWS_WITH_AS(read_people(text), doctest::Contains(("lab.csv, row " + row + ":").c_str()), InputError);
+    CHECK_THROWS_WITH(read_people(text), doctest::Contains(cause));
   };
   refused(replaced(clean, "0011", "11"), "3", "leading zeros");
   refused(replaced(clean, "1100", "1.1E+11"), "3", "round long ones");
@@ -159,7 +159,7 @@ TEST_CASE("The published tables are read whole") {
     const auto data = testing::reference_data(folder);
     if (!data) continue;
     const std::string text = read_file(*data / "trials.csv");
-    const auto participants = read(text);
+    const auto participants = read_people(text);
     CHECK(participants.size() == people);
     std::ptrdiff_t trials = 0;
     for (const Participant& participant : participants) {
