@@ -26,7 +26,7 @@ tidy() {
     [[ $1 != *.cpp ]] || sha256sum <"$1"
   } | sha256sum | cut -d' ' -f1)
   [[ ! -e $cache/$key ]] || return 0
-  clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics "$1" && touch "$cache/$key"
+  clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option "$1" && touch "$cache/$key"
 }
 export -f tidy
 jq -r '.[].file' build/compile_commands.json | grep -E "${1:-.}" | xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' _ {}

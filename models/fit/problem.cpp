@@ -124,6 +124,7 @@ Problem Problem::limited_to(double max_c) const {
 std::vector<double> Problem::parameters_at(std::span<const double> x, std::size_t block) const {
   const Block& chosen = blocks_[block];
   std::vector<double> values;
+  values.reserve(chosen.parameters.size());
   for (const Term& term : chosen.parameters) values.push_back(term.at(x));
   if (!attention_budget_) return values;
 
