@@ -76,3 +76,4 @@ endforeach()
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)

@@ -1,0 +1,81 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <cstdlib>
+
+#include "tools/benchmark/sections.hpp"
+
+namespace kindred::benchmark {
+namespace {
+
+void add_size(CLI::App& section, const char* name, std::size_t& size, const char* help, int least = 1) {
+  section.add_option(name, size, help)->check(CLI::Range(least, 1'000'000));
+}
+
+void add_reference(CLI::App& section, ReferenceOptions& options) {
+  add_size(section, "--starts", options.starts, "Baseline starts behind each best known fit");
+  section.add_option("--cache", options.cache, "Where those fits are kept");
+}
+
+void add_speed(CLI::App& app, SpeedOptions& options) {
+  CLI::App& section = *app.add_subcommand("speed", "CPU time for a shuffle, beside the baseline");
+  section.callback([&] { speed(options); });
+  section.add_option("TABLE", options.table, "A trial table");
+  add_size(section, "--participants", options.participants, "How many, spread evenly through the table");
+  add_size(section, "--shuffles", options.shuffles, "Shuffles for each participant");
+  add_size(section, "--baseline-shuffles", options.baseline_shuffles, "Shuffles that the baseline is timed on");
+  add_size(section, "--checked-shuffles", options.checked_shuffles, "Shuffles whose optima are checked");
+  section.add_option("--target", options.targets, "Only these SIMD targets");
+  add_reference(section, options.reference);
+}
+
+void add_optima(CLI::App& app, OptimaOptions& options) {
+  CLI::App& section = *app.add_subcommand("optima", "How often the search finds the best known fit");
+  section.callback([&] { optima(options); });
+  add_size(section, "--participants", options.participants, "Fresh simulated participants", 0);
+  add_size(section, "--shuffles", options.shuffles, "Shuffles of each of their tests");
+  section.add_option("--seed", options.seed, "Another seed gives other participants");
+  section.add_flag("--verbose", options.verbose, "Print each miss: loss, then c * w for each feature, gamma, log k");
+  section.add_option("--known", options.known, "Folders with trials.csv and best_known.csv");
+  add_reference(section, options.reference);
+}
+
+void add_scale(CLI::App& app, ScaleOptions& options) {
+  CLI::App& section = *app.add_subcommand("scale", "Time and memory for whole analyses");
+  section.callback([&] { scale(options); });
+  add_size(section, "--shuffles", options.shuffles, "Shuffles for each test");
+}
+
+void add_peak(CLI::App& app, PeakOptions& options) {
+  CLI::App& section = *app.add_subcommand("peak", "The kernel's arithmetic, beside the processor's peak");
+  section.callback([&] { peak(options); });
+  add_size(section, "--descents", options.descents, "Descents in a round");
+  add_size(section, "--rounds", options.rounds, "Rounds, of which the fastest counts");
+}
+
+int run_sections(int argc, char** argv) {
+  SpeedOptions speed_options;
+  OptimaOptions optima_options;
+  ScaleOptions scale_options;
+  PeakOptions peak_options;
+  CLI::App app("Measures how fast Kindred fits, and how often it finds the best fit.");
+  app.option_defaults()->always_capture_default();
+  app.require_subcommand(1);
+  add_speed(app, speed_options);
+  add_optima(app, optima_options);
+  add_scale(app, scale_options);
+  add_peak(app, peak_options);
+  CLI11_PARSE(app, argc, argv);
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+}  // namespace kindred::benchmark
+
+int main(int argc, char** argv) {
+  try {
+    return kindred::benchmark::run_sections(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kindred_benchmark: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}

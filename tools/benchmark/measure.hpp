@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "runtime/storage/trials.hpp"
+
+namespace kindred::benchmark {
+
+struct Cost {
+  double wall = 0;       // seconds
+  double cpu = 0;        // seconds, over all threads
+  double megabytes = 0;  // the whole process's peak resident memory during the work
+};
+
+Cost measure(const std::function<void()>& work);
+// A whole analysis, with default settings but for these two.
+Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads);
+
+}  // namespace kindred::benchmark

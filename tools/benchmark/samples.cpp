@@ -1,0 +1,81 @@
+#include "tools/benchmark/samples.hpp"
+
+#include <fmt/core.h>
+
+#include "models/inference/resampling.hpp"
+#include "models/inference/simulated_learner.hpp"
+#include "models/library/catalogue.hpp"
+#include "runtime/analysis/model_result.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/storage/inputs.hpp"
+
+namespace kindred::benchmark {
+
+std::vector<Participant> read_table(const std::filesystem::path& table) {
+  return read_inputs({&table, 1}).participants;
+}
+
+std::vector<TestTaken> tests_of(Participant participant) {
+  settle_prototypes(participant, {});
+  return tests_taken(participant);
+}
+
+Study study_of_2020() { return load_study(resource_folder() / "configs" / "bowman2020.json"); }
+
+Participant simulate(const Study& study, const Cell& cell, std::string_view generator, std::uint64_t seed,
+                     std::size_t number) {
+  const models::StreamKey key = models::StreamKey(seed).with(number);
+  const Schedule schedule = draw_schedule(study, cell, key.value());
+  const auto index_of = [&](const std::string& category) {
+    return std::ranges::find(schedule.categories, category) - schedule.categories.begin();
+  };
+  Participant participant{.id = fmt::format("{}{}-{}-{}", cell.condition, cell.version, generator, number),
+                          .origin = Origin::simulated,
+                          .feature_names = schedule.feature_names,
+                          .categories = schedule.categories};
+  std::ranges::sort(participant.categories);
+  for (const std::string& category : participant.categories)
+    participant.prototypes.push_back(schedule.prototypes[index_of(category)]);
+
+  models::SimulatedLearner learner(generator, schedule.prototypes, key.with("parameters"));
+  models::RandomStream random(key.with("responses"));
+  for (const Step& step : schedule.steps) {
+    const auto* const shown = std::get_if<TrialStep>(&step);
+    if (shown == nullptr) continue;
+    Trial trial{.role = schedule.phases[shown->phase].role,
+                .features = shown->stimuli.front().features,
+                .category = shown->category};
+    if (trial.role == Role::training) {
+      learner.study(trial.features, index_of(trial.category));
+    } else if (trial.role == Role::recognition) {
+      trial.response = random.uniform() < learner.old_probability(trial.features) ? old_response : new_response;
+    } else {
+      trial.response = schedule.categories[random.choose(learner.category_probabilities(trial.features))];
+    }
+    participant.trials.push_back(std::move(trial));
+  }
+  return participant;
+}
+
+Participant full_participant(std::string_view generator) {
+  const Study study = study_of_2020();
+  return simulate(study, choose_cell(study, 1, 0, "10x70"), generator, 1, 0);
+}
+
+models::Problem problem_for(const TestTaken& test, std::string_view model) {
+  return {
+      {{models::find_model(model).formula(test.design), idle_weights(models::feature_originals({&test.design, 1}))}},
+      AnalysisSettings{}.max_c};
+}
+
+models::Counts shuffles_of(const TestTaken& test, std::string_view participant, std::size_t shuffles) {
+  const models::Shuffler shuffler(problem_for(test, "prototype").blocks().front(), test.counts);
+  const models::StreamKey key = models::StreamKey(1).with(participant).with(test.title());
+  const std::size_t cells = test.counts.size();
+  models::Counts counts(shuffles * cells);
+  for (std::size_t shuffle = 0; shuffle < shuffles; ++shuffle)
+    shuffler.shuffle(key.with(shuffle), std::span(counts).subspan(shuffle * cells, cells));
+  return counts;
+}
+
+}  // namespace kindred::benchmark

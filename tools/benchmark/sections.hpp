@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+// The benchmark's sections. Each prints Markdown tables; docs/performance.md explains them.
+namespace kindred::benchmark {
+
+struct ReferenceOptions {
+  std::size_t starts = 400;
+  std::filesystem::path cache = "build/baseline_fits.txt";
+};
+
+struct SpeedOptions {
+  std::filesystem::path table = "../shared/data/houser/trials.csv";
+  std::size_t participants = 6;
+  std::size_t shuffles = 10000;
+  std::size_t baseline_shuffles = 200;
+  std::size_t checked_shuffles = 10;
+  std::vector<std::string> targets;  // empty for all
+  ReferenceOptions reference;
+};
+void speed(const SpeedOptions& options);
+
+struct OptimaOptions {
+  std::size_t participants = 105;
+  std::size_t shuffles = 1;
+  std::uint64_t seed = 1;
+  bool verbose = false;
+  std::vector<std::filesystem::path> known{"../shared/data/simulated", "../shared/data/houser"};
+  ReferenceOptions reference;
+};
+void optima(const OptimaOptions& options);
+
+struct ScaleOptions {
+  std::size_t shuffles = 10000;
+};
+void scale(const ScaleOptions& options);
+
+struct PeakOptions {
+  std::size_t descents = 2048;
+  std::size_t rounds = 5;
+};
+void peak(const PeakOptions& options);
+
+}  // namespace kindred::benchmark
