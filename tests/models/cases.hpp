@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "models/core/random.hpp"
+#include "models/fit/problem.hpp"
+#include "tests/models/oracle.hpp"
+
+// Random designs, and the models that can be applied to them.
+namespace kindred::models::cases {
+
+inline constexpr std::array both_tasks{Task::categorization, Task::recognition};
+
+struct Shape {
+  Task task = Task::categorization;
+  std::size_t features = 4;
+  std::size_t categories = 2;
+  bool continuous = false;
+  std::size_t memories = 1;
+  std::size_t probes = 13;
+};
+std::string describe(const Shape& shape);
+
+// Each memory has an item that was trained under two categories. A quarter of the probes are training items.
+Design random_design(const Shape& shape, RandomStream& random);
+// From 0 to 3 in each cell.
+Counts random_counts(std::size_t cells, RandomStream& random);
+
+// Every base model, alone, with each modifier and with all of them, except those that refuse the design.
+std::vector<std::string> catalogue_for(const Design& design);
+Problem free_problem(const std::string& model, const Design& design, double max_c = 700);
+
+oracle::Values values_at(const Problem& problem, std::span<const double> point, std::size_t block = 0);
+// What the oracle predicts at a point of a problem, block after block.
+oracle::Prediction expected_at(const std::string& model, const Problem& problem, std::span<const double> point);
+
+void on_every_simd_target(const std::function<void()>& check);
+
+}  // namespace kindred::models::cases

@@ -1,0 +1,215 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "models/core/errors.hpp"
+#include "models/fit/prediction.hpp"
+#include "models/library/catalogue.hpp"
+#include "tests/models/cases.hpp"
+
+namespace kindred::models::cases {
+namespace {
+
+// Where in the bounds to look. At c = 160, products of similarities reach the edge of single precision's range.
+struct Region {
+  double c;
+  bool largest_scales;  // such as gamma = 100
+};
+constexpr std::array<Region, 6> regions{{{0, false}, {6, false}, {6, true}, {160, false}, {700, false}, {700, true}}};
+
+std::vector<double> point_in(const Region& region, const Problem& problem, RandomStream& random) {
+  std::vector<double> point;
+  for (const auto& [low, high, kind] : problem.coordinates()) {
+    double value = random.uniform(low, std::min(high, low + 3));
+    if (kind == Kind::weight) value = point.size() % 4 == 2 ? 0 : random.uniform(0.1, 1);
+    if (kind == Kind::sensitivity) value = std::min(region.c, high);
+    if (kind == Kind::scale && region.largest_scales) value = high;
+    if (kind == Kind::offset) value = std::clamp(random.uniform(-1, 1) - 0.3 * region.c, low, high);
+    point.push_back(value);
+  }
+  if (const auto budget = problem.attention_budget()) {
+    const auto products = std::span(point).first(problem.attention_size());
+    const double sum = std::accumulate(products.begin(), products.end(), 0.0);
+    for (double& product : products) product *= std::min(region.c, *budget) / sum;
+  }
+  return point;
+}
+
+// One-sided differences of the oracle's loss, of second order, so that they can be taken at a bound of c.
+std::vector<double> finite_differences(const std::string& model, const Problem& problem, std::span<const double> point,
+                                       const Counts& counts, double step) {
+  const oracle::Real here = expected_at(model, problem, point).nll(counts);
+  std::vector<double> slopes(point.size());
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    const auto rise = [&](double by) {
+      std::vector moved(point.begin(), point.end());
+      moved[i] += by;
+      return expected_at(model, problem, moved).nll(counts) - here;
+    };
+    slopes[i] = (4 * rise(step) - rise(2 * step)) / (2 * step);
+  }
+  return slopes;
+}
+
+// Not a number if any value is not.
+template <class Expected>
+double largest_gap(const std::vector<double>& actual, const std::vector<Expected>& expected) {
+  REQUIRE(actual.size() == expected.size());
+  double largest = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const double gap = std::abs(actual[i] - expected[i]);
+    if (std::isnan(gap)) return gap;
+    largest = std::max(largest, gap);
+  }
+  return largest;
+}
+
+std::vector<double> probability_sums(const Problem& problem, std::span<const double> log_probabilities) {
+  std::vector<double> sums;
+  for (const Block& block : problem.blocks()) {
+    std::size_t cell = 0;
+    for (const double value : block.counts_in(log_probabilities)) {
+      if (cell++ % block.formula.design.responses() == 0) sums.push_back(0);
+      sums.back() += std::exp(value);
+    }
+  }
+  return sums;
+}
+
+void check_against_oracle(const std::string& model, const Problem& problem, const Region& region,
+                          RandomStream& random) {
+  INFO(model, " at c = ", region.c, ", largest scales: ", region.largest_scales);
+  const std::vector<double> point = point_in(region, problem, random);
+  const Counts counts = random_counts(problem.count_size(), random);
+  const double trials = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const oracle::Prediction expected = expected_at(model, problem, point);
+  const std::vector<double> slopes = finite_differences(model, problem, point, counts, region.c > 0 ? -1e-6 : 1e-6);
+  const double steepest = largest_gap(slopes, std::vector<double>(slopes.size()));
+  // Rounding errors grow with the largest logarithm on the way.
+  oracle::Values values = values_at(problem, point);
+  const double size = (3 + values["c"]) * std::max(1.0, values["gamma"]) + std::abs(values["log_k"]);
+
+  on_every_simd_target([&] {
+    for (const auto& [precision, rounding] : {std::pair(Precision::exact, 1e-14), std::pair(Precision::rough, 2e-6)}) {
+      const double error = rounding * size;
+      CAPTURE(rounding);
+      const auto kernel = make_kernel(problem, precision);
+      const Predictions predicted = kernel->predict(point, 1);
+      CHECK(largest_gap(predicted.log_probabilities, expected.log_probabilities) < error);
+      CHECK(largest_gap(predicted.log_similarities, expected.log_similarities) < error);
+      const std::vector<double> sums = probability_sums(problem, predicted.log_probabilities);
+      CHECK(largest_gap(sums, std::vector(sums.size(), 1.0)) < error);
+
+      const auto [losses, gradient] = kernel->evaluate(point, counts);
+      CHECK(std::abs(std::accumulate(losses.begin(), losses.end(), 0.0) - expected.nll(counts)) < error * trials);
+      CHECK(largest_gap(gradient, slopes) < (1e-5 + error) * (trials + steepest));
+    }
+  });
+}
+
+TEST_CASE("The oracle gives hand-worked probabilities") {
+  Design design{.prototypes = {{1, 1}, {0, 0}},
+                .memories = {{{{1, 1}, {1, 0}}, {{1, 0}, {0.5, 0.5}}, {{0, 0}, {0, 1}}}},
+                .probes = {{{1, 0}}}};
+  // The probe's similarity is 1/2 to 11, and 1/8 to 00.
+  const oracle::Values values{{"c", std::log(16)}, {"w1", 0.75}, {"w2", 0.25}, {"gamma", 2}, {"log_k", std::log(2)}};
+  const auto first_response = [&](const std::string& model) {
+    return static_cast<double>(std::exp(oracle::predict(model, design, values).log_probabilities[0]));
+  };
+  CHECK(first_response("prototype") == doctest::Approx(4.0 / 5));
+  CHECK(first_response("exemplar") == doctest::Approx(8.0 / 13));
+  CHECK(first_response("exemplar+gamma") == doctest::Approx(64.0 / 89));
+  design.task = Task::recognition;
+  CHECK(first_response("prototype") == doctest::Approx(5.0 / 21));
+  CHECK(first_response("exemplar") == doctest::Approx(13.0 / 29));
+  CHECK(first_response("exemplar+gamma") == doctest::Approx(169.0 / 297));
+}
+
+TEST_CASE("Every model's predictions, loss and gradient agree with the oracle on every SIMD target") {
+  RandomStream random(StreamKey(1));
+  // Features and categories. The oracle's gradient is slow where both are many.
+  const std::vector<std::pair<std::size_t, std::size_t>> sizes{{1, 2},  {2, 3},  {2, 5}, {10, 2},
+                                                               {10, 5}, {15, 3}, {32, 2}};
+  for (const Task task : both_tasks) {
+    for (const auto& [features, categories] : sizes) {
+      for (const bool continuous : {false, true}) {
+        const Shape shape{task, features, categories, continuous, 1 + random.below(3), 7};
+        INFO(describe(shape));
+        const Design design = random_design(shape, random);
+        for (const std::string& model : catalogue_for(design)) {
+          // The bound on c decides which code the kernel runs.
+          for (const Region& region : regions)
+            check_against_oracle(model, free_problem(model, design, std::max(region.c, 20.0)), region, random);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("A fixed parameter keeps its value, is not counted, and leaves the rest in agreement with the oracle") {
+  RandomStream random(StreamKey(2));
+  for (const Task task : both_tasks) {
+    const Design design = random_design({.task = task, .categories = 3}, random);
+    for (const std::string& model : catalogue_for(design)) {
+      const Formula formula = find_model(model).formula(design);
+      for (const Parameter& parameter : formula.parameters) {
+        const double value = parameter.name == "w2" ? 0 : 0.3;
+        INFO(model, " with ", parameter.name, " fixed");
+        const Problem problem({{formula, {{parameter.name, value}}}}, 700);
+        CHECK(problem.blocks()[0].free_parameters == free_problem(model, design).blocks()[0].free_parameters - 1);
+        CHECK(values_at(problem, point_in(regions[1], problem, random)).at(parameter.name) == value);
+        for (const Region& region : {regions[1], regions.back()}) check_against_oracle(model, problem, region, random);
+      }
+    }
+  }
+}
+
+TEST_CASE("With every parameter given, a prediction is the oracle's") {
+  RandomStream random(StreamKey(3));
+  for (const Task task : both_tasks) {
+    const Design design = random_design({.task = task, .features = 32, .categories = 5, .memories = 2}, random);
+    for (const std::string& model : catalogue_for(design)) {
+      const Problem problem = free_problem(model, design);
+      for (const Region& region : regions) {
+        INFO(model, " at c = ", region.c);
+        const oracle::Values values = values_at(problem, point_in(region, problem, random));
+        CHECK(largest_gap(predict(find_model(model).formula(design), values).log_probabilities,
+                          oracle::predict(model, design, values).log_probabilities) < 1e-9);
+      }
+    }
+  }
+}
+
+TEST_CASE("Two blocks share their weights and nothing else, and agree with the oracle") {
+  RandomStream random(StreamKey(4));
+  for (const std::size_t categories : {2, 3}) {
+    const Design first = random_design({.features = 5, .categories = categories}, random);
+    const Design second = random_design({Task::recognition, 5, categories}, random);
+    const std::vector<std::string> with_recognition = catalogue_for(second);
+    for (const std::string& model : catalogue_for(first)) {
+      if (std::ranges::count(with_recognition, model) == 0) continue;
+      const Problem problem({{find_model(model).formula(first), {}}, {find_model(model).formula(second), {}}}, 700);
+      for (const Region& region : regions) check_against_oracle(model, problem, region, random);
+
+      std::vector<double> point(problem.coordinates().size());
+      std::iota(point.begin(), point.end(), 1);
+      const oracle::Values later = values_at(problem, point, 1);
+      for (const auto& [name, value] : values_at(problem, point, 0)) {
+        CHECK_MESSAGE((later.at(name) == value) == name.starts_with('w'), model, " ", name);
+      }
+      CHECK(problem.blocks()[0].free_parameters + problem.blocks()[1].free_parameters == point.size() - 1);
+    }
+  }
+}
+
+TEST_CASE("Unknown, repeated and unidentifiable parts of a model are refused") {
+  RandomStream random(StreamKey(5));
+  for (const char* name : {"", "gamma", "exemplar+", "exemplar+prototype", "exemplar+gamma+gamma"}) {
+    CHECK_THROWS_AS(find_model(name), InputError);
+  }
+  CHECK_THROWS_AS(free_problem("prototype+gamma", random_design({}, random)), InputError);
+}
+
+}  // namespace
+}  // namespace kindred::models::cases
