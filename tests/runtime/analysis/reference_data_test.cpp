@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runtime/analysis/analyze.hpp"
+#include "runtime/analysis/behaviour.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/inputs.hpp"
 #include "tests/support/folders.hpp"
@@ -41,6 +42,28 @@ TEST_CASE("the 68 Houser participants get the best known fits and the reference 
     ++compared;
   }
   CHECK(compared > 60);
+}
+
+TEST_CASE("99% of the simulated participants' prototype and exemplar fits are the best known") {
+  const auto folder = testing::reference_data("simulated");
+  if (!folder) return;
+  const StudyResult study = analyze(read_inputs(std::vector{*folder / "trials.csv"}), {{"permutations", "0"}}, {});
+  std::map<std::vector<std::string>, double> fits;
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult& phase : result.phases) {
+      for (const ModelResult& fit : phase.models)
+        fits[{result.participant.id, std::string(name_of(phase.role)), fit.model}] = fit.nll;
+    }
+  }
+
+  Share found;
+  for (const auto& row : testing::plain_rows(*folder / "best_known.csv")) {
+    if (row.at("model") == "exemplar+gamma") continue;
+    found.part +=
+        fits.at({row.at("participant"), row.at("phase"), row.at("model")}) <= *parse_number(row.at("nll")) + 0.01;
+    ++found.whole;
+  }
+  CHECK(found.value().value() >= 0.99);
 }
 
 }  // namespace
