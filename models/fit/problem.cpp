@@ -107,6 +107,14 @@ double Problem::largest_sensitivity() const {
   return largest;
 }
 
+double Problem::sensitivity_at(std::span<const double> x) const {
+  double largest = attention_budget_ ? std::accumulate(x.begin(), x.begin() + attention_size_, 0.0) : 0;
+  for (std::size_t i = attention_size_; i < x.size(); ++i) {
+    if (coordinates_[i].kind == Kind::sensitivity) largest = std::max(largest, x[i]);
+  }
+  return largest;
+}
+
 // Distances are linear in a, which makes the choice a logistic regression.
 bool Problem::is_convex() const { return attention_budget_ && blocks_.front().formula.is_distance(); }
 

@@ -67,6 +67,7 @@ class Problem {
   // Where one free sensitivity multiplies free weights, those coordinates are a = c * w, and this bounds their sum.
   [[nodiscard]] std::optional<double> attention_budget() const { return attention_budget_; }
   [[nodiscard]] double largest_sensitivity() const;
+  [[nodiscard]] double sensitivity_at(std::span<const double> x) const;  // the largest free one
   [[nodiscard]] bool is_convex() const;
 
   // The same problem, with no free sensitivity above `max_c`.

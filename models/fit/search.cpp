@@ -63,15 +63,30 @@ class Quest {
   }
 
   void record(const Attempt& attempt) {
+    const std::span<const double> point(attempt.point, problem_.coordinates().size());
     losses_.push_back(attempt.loss);
     if (losses_.size() == 1 || attempt.loss < best_.loss) {
-      best_.point.assign(attempt.point, attempt.point + problem_.coordinates().size());
+      best_.point.assign(point.begin(), point.end());
       best_.loss = attempt.loss;
     }
-    best_.starts = losses_.size();
+    if (attempt.stop == Attempt::Stop::out_of_steps || problem_.sensitivity_at(point) > 0.9 * rough_sensitivity_limit) {
+      unfinished_.push_back({{point.begin(), point.end()}, attempt.loss});
+    }
   }
 
-  [[nodiscard]] const Fit& best() const { return best_; }
+  // The best fit, and a few that could overtake it with more steps or a larger sensitivity.
+  std::vector<Fit> finalists() && {
+    best_.starts = losses_.size();
+    std::vector<Fit> chosen{best_};
+    std::ranges::stable_sort(unfinished_, {}, &Fit::loss);
+    for (Fit& fit : unfinished_) {
+      if (chosen.size() == 12 || fit.loss > best_.loss + 1) break;
+      if (fit.loss > chosen.back().loss + 0.003) chosen.push_back(std::move(fit));
+    }
+    return chosen;
+  }
+
+  [[nodiscard]] double best_loss() const { return best_.loss; }
 
  private:
   // Rounds at most double in size, so that later starts have a good rival to be dropped against.
@@ -92,10 +107,13 @@ class Quest {
   std::size_t hops_ = 0;
   double null_loss_ = 0;
   std::vector<double> losses_;
+  std::vector<Fit> unfinished_;
   Fit best_{.loss = std::numeric_limits<double>::infinity()};
 };
 
-std::vector<Fit> explore(const Problem& problem, const StartLibrary& library, std::span<const double> counts) {
+using Finalists = std::vector<std::vector<Fit>>;  // for each set of responses
+
+Finalists explore(const Problem& problem, const StartLibrary& library, std::span<const double> counts) {
   const std::size_t cells = problem.count_size();
   const std::size_t size = problem.coordinates().size();
   const std::size_t families = library.families();
@@ -110,8 +128,9 @@ std::vector<Fit> explore(const Problem& problem, const StartLibrary& library, st
   }
 
   const auto kernel = make_kernel(problem, Precision::rough);
-  const DescentOptions options{
-      .tolerance = 2e-3, .damping = 1, .max_steps = 60, .patience = problem.has(Kind::scale) ? 20.0 : 4.0};
+  // Valleys curve, and so promise too little, wherever coordinates multiply each other.
+  const bool curved = problem.has(Kind::scale) || problem.has(Kind::sensitivity);
+  const DescentOptions options{.tolerance = 2e-3, .damping = 1, .max_steps = 60, .patience = curved ? 20.0 : 4.0};
   while (!open.empty()) {
     std::vector<double> points;
     std::vector<std::size_t> owners;
@@ -122,28 +141,36 @@ std::vector<Fit> explore(const Problem& problem, const StartLibrary& library, st
     std::vector<Attempt> attempts;
     attempts.reserve(owners.size());
     for (const std::size_t set : owners) {
-      attempts.push_back({&counts[set * cells], &points[attempts.size() * size], quests[set].best().loss});
+      attempts.push_back({&counts[set * cells], &points[attempts.size() * size], quests[set].best_loss()});
     }
     kernel->descend(attempts, options);
     for (std::size_t index = 0; index < attempts.size(); ++index) quests[owners[index]].record(attempts[index]);
     open.assign(owners.begin(), std::unique(owners.begin(), owners.end()));
   }
 
-  std::vector<Fit> fits;
-  fits.reserve(quests.size());
-  for (const Quest& quest : quests) fits.push_back(quest.best());
-  return fits;
+  Finalists finalists;
+  finalists.reserve(quests.size());
+  for (Quest& quest : quests) finalists.push_back(std::move(quest).finalists());
+  return finalists;
 }
 
-void descend_each(Kernel& kernel, std::span<const double> counts, std::span<Fit> fits, const DescentOptions& options) {
+// Descends from every finalist, and keeps only each set's best.
+void narrow(Kernel& kernel, std::span<const double> counts, Finalists& finalists, const DescentOptions& options) {
   std::vector<Attempt> attempts;
-  attempts.reserve(fits.size());
-  for (Fit& fit : fits)
-    attempts.push_back({&counts[attempts.size() * (counts.size() / fits.size())], fit.point.data()});
+  for (std::size_t set = 0; set < finalists.size(); ++set) {
+    for (Fit& fit : finalists[set])
+      attempts.push_back({&counts[set * (counts.size() / finalists.size())], fit.point.data()});
+  }
   kernel.descend(attempts, options);
-  for (std::size_t set = 0; set < fits.size(); ++set) {
-    fits[set].loss = attempts[set].loss;
-    fits[set].stop = attempts[set].stop;
+  auto attempt = attempts.begin();
+  for (std::vector<Fit>& fits : finalists) {
+    for (Fit& fit : fits) {
+      fit.loss = attempt->loss;
+      fit.stop = attempt++->stop;
+      fit.starts = fits.front().starts;
+    }
+    std::swap(fits.front(), *std::ranges::min_element(fits, {}, &Fit::loss));
+    fits.resize(1);
   }
 }
 
@@ -157,22 +184,24 @@ Search::Search(Problem problem, std::span<const double> counts)
 
 std::vector<Fit> Search::fit(std::span<const double> counts) const {
   const std::size_t cells = problem_.count_size();
-  std::vector<Fit> fits;
+  Finalists finalists;
   if (library_) {
-    fits = explore(rough_, *library_, counts);
+    finalists = explore(rough_, *library_, counts);
   } else {
-    fits.assign(counts.size() / cells, {.point = plain_start(rough_), .starts = 1});
-    descend_each(*make_kernel(rough_, Precision::rough), counts, fits,
-                 {.tolerance = 0.001, .damping = 0.01, .max_steps = 60});
+    finalists.assign(counts.size() / cells, {{.point = std::vector<double>(rough_.coordinates().size()), .starts = 1}});
+    narrow(*make_kernel(rough_, Precision::rough), counts, finalists,
+           {.tolerance = 1e-3, .damping = 0.01, .max_steps = 60});
   }
-
   const auto kernel = make_kernel(problem_, Precision::exact);
-  descend_each(*kernel, counts, fits, {.tolerance = fit_accuracy / 100, .damping = 0.001, .max_steps = 500});
-  for (std::size_t set = 0; set < fits.size(); ++set) {
-    Fit& fit = fits[set];
-    fit.block_losses = problem_.blocks().size() == 1
-                           ? std::vector{fit.loss}
-                           : kernel->evaluate(fit.point, counts.subspan(set * cells, cells)).block_losses;
+  narrow(*kernel, counts, finalists, {.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300});
+
+  std::vector<Fit> fits;
+  fits.reserve(finalists.size());
+  for (std::vector<Fit>& winner : finalists) {
+    const auto own_counts = counts.subspan(fits.size() * cells, cells);
+    Fit& fit = fits.emplace_back(std::move(winner.front()));
+    fit.block_losses =
+        problem_.blocks().size() == 1 ? std::vector{fit.loss} : kernel->evaluate(fit.point, own_counts).block_losses;
   }
   return fits;
 }

@@ -10,21 +10,25 @@
 namespace kindred::models {
 namespace {
 
-constexpr double least_scale = 0.01;
+constexpr double least_scale = 0.005;
 
 double log_uniform(RandomStream& random, double low, double high) {
   return low * std::exp(std::log(high / low) * random.uniform());
 }
 
 // Appends the coordinates for a = c * w and a value for the scales.
-void place(const Problem& problem, std::span<const double> attention, double scale, std::vector<double>& points) {
+void place(const Problem& problem, std::span<const double> attention, double scale, RandomStream& random,
+           std::vector<double>& points) {
   const double c = std::accumulate(attention.begin(), attention.end(), 0.0);
   const auto budget = problem.attention_budget();
   for (const double a : attention.first(problem.attention_size())) {
     points.push_back(a * (budget ? std::min(1.0, *budget / c) : attention.size() / c));
   }
   for (const Coordinate& coordinate : std::span(problem.coordinates()).subspan(problem.attention_size())) {
-    const double value = coordinate.kind == Kind::sensitivity ? c : coordinate.kind == Kind::scale ? scale : 0;
+    double value = coordinate.kind == Kind::scale ? scale : 0;
+    // Weights that are fixed, or shared between sensitivities, say less about a good one.
+    if (coordinate.kind == Kind::sensitivity)
+      value = c * log_uniform(random, 0.1, problem.attention_size() > 0 ? 3 : 30);
     points.push_back(std::clamp(value, coordinate.low, coordinate.high));
   }
 }
@@ -45,7 +49,7 @@ class FamilyDrawer {
       std::vector<double> attention = pattern;
       const double strength = level * log_uniform(random_, 1 / 1.5, 1.5);
       for (double& a : attention) a *= strength * random_.uniform(1 / 1.5, 1.5);
-      place(problem_, attention, scale, points);
+      place(problem_, attention, scale, random_, points);
     }
   }
 
@@ -68,7 +72,7 @@ class FamilyDrawer {
           a = slight * random_.uniform(1 / 1.5, 1.5);
         }
       }
-      place(problem_, attention, scale, points);
+      place(problem_, attention, scale, random_, points);
     }
   }
 
@@ -120,26 +124,20 @@ std::size_t whole_tiles(double families) {
 
 }  // namespace
 
-std::vector<double> plain_start(const Problem& problem) {
-  std::vector<double> point;
-  place(problem, std::vector<double>(problem.attention_size(), 0.0), 1, point);
-  return point;
-}
-
 void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points) {
   RandomStream random{StreamKey(number)};
   const std::size_t first = points.size();
   points.insert(points.end(), from.begin(), from.end());
   const auto attention = std::span(points).subspan(first, problem.attention_size());
-  if (attention.empty()) return;
   double scale = 1;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const Coordinate& coordinate = problem.coordinates()[i];
-    if (coordinate.kind != Kind::scale) continue;
-    points[first + i] =
-        std::clamp(std::max(from[i], least_scale) * log_uniform(random, 1 / 3.0, 3.0), coordinate.low, coordinate.high);
-    scale = std::sqrt(points[first + i]);
+    if (coordinate.kind != Kind::scale && coordinate.kind != Kind::sensitivity) continue;
+    const double moved = std::max(from[i], least_scale) * log_uniform(random, 1 / 3.0, 3);
+    points[first + i] = std::clamp(moved, coordinate.low, coordinate.high);
+    if (coordinate.kind == Kind::scale) scale = std::sqrt(moved);
   }
+  if (attention.empty()) return;
   const double largest = std::ranges::max(attention);
   const double ceiling = log_uniform(random, 8.0, 60.0) / scale;
   const double redrawn = 2.5 / attention.size();

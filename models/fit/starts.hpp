@@ -45,7 +45,4 @@ class StartLibrary {
 // change.
 void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points);
 
-// Equal weights, a low sensitivity, and every other parameter neutral.
-std::vector<double> plain_start(const Problem& problem);
-
 }  // namespace kindred::models

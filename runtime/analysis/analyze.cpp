@@ -63,7 +63,7 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
     ParticipantResult& result = study.participants[index];
     result.phases.resize(tests[index].size());
     workers.for_each(tests[index].size(), [&](std::size_t test) {
-      result.phases[test] = analyze_test(result.participant, tests[index][test], context);
+      result.phases[test] = analyze_test(result.participant, tests[index][test], tests[index], context);
     });
   });
   if (progress) progress(1);

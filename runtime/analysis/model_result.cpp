@@ -11,32 +11,20 @@ namespace {
 
 using models::Kind;
 
-// A feature was fitted on behalf of its copies; they now get equal parts of its weight.
-std::vector<double> shared_out(const std::vector<double>& fitted, const FeatureOriginals& originals) {
-  std::vector<double> weights(fitted.size());
-  for (std::size_t k = 0; k < weights.size(); ++k) {
-    if (originals[k]) weights[k] = fitted[*originals[k]] / std::ranges::count(originals, originals[k]);
-  }
-  return weights;
-}
-
+// Fills in all but the weights, which `result` has already.
 models::NamedValues name_parameters(ModelResult& result, const models::Formula& formula,
-                                    const std::vector<double>& values, const FeatureOriginals& originals) {
+                                    const std::vector<double>& values) {
   models::NamedValues named;
+  auto weight = result.weights.begin();
   for (std::size_t index = 0; index < values.size(); ++index) {
     const models::Parameter& parameter = formula.parameters[index];
-    named[parameter.name] = values[index];
-    if (parameter.kind == Kind::weight) {
-      result.weights.push_back(values[index]);
-    } else if (parameter.name == models::sensitivity_parameter().name) {
+    named[parameter.name] = parameter.kind == Kind::weight ? *weight++ : values[index];
+    if (parameter.name == models::sensitivity_parameter().name) {
       result.c = values[index];
-    } else {
+    } else if (parameter.kind != Kind::weight) {
       result.further_parameters.emplace_back(parameter.name, values[index]);
     }
   }
-  result.weights = shared_out(result.weights, originals);
-  if (result.c == 0.0) std::ranges::fill(result.weights, 1.0 / result.weights.size());
-  for (std::size_t k = 0; k < result.weights.size(); ++k) named[models::weight_name(k)] = result.weights[k];
   return named;
 }
 
@@ -77,22 +65,17 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
 
 }  // namespace
 
-models::NamedValues idle_weights(const FeatureOriginals& originals) {
-  models::NamedValues fixed;
-  for (std::size_t k = 0; k < originals.size(); ++k) {
-    if (originals[k] != k) fixed[models::weight_name(k)] = 0;
-  }
-  return fixed;
-}
-
 ModelResult describe_fit(const models::Model& model, const models::Problem& problem, const models::Fit& fit,
-                         const TestTaken& test, const FeatureOriginals& originals) {
-  const models::Block& block = problem.blocks().front();
-  ModelResult result{.model = model.name(), .nll = fit.loss, .free_parameters = block.free_parameters, .fit = fit.loss};
+                         const TestFitting& fitting) {
+  const TestTaken& test = fitting.test();
+  const models::Block& block = problem.blocks()[fitting.block()];
+  const double loss = fit.block_losses[fitting.block()];
+  ModelResult result{.model = model.name(), .nll = loss, .free_parameters = block.free_parameters, .fit = loss};
+  result.weights = fitting.weights(problem, fit.point);
   result.aic = models::aic(result.nll, result.free_parameters);
   result.bic = models::bic(result.nll, result.free_parameters, test.answered);
   const models::NamedValues parameters =
-      name_parameters(result, block.formula, problem.parameters_at(fit.point, 0), originals);
+      name_parameters(result, block.formula, problem.parameters_at(fit.point, fitting.block()));
   measure_deviations(result, test, models::predict(block.formula, parameters).log_probabilities);
   result.predictions = item_predictions(model, test, parameters);
   return result;

@@ -32,21 +32,6 @@ std::string label_name(models::Label label, const PhaseResult& result) {
   return result.models[label == models::Label::first ? 0 : 1].model;
 }
 
-std::vector<std::string> feature_notices(const FeatureOriginals& originals, const std::vector<std::string>& names) {
-  std::vector<std::string> notices;
-  for (std::size_t k = 0; k < originals.size(); ++k) {
-    if (!originals[k]) {
-      notices.push_back(
-          fmt::format("The feature {} never varies, so it has no weight and adds no parameter.", names[k]));
-    } else if (*originals[k] != k) {
-      notices.push_back(
-          fmt::format("The feature {} always changes with {}, so they share a weight equally as one parameter.",
-                      names[k], names[*originals[k]]));
-    }
-  }
-  return notices;
-}
-
 void label_by_criteria(PhaseResult& result, const TestTaken& test) {
   const double null_nll = models::response_rate_loss(test.counts, test.responses.size());
   const std::size_t rates = test.responses.size() - 1;
@@ -65,6 +50,7 @@ void label_by_criteria(PhaseResult& result, const TestTaken& test) {
 void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>> shuffled,
                        const AnalysisSettings& settings) {
   std::vector<double> observed;
+  observed.reserve(result.models.size());
   for (const ModelResult& model : result.models) observed.push_back(model.fit);
   const models::PermutationTest test = models::permutation_test(
       observed, shuffled,
@@ -84,17 +70,17 @@ void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>>
   }
 }
 
-std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> searches, const models::Counts& counts,
+std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> searches, const TestFitting& fitting,
                                               models::StreamKey key, const AnalysisContext& context) {
   const std::size_t shuffles = context.settings.permutations;
-  const models::Shuffler shuffler(searches.front().problem().blocks().front(), counts);
+  const models::Shuffler shuffler(searches.front().problem().blocks()[fitting.block()], fitting.counts());
   std::vector<std::vector<double>> losses(searches.size(), std::vector<double>(shuffles));
   models::fit_replicates(
       searches,
       {.replicates = shuffles,
        .draw = [&](std::size_t shuffle, std::span<double> drawn) { shuffler.shuffle(key.with(shuffle), drawn); },
        .keep = [&](std::size_t shuffle, std::size_t model,
-                   const models::Fit& fit) { losses[model][shuffle] = fit.loss; },
+                   const models::Fit& fit) { losses[model][shuffle] = fit.block_losses[fitting.block()]; },
        .advance = [&](std::size_t done) { context.advance(static_cast<double>(done) / shuffles); }},
       context.workers);
   return losses;
@@ -102,17 +88,17 @@ std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> se
 
 }  // namespace
 
-PhaseResult analyze_test(const Participant& participant, const TestTaken& test, const AnalysisContext& context) {
+PhaseResult analyze_test(const Participant& participant, const TestTaken& test, std::span<const TestTaken> tests,
+                         const AnalysisContext& context) {
   const AnalysisSettings& settings = context.settings;
-  const FeatureOriginals originals = models::feature_originals({&test.design, 1});
+  const TestFitting fitting(test, tests, settings);
   PhaseResult result{.role = test.role, .segment = test.segment, .responses = test.responses, .trials = test.answered};
-  result.notices = feature_notices(originals, participant.feature_names);
+  result.notices = fitting.notices(participant.feature_names);
 
   std::vector<models::Search> searches;
   for (const models::Model& model : context.models) {
-    const models::Problem problem({{model.formula(test.design), idle_weights(originals)}}, settings.max_c);
-    const models::Fit fit = searches.emplace_back(problem, test.counts).fit(test.counts).front();
-    result.models.push_back(describe_fit(model, problem, fit, test, originals));
+    const models::Search& search = searches.emplace_back(fitting.problem(model), fitting.counts());
+    result.models.push_back(describe_fit(model, search.problem(), search.fit(fitting.counts()).front(), fitting));
   }
   label_by_criteria(result, test);
   if (result.models.size() > 1) {
@@ -122,7 +108,7 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   const bool whole = std::ranges::all_of(test.counts, [](double count) { return count == std::round(count); });
   if (settings.permutations > 0 && whole) {
     const auto key = models::StreamKey(settings.seed).with(participant.id).with("shuffle").with(test.title());
-    label_by_shuffles(result, fit_shuffles(searches, test.counts, key, context), settings);
+    label_by_shuffles(result, fit_shuffles(searches, fitting, key, context), settings);
   } else {
     if (settings.permutations > 0)
       result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");

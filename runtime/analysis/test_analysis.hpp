@@ -16,7 +16,8 @@ struct AnalysisContext {
   std::function<void(double)> advance;  // by a share of one test; may be called from any thread
 };
 
-// Fits every model to the test and its shuffles, and labels it.
-PhaseResult analyze_test(const Participant& participant, const TestTaken& test, const AnalysisContext& context);
+// Fits every model to `test`, which is one of `tests`, and to its shuffles, and labels it.
+PhaseResult analyze_test(const Participant& participant, const TestTaken& test, std::span<const TestTaken> tests,
+                         const AnalysisContext& context);
 
 }  // namespace kindred

@@ -10,6 +10,8 @@
 
 namespace kindred {
 
+enum class RecognitionFit { separate, categorization_weights, joint };
+
 struct AnalysisSettings {
   std::vector<std::string> models{"prototype", "exemplar"};
   std::size_t permutations = 10000;
@@ -17,6 +19,7 @@ struct AnalysisSettings {
   std::size_t threads = 0;  // 0 for all cores
   double max_c = 700;
   std::vector<models::Stimulus> prototypes;  // in the sorted order of the category names
+  RecognitionFit recognition_fit = RecognitionFit::separate;
   bool raw_difference = false;
   double chance_alpha = 0.05;
   double difference_alpha = 0.25;  // two-tailed

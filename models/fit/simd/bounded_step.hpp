@@ -7,6 +7,8 @@ class BoundedStep {
       : problem_(problem),
         size_(problem.coordinates().size()),
         budgeted_(problem.attention_budget() ? problem.attention_size() : 0),
+        scale_(std::ranges::find(problem.coordinates(), Kind::scale, &Coordinate::kind) -
+               problem.coordinates().begin()),
         low_(size_),
         high_(size_),
         free_(size_),
@@ -34,7 +36,9 @@ class BoundedStep {
     }
     for (std::size_t i = 0; i < size_; ++i) next[i] = hn::Min(hn::Max(x[i] + step_[i], low_[i]), high_[i]);
     keep_to_budget(next);
-    return promise(x, local, next);
+    const V promised = promise(x, local, next);
+    if (scale_ < size_) follow_valley(x, next);
+    return promised;
   }
 
  private:
@@ -161,6 +165,16 @@ class BoundedStep {
     for (std::size_t i = 0; i < budgeted_; ++i) next[i] *= shrink;
   }
 
+  // A scale and the attention largely trade off, so the floor of their valley is a curve along which their product is
+  // constant. Making the step a straight line in that product follows it many times faster.
+  void follow_valley(const V* x, V* next) const {
+    const V ratio = hn::Min(x[scale_] / hn::Max(next[scale_], all<V>(1e-9)), all<V>(4));
+    for (std::size_t i = 0; i < budgeted_; ++i) {
+      next[i] = hn::IfThenElseZero(next[i] > all<V>(0), hn::Max(hn::MulAdd(step_[i], ratio, x[i]), all<V>(0)));
+    }
+    keep_to_budget(next);
+  }
+
   V promise(const V* x, const Quadratic<V>& local, const V* next) {
     V* const step = step_.data();
     const V* curvature = local.curvature.data();
@@ -177,6 +191,7 @@ class BoundedStep {
   const Problem& problem_;
   std::size_t size_;
   std::size_t budgeted_;  // the first coordinates, whose sum is bounded
+  std::size_t scale_;     // size_ if there is none
   Vectors<V> low_;
   Vectors<V> high_;
   Vectors<V> free_;  // 1, or 0 for a held coordinate
