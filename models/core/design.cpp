@@ -6,6 +6,15 @@
 
 namespace kindred::models {
 
+std::vector<Stimulus> Design::items() const {
+  std::vector<Stimulus> all = prototypes;
+  for (const Probe& probe : probes) all.push_back(probe.features);
+  for (const Memory& memory : memories) {
+    for (const Exemplar& exemplar : memory) all.push_back(exemplar.features);
+  }
+  return all;
+}
+
 std::vector<double> response_totals(std::span<const double> counts, std::size_t responses) {
   std::vector<double> totals(responses);
   for (std::size_t first = 0; first < counts.size(); first += responses) {
@@ -25,11 +34,7 @@ double response_rate_loss(std::span<const double> counts, std::size_t responses)
 std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs) {
   std::set<Stimulus> items;
   for (const Design& design : designs) {
-    items.insert(design.prototypes.begin(), design.prototypes.end());
-    for (const Probe& probe : design.probes) items.insert(probe.features);
-    for (const Memory& memory : design.memories) {
-      for (const Exemplar& exemplar : memory) items.insert(exemplar.features);
-    }
+    for (Stimulus& item : design.items()) items.insert(std::move(item));
   }
   // Whether a feature's differences between items are `sign` times another's; with a sign of 0, whether it has any.
   const auto follows = [&, &first = *items.begin()](std::size_t feature, std::size_t other, double sign) {

@@ -32,6 +32,7 @@ struct Design {
 
   [[nodiscard]] std::size_t features() const { return prototypes.front().size(); }
   [[nodiscard]] std::size_t categories() const { return prototypes.size(); }
+  [[nodiscard]] std::vector<Stimulus> items() const;  // prototypes, exemplars and probes
   // The categories in order, or "old" then "new".
   [[nodiscard]] std::size_t responses() const { return task == Task::recognition ? 2 : categories(); }
 };

@@ -1,6 +1,7 @@
 #include "models/fit/problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace kindred::models {
@@ -21,6 +22,19 @@ std::optional<double> merged_budget(const std::vector<Part>& parts, double max_c
     any_free = any_free || value == fixed.end();
   }
   return any_free ? std::optional(std::min(sensitivity.high, max_c)) : std::nullopt;
+}
+
+double attention_unit(const Design& design, std::size_t feature) {
+  const auto value = [feature](const Stimulus& item) { return item[feature]; };
+  const std::vector<Stimulus> items = design.items();
+  const auto [low, high] = std::ranges::minmax_element(items, {}, value);
+  return value(*high) > value(*low) ? 1 / (value(*high) - value(*low)) : 1;
+}
+
+double sensitivity_unit(const Design& design) {
+  double log_sum = 0;
+  for (std::size_t k = 0; k < design.features(); ++k) log_sum += std::log(attention_unit(design, k));
+  return std::exp(log_sum / design.features());
 }
 
 Term product(const Term& scale, const Term& share) {
@@ -62,7 +76,8 @@ std::vector<Term> Problem::place_weights(const Part& part, std::optional<double>
   for (const std::size_t weight : free) {
     const std::size_t place = coordinates_.size();
     weights[weight] = budget ? Term{.scale = place} : Term{unclaimed, std::nullopt, place, {0, free.size()}};
-    coordinates_.push_back({0, budget.value_or(1000), Kind::weight});
+    const double unit = attention_unit(part.formula.design, weight);
+    coordinates_.push_back({0, budget.value_or(1000 * unit), Kind::weight, unit});
   }
   return weights;
 }
@@ -80,8 +95,10 @@ void Problem::add_block(Part part, const std::vector<Term>& weights, double max_
       block.parameters.emplace_back();
     } else {
       block.parameters.push_back({.scale = coordinates_.size()});
-      coordinates_.push_back(
-          {parameter.low, sensitivity ? std::min(parameter.high, max_c) : parameter.high, parameter.kind});
+      coordinates_.push_back({parameter.low, parameter.high, parameter.kind});
+      if (sensitivity)
+        coordinates_.back() = {parameter.low, std::min(parameter.high, max_c), parameter.kind,
+                               sensitivity_unit(block.formula.design)};
       ++block.free_parameters;
     }
   }

@@ -14,7 +14,8 @@ using NamedValues = std::map<std::string, double>;
 struct Coordinate {
   double low = 0;
   double high = 0;
-  Parameter::Kind kind = Parameter::Kind::scale;
+  Kind kind = Kind::scale;
+  double unit = 1;  // a change that matters: for attention, 1 over the feature's range
 };
 
 struct CoordinateRange {

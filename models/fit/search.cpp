@@ -54,12 +54,12 @@ class Quest {
     const double signal = std::clamp(gain - 8, 0.0, 20.0);  // beyond what luck gives
     const double dissent = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + 0.02; });
     const std::size_t before = points.size();
-    take(graded_, effort * std::min(8.0, 1 + dissent / 2) + 2 * signal, any_score, points);
+    take(graded_, effort * std::min(5.0, 1 + dissent / 2) + 2 * signal, any_score, points);
     take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_loss_ + 4 * effort, points);
     if (points.size() > before) return;
 
     const double hops = std::min({6 * dissent, 16 * (effort - 1) + 10 * signal, hops_ + 8.0});
-    while (hops_ + 1 <= hops) add_hop(problem_, best_.point, hops_++, points);
+    while (hops_ + 1 <= hops) add_hop(problem_, best_.point, Hop::far, hops_++, points);
   }
 
   void record(const Attempt& attempt) {
@@ -154,30 +154,77 @@ Finalists explore(const Problem& problem, const StartLibrary& library, std::span
   return finalists;
 }
 
-// Descends from every finalist, and keeps only each set's best.
-void narrow(Kernel& kernel, std::span<const double> counts, Finalists& finalists, const DescentOptions& options) {
+// Descends from every finalist, and keeps only each set's best few.
+void narrow(Kernel& kernel, std::span<const double> counts, Finalists& finalists, std::size_t keep,
+            const DescentOptions& options) {
   std::vector<Attempt> attempts;
+  std::vector<Fit*> fits;
   for (std::size_t set = 0; set < finalists.size(); ++set) {
-    for (Fit& fit : finalists[set])
+    if (keep > 1 && finalists[set].size() <= keep) continue;  // there is no choice to make yet
+    for (Fit& fit : finalists[set]) {
       attempts.push_back({&counts[set * (counts.size() / finalists.size())], fit.point.data()});
+      fits.push_back(&fit);
+      fit.starts = finalists[set].front().starts;
+    }
   }
   kernel.descend(attempts, options);
-  auto attempt = attempts.begin();
-  for (std::vector<Fit>& fits : finalists) {
-    for (Fit& fit : fits) {
-      fit.loss = attempt->loss;
-      fit.stop = attempt++->stop;
-      fit.starts = fits.front().starts;
+  for (std::size_t index = 0; index < fits.size(); ++index) {
+    fits[index]->loss = attempts[index].loss;
+    fits[index]->stop = attempts[index].stop;
+  }
+  for (std::vector<Fit>& set : finalists) {
+    if (set.size() <= keep) continue;
+    std::ranges::stable_sort(set, {}, &Fit::loss);
+    set.resize(keep);
+  }
+}
+
+// A small scale puts optima beyond the rough limit, where it hid them, so a fit out there is tried against near hops.
+void roam(const Problem& problem, std::span<const double> counts, Finalists& finalists) {
+  constexpr std::size_t rounds = 5;
+  constexpr std::size_t hops = 8;
+  std::unique_ptr<Kernel> kernel;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    Finalists tried(finalists.size());
+    for (std::size_t set = 0; set < finalists.size(); ++set) {
+      const std::vector<Fit>& fits = finalists[set];
+      const auto beyond = [&](const Fit& fit) { return problem.sensitivity_at(fit.point) > rough_sensitivity_limit; };
+      if (fits.front().loss < fit_accuracy || std::ranges::none_of(fits, beyond)) continue;
+      for (std::size_t hop = 0; hop < hops; ++hop) {
+        add_hop(problem, fits[hop % 2 == 0 ? 0 : hop % fits.size()].point, Hop::near, round * hops + hop,
+                tried[set].emplace_back().point);
+      }
+      if (!kernel) kernel = make_kernel(problem, Precision::rough);
     }
-    std::swap(fits.front(), *std::ranges::min_element(fits, {}, &Fit::loss));
-    fits.resize(1);
+    if (!kernel) return;
+    narrow(*kernel, counts, tried, 1, {.tolerance = 1e-3, .damping = 0.1, .max_steps = 30});
+    for (std::size_t set = 0; set < finalists.size(); ++set) {
+      if (tried[set].empty() || tried[set].front().loss > finalists[set].front().loss - 1e-3) continue;
+      tried[set].front().starts = finalists[set].front().starts;
+      finalists[set].insert(finalists[set].begin(), std::move(tried[set].front()));
+    }
+  }
+}
+
+// Only product tables, and so only binary features, need the limit.
+Problem rough_form(const Problem& problem) {
+  const auto& probes = problem.blocks().front().formula.design.probes;
+  return std::ranges::all_of(probes, is_binary, &Probe::features) ? problem.limited_to(rough_sensitivity_limit)
+                                                                  : problem;
+}
+
+void add_valley_ends(const Problem& problem, std::vector<Fit>& fits) {
+  for (std::size_t index = 0, count = fits.size(); index < count; ++index) {
+    auto ends = valley_ends(problem, fits[index].point);
+    if (index > 0 && !ends.empty()) ends.pop_back();
+    for (std::vector<double>& end : ends) fits.push_back({std::move(end)});
   }
 }
 
 }  // namespace
 
 Search::Search(Problem problem, std::span<const double> counts)
-    : problem_(std::move(problem)), rough_(problem_.limited_to(rough_sensitivity_limit)) {
+    : problem_(std::move(problem)), rough_(rough_form(problem_)) {
   if (!problem_.is_convex() && !problem_.coordinates().empty())
     library_ = std::make_unique<StartLibrary>(rough_, counts);
 }
@@ -189,11 +236,14 @@ std::vector<Fit> Search::fit(std::span<const double> counts) const {
     finalists = explore(rough_, *library_, counts);
   } else {
     finalists.assign(counts.size() / cells, {{.point = std::vector<double>(rough_.coordinates().size()), .starts = 1}});
-    narrow(*make_kernel(rough_, Precision::rough), counts, finalists,
+    narrow(*make_kernel(rough_, Precision::rough), counts, finalists, 1,
            {.tolerance = 1e-3, .damping = 0.01, .max_steps = 60});
   }
   const auto kernel = make_kernel(problem_, Precision::exact);
-  narrow(*kernel, counts, finalists, {.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300});
+  for (std::vector<Fit>& fits : finalists) add_valley_ends(problem_, fits);
+  narrow(*kernel, counts, finalists, 3, {.tolerance = 1e-4, .damping = 1e-2, .max_steps = 40});
+  if (problem_.has(Kind::scale)) roam(problem_, counts, finalists);
+  narrow(*kernel, counts, finalists, 1, {.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300});
 
   std::vector<Fit> fits;
   fits.reserve(finalists.size());

@@ -16,20 +16,28 @@ double log_uniform(RandomStream& random, double low, double high) {
   return low * std::exp(std::log(high / low) * random.uniform());
 }
 
+// Turns attention in the coordinates' units into coordinates.
+void settle_attention(const Problem& problem, std::span<double> attention) {
+  for (std::size_t k = 0; k < attention.size(); ++k) {
+    attention[k] = std::min(attention[k] * problem.coordinates()[k].unit, problem.coordinates()[k].high);
+  }
+  const double spent = std::accumulate(attention.begin(), attention.end(), 0.0);
+  const double budget = problem.attention_budget().value_or(spent);
+  for (double& a : attention) a *= spent > budget ? budget / spent : 1;
+}
+
 // Appends the coordinates for a = c * w and a value for the scales.
 void place(const Problem& problem, std::span<const double> attention, double scale, RandomStream& random,
            std::vector<double>& points) {
+  const std::size_t size = problem.attention_size();
   const double c = std::accumulate(attention.begin(), attention.end(), 0.0);
-  const auto budget = problem.attention_budget();
-  for (const double a : attention.first(problem.attention_size())) {
-    points.push_back(a * (budget ? std::min(1.0, *budget / c) : attention.size() / c));
-  }
-  for (const Coordinate& coordinate : std::span(problem.coordinates()).subspan(problem.attention_size())) {
+  points.insert(points.end(), attention.begin(), attention.begin() + size);
+  settle_attention(problem, std::span(points).last(size));
+  for (const Coordinate& coordinate : std::span(problem.coordinates()).subspan(size)) {
     double value = coordinate.kind == Kind::scale ? scale : 0;
     // Weights that are fixed, or shared between sensitivities, say less about a good one.
-    if (coordinate.kind == Kind::sensitivity)
-      value = c * log_uniform(random, 0.1, problem.attention_size() > 0 ? 3 : 30);
-    points.push_back(std::clamp(value, coordinate.low, coordinate.high));
+    if (coordinate.kind == Kind::sensitivity) value = c * log_uniform(random, 0.1, size > 0 ? 3 : 30);
+    points.push_back(std::clamp(value * coordinate.unit, coordinate.low, coordinate.high));
   }
 }
 
@@ -87,7 +95,7 @@ class FamilyDrawer {
     return chosen;
   }
 
-  double draw_scale() { return problem_.has(Kind::scale) ? log_uniform(random_, least_scale, 30) : 1; }
+  double draw_scale() { return problem_.has(Kind::scale) ? log_uniform(random_, least_scale, 100) : 1; }
 
   const Problem& problem_;
   std::size_t features_;
@@ -124,29 +132,49 @@ std::size_t whole_tiles(double families) {
 
 }  // namespace
 
-void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points) {
+void add_hop(const Problem& problem, std::span<const double> from, Hop hop, std::size_t number,
+             std::vector<double>& points) {
   RandomStream random{StreamKey(number)};
   const std::size_t first = points.size();
   points.insert(points.end(), from.begin(), from.end());
   const auto attention = std::span(points).subspan(first, problem.attention_size());
+  const double spread = hop == Hop::far ? 2 : 1.5;
   double scale = 1;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const Coordinate& coordinate = problem.coordinates()[i];
     if (coordinate.kind != Kind::scale && coordinate.kind != Kind::sensitivity) continue;
-    const double moved = std::max(from[i], least_scale) * log_uniform(random, 1 / 3.0, 3);
+    const double moved = std::max(from[i], least_scale * coordinate.unit) * log_uniform(random, 1 / spread, spread);
     points[first + i] = std::clamp(moved, coordinate.low, coordinate.high);
     if (coordinate.kind == Kind::scale) scale = std::sqrt(moved);
   }
   if (attention.empty()) return;
+  for (std::size_t k = 0; k < attention.size(); ++k) attention[k] /= problem.coordinates()[k].unit;
   const double largest = std::ranges::max(attention);
-  const double ceiling = log_uniform(random, 8.0, 60.0) / scale;
-  const double redrawn = 2.5 / attention.size();
+  const double ceiling = hop == Hop::far ? log_uniform(random, 8, 60) / scale : std::max(largest, 1.0);
+  const double redrawn = (hop == Hop::far ? 2.5 : 1.5) / attention.size();
   for (double& a : attention) {
-    a *= std::min(1.0, ceiling / largest) * log_uniform(random, 1 / 2.0, 2.0);
+    a *= std::min(1.0, ceiling / largest) * log_uniform(random, 1 / spread, spread);
     if (random.uniform() < redrawn) a = ceiling * log_uniform(random, 0.02, 1.5);
   }
-  const double spent = std::accumulate(attention.begin(), attention.end(), 0.0);
-  for (double& a : attention) a *= std::min(1.0, problem.attention_budget().value_or(spent) / spent);
+  settle_attention(problem, attention);
+}
+
+std::vector<std::vector<double>> valley_ends(const Problem& problem, std::span<const double> from) {
+  const auto& coordinates = problem.coordinates();
+  const auto scale = std::ranges::find(coordinates, Kind::scale, &Coordinate::kind);
+  const double c = problem.sensitivity_at(from);
+  if (scale == coordinates.end() || c == 0) return {};
+  const std::size_t place = scale - coordinates.begin();
+  std::vector<std::vector<double>> ends;
+  for (const double factor : {problem.largest_sensitivity() / c, from[place] / scale->high}) {
+    std::vector<double>& end = ends.emplace_back(from.begin(), from.end());
+    for (std::size_t i = 0; i < end.size(); ++i) {
+      if (coordinates[i].kind == (problem.attention_budget() ? Kind::weight : Kind::sensitivity))
+        end[i] = std::min(end[i] * factor, coordinates[i].high);
+    }
+    end[place] = factor > 0 ? std::min(end[place] / factor, scale->high) : scale->high;
+  }
+  return ends;
 }
 
 StartLibrary::StartLibrary(const Problem& problem, std::span<const double> counts)

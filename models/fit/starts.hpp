@@ -41,8 +41,14 @@ class StartLibrary {
   CostTable table_;
 };
 
-// A start near a fit: its attention softened, and that of a few features drawn anew. The same number gives the same
-// change.
-void add_hop(const Problem& problem, std::span<const double> from, std::size_t number, std::vector<double>& points);
+// Appends a start near a fit, with the attention of a few features drawn anew. The same number gives the same change.
+// A far hop also softens the attention, so that gates can open again.
+enum class Hop { near, far };
+void add_hop(const Problem& problem, std::span<const double> from, Hop hop, std::size_t number,
+             std::vector<double>& points);
+
+// Where a scale trades off against the sensitivity, the two points with the same product as `from` at which first the
+// sensitivity and then the scale is largest. Optima often lie there, beyond a long and nearly level walk.
+std::vector<std::vector<double>> valley_ends(const Problem& problem, std::span<const double> from);
 
 }  // namespace kindred::models

@@ -20,7 +20,7 @@ constexpr std::array<Region, 6> regions{{{0, false}, {6, false}, {6, true}, {160
 
 std::vector<double> point_in(const Region& region, const Problem& problem, RandomStream& random) {
   std::vector<double> point;
-  for (const auto& [low, high, kind] : problem.coordinates()) {
+  for (const auto& [low, high, kind, unit] : problem.coordinates()) {
     double value = random.uniform(low, std::min(high, low + 3));
     if (kind == Kind::weight) value = point.size() % 4 == 2 ? 0 : random.uniform(0.1, 1);
     if (kind == Kind::sensitivity) value = std::min(region.c, high);

@@ -58,7 +58,7 @@ double operations_per_step(const models::Formula& formula, Precision precision) 
 // Returns the number of steps taken.
 double descend_sets(models::Kernel& kernel, const models::Problem& problem, std::span<const double> sets) {
   const std::size_t count = sets.size() / problem.count_size();
-  std::vector<std::vector<double>> points(count, models::plain_start(problem));
+  std::vector<std::vector<double>> points(count, std::vector<double>(problem.coordinates().size(), 0.1));
   std::vector<models::Attempt> attempts;
   attempts.reserve(count);
   for (std::vector<double>& point : points)

@@ -5,7 +5,7 @@
 #include "models/inference/resampling.hpp"
 #include "models/inference/simulated_learner.hpp"
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/model_result.hpp"
+#include "runtime/analysis/test_fitting.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/inputs.hpp"
 
@@ -63,9 +63,7 @@ Participant full_participant(std::string_view generator) {
 }
 
 models::Problem problem_for(const TestTaken& test, std::string_view model) {
-  return {
-      {{models::find_model(model).formula(test.design), idle_weights(models::feature_originals({&test.design, 1}))}},
-      AnalysisSettings{}.max_c};
+  return TestFitting(test, {}, AnalysisSettings{}).problem(models::find_model(model));
 }
 
 models::Counts shuffles_of(const TestTaken& test, std::string_view participant, std::size_t shuffles) {

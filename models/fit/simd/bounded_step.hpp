@@ -28,11 +28,12 @@ class BoundedStep {
   // Writes the next point, and returns the fall in loss that the undamped quadratic promises there.
   V propose(const V* x, const Quadratic<V>& local, V damping, bool offsets_only, V* next) {
     begin(x, local, damping, offsets_only);
-    // A coordinate that would cross a bound is held there while the others are solved again.
-    for (int round = 0; round < 2; ++round) {
+    factorise(local.curvature.data());
+    solve_free(x, local, false);
+    // Coordinates that would cross a bound are held there, and the others solved again.
+    if (hold_crossers(x)) {
       factorise(local.curvature.data());
-      solve_free(x, local, round > 0);
-      if (!hold_crossers(x)) break;
+      solve_free(x, local, true);
     }
     for (std::size_t i = 0; i < size_; ++i) next[i] = hn::Min(hn::Max(x[i] + step_[i], low_[i]), high_[i]);
     keep_to_budget(next);
@@ -64,7 +65,7 @@ class BoundedStep {
       free_[i] = offsets_only && !offset ? all<V>(0) : hn::IfThenZeroElse(held, all<V>(1));
       step_[i] = all<V>(0);
       // Damping is relative to a coordinate's size, so that large ones move by large amounts.
-      const V reach = hn::Abs(x[i]) + all<V>(1);
+      const V reach = hn::Abs(x[i]) + all<V>(problem_.coordinates()[i].unit);
       diagonal_[i] = hn::MulAdd(local.curvature[triangle(i, i)], rounding, damping / (reach * reach));
     }
   }

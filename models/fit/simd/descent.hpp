@@ -88,7 +88,7 @@ class LaneKernel final : public Kernel {
     ++attempt.steps;
     if (still_to_gain < options.tolerance) {
       attempt.stop = Attempt::Stop::converged;
-    } else if (attempt.steps > 2 && loss - options.patience * still_to_gain > attempt.rival) {
+    } else if (attempt.steps > 1 && loss - options.patience * still_to_gain > attempt.rival) {
       attempt.stop = Attempt::Stop::outclassed;
     } else if (attempt.steps >= options.max_steps) {
       attempt.stop = Attempt::Stop::out_of_steps;

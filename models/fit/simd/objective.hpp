@@ -86,25 +86,38 @@ class BlockObjective {
 
  private:
   // gradient += residual * slopes, and curvature += weight * slopes * slopes'.
+  // Two rows of the curvature are worked together, which halves the loads.
   HWY_INLINE void accumulate(const V* slopes, const V* residuals, const V* weights, Quadratic<V>& out) const {
     V* const gradient = out.gradient.data();
-    V* curvature = out.curvature.data();
-    for (std::size_t p = 0, inputs = inputs_; p < inputs; ++p) {
-      V weighted[chunk];
-      V sum = gradient[p];
-      for (std::size_t item = 0; item < chunk; ++item) {
-        weighted[item] = slopes[p * chunk + item] * weights[item];
-        sum = hn::MulAdd(slopes[p * chunk + item], residuals[item], sum);
-      }
-      gradient[p] = sum;
-      for (const V* other = slopes; other <= slopes + p * chunk; other += chunk) {
-        V even = *curvature;
-        V odd = weighted[1] * other[1];
-        for (std::size_t item = 0; item < chunk; item += 2) even = hn::MulAdd(weighted[item], other[item], even);
-        for (std::size_t item = 3; item < chunk; item += 2) odd = hn::MulAdd(weighted[item], other[item], odd);
-        *curvature++ = even + odd;
-      }
+    V* const curvature = out.curvature.data();
+    const std::size_t inputs = inputs_;
+    for (std::size_t p = 0; p < inputs; ++p) gradient[p] = dot(slopes + p * chunk, residuals, gradient[p]);
+    V upper[chunk];
+    V lower[chunk];
+    if (inputs % 2 == 1) {
+      for (std::size_t item = 0; item < chunk; ++item) upper[item] = slopes[item] * weights[item];
+      curvature[0] = dot(upper, slopes, curvature[0]);
     }
+    for (std::size_t p = inputs % 2; p < inputs; p += 2) {
+      const V* const own = slopes + p * chunk;
+      for (std::size_t item = 0; item < chunk; ++item) {
+        upper[item] = own[item] * weights[item];
+        lower[item] = own[chunk + item] * weights[item];
+      }
+      V* const upper_row = curvature + triangle(p);
+      V* const lower_row = curvature + triangle(p + 1);
+      for (std::size_t q = 0; q <= p; ++q) {
+        const V upper_sum = dot(upper, slopes + q * chunk, upper_row[q]);
+        lower_row[q] = dot(lower, slopes + q * chunk, lower_row[q]);
+        upper_row[q] = upper_sum;
+      }
+      lower_row[p + 1] = dot(lower, own + chunk, lower_row[p + 1]);
+    }
+  }
+
+  static HWY_INLINE V dot(const V* one, const V* other, V sum) {
+    for (std::size_t item = 0; item < chunk; ++item) sum = hn::MulAdd(one[item], other[item], sum);
+    return sum;
   }
 
   HWY_INLINE void add_two_responses(const V* counts, Rows<V> rows, Quadratic<V>& out) const {

@@ -129,7 +129,7 @@ class TableSimilarity final : public Stage<V> {
         low_features_(features_ / 2),
         low_(std::size_t{1} << low_features_),
         high_(std::size_t{1} << (features_ - low_features_)),
-        similarities_(design.memories.front().size() * chunk + design.categories() * chunk),
+        similarities_((design.memories.front().size() + design.categories() + most_pairs) * chunk),
         shift_(1) {
     for (std::size_t probe = 0; probe < padded(design.probes.size()); ++probe) {
       probes_.push_back(pattern(padded_probe(design, probe).features));
@@ -155,13 +155,38 @@ class TableSimilarity final : public Stage<V> {
   };
 
   // A derivative needs the similarity summed over the references that differ from the probe on one feature. Those
-  // with the feature's rarer value are either that set or its complement, and there are fewer to add up.
+  // with the feature's rarer value are either that set or its complement, and there are fewer to add up. Pairs that
+  // several features would add up are added once.
   struct Row {
     std::vector<Pattern> references;
-    std::vector<std::uint32_t> rare;       // places in similarities_, feature by feature
-    std::vector<std::uint32_t> rare_ends;  // for each feature
-    std::vector<Scalar<V>> probe_is_rare;  // by chunk, feature and probe
+    std::vector<std::array<std::uint32_t, 2>> pairs;  // places in similarities_; each pair's sum takes the next place
+    std::vector<std::uint32_t> rare;                  // places in similarities_, feature by feature
+    std::vector<std::uint32_t> rare_ends;             // for each feature
+    std::vector<Scalar<V>> probe_is_rare;             // by chunk, feature and probe
   };
+
+  static constexpr std::size_t most_pairs = 24;
+
+  // `uses` has, for each place, a bit for each feature that adds it up.
+  static void share_pairs(std::vector<std::uint32_t>& uses, Row& row) {
+    while (row.pairs.size() < most_pairs && uses.size() < 64) {
+      std::array<std::uint32_t, 2> best{};
+      int most = 3;  // fewer would not repay the store
+      for (std::uint32_t i = 0; i < uses.size(); ++i) {
+        for (std::uint32_t j = 0; j < i; ++j) {
+          if (const int shared = std::popcount(uses[i] & uses[j]); shared > most)
+            std::tie(most, best) = std::pair(shared, std::array{i, j});
+        }
+      }
+      if (best[0] == 0) return;
+      uses.push_back(uses[best[0]] & uses[best[1]]);
+      for (std::uint32_t& place : best) {
+        uses[place] &= ~uses.back();
+        place *= chunk;
+      }
+      row.pairs.push_back(best);
+    }
+  }
 
   Pattern pattern(const Stimulus& features) const {
     Pattern offsets;
@@ -174,6 +199,7 @@ class TableSimilarity final : public Stage<V> {
 
   Row plan_row(const std::vector<step::Reference>& references, const Design& design) const {
     Row row;
+    std::vector<std::uint32_t> uses(references.size());
     row.probe_is_rare.resize(probes_.size() * features_);
     for (const step::Reference& reference : references) row.references.push_back(pattern(reference.features));
     for (std::size_t k = 0; k < features_; ++k) {
@@ -181,13 +207,19 @@ class TableSimilarity final : public Stage<V> {
       for (const step::Reference& reference : references) ones += reference.features[k];
       const double rare_value = 2 * ones < references.size() ? 1 : 0;
       for (std::size_t j = 0; j < references.size(); ++j) {
-        if (references[j].features[k] == rare_value) row.rare.push_back(j * chunk);
+        if (references[j].features[k] == rare_value) uses[j] |= 1U << k;
       }
-      row.rare_ends.push_back(row.rare.size());
       for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
         const std::size_t place = (probe / chunk * features_ + k) * chunk + probe % chunk;
         row.probe_is_rare[place] = padded_probe(design, probe).features[k] == rare_value ? 1 : 0;
       }
+    }
+    share_pairs(uses, row);
+    for (std::size_t k = 0; k < features_; ++k) {
+      for (std::size_t place = 0; place < uses.size(); ++place) {
+        if ((uses[place] >> k & 1) != 0) row.rare.push_back(place * chunk);
+      }
+      row.rare_ends.push_back(row.rare.size());
     }
     return row;
   }
@@ -225,6 +257,10 @@ class TableSimilarity final : public Stage<V> {
         *similarity++ = product;
         sums[item] += product;
       }
+    }
+    for (const auto [one, other] : row.pairs) {
+      for (std::size_t item = 0; item < chunk; ++item)
+        *similarity++ = similarities[one + item] + similarities[other + item];
     }
     V scales[chunk];
     for (std::size_t item = 0; item < chunk; ++item) scales[item] = all<V>(1) / sums[item];

@@ -89,6 +89,33 @@ TEST_CASE("Results depend on the seed, but not on threads, row order or who else
   CHECK(other.models[0].shuffled_fits.counts != alone.phases[1].models[0].shuffled_fits.counts);
 }
 
+TEST_CASE("Recognition can borrow categorization's weights, or share them in a joint fit") {
+  const auto fitted = [](const char* how) {
+    return analyzed(learner("P"), {{"recognition-fit", how}, {"permutations", "4"}});
+  };
+  const ParticipantResult separate = fitted("separate");
+  const ParticipantResult borrowed = fitted("categorization-weights");
+  const ParticipantResult joint = fitted("joint");
+  check_reported_fits(borrowed);
+  check_reported_fits(joint);
+  for (const std::size_t model : {0, 1}) {
+    const auto total = [&](const ParticipantResult& result) {
+      return result.phases[0].models[model].nll + result.phases[1].models[model].nll;
+    };
+    // Each way can do all that the next can.
+    CHECK(total(separate) <= total(joint) + 1e-4);
+    CHECK(total(joint) <= total(borrowed) + 1e-4);
+    CHECK(borrowed.phases[1].models[model].nll == separate.phases[1].models[model].nll);
+    for (const ParticipantResult* result : {&borrowed, &joint}) {
+      const ModelResult& recognition = result->phases[0].models[model];
+      CHECK(recognition.weights == result->phases[1].models[model].weights);
+      CHECK(recognition.c != result->phases[1].models[model].c);
+      CHECK(recognition.free_parameters == 2);
+      CHECK(recognition.shuffled_fits.high > recognition.shuffled_fits.low + 0.05);
+    }
+  }
+}
+
 TEST_CASE("Missed trials count as dropped rows, and repeated training as one item") {
   Participant missing = learner("P");
   for (std::size_t row = 10; row < missing.trials.size(); ++row) {
@@ -154,7 +181,7 @@ TEST_CASE("Continuous features give the same fits in larger units") {
     return analyzed(participant);
   };
   const ParticipantResult small = measured_in(1);
-  for (const double unit : {3, 10}) {
+  for (const double unit : {10, 100, 1000}) {
     const ParticipantResult large = measured_in(unit);
     check_finite(large);
     for (const std::size_t test : {0, 1}) {

@@ -44,10 +44,11 @@ TEST_CASE("the 68 Houser participants get the best known fits and the reference 
   CHECK(compared > 60);
 }
 
-TEST_CASE("99% of the simulated participants' prototype and exemplar fits are the best known") {
+TEST_CASE("simulated participants get the best known fits: 99% of them, and 95% with gamma") {
   const auto folder = testing::reference_data("simulated");
   if (!folder) return;
-  const StudyResult study = analyze(read_inputs(std::vector{*folder / "trials.csv"}), {{"permutations", "0"}}, {});
+  const StudyResult study = analyze(read_inputs(std::vector{*folder / "trials.csv"}),
+                                    {{"permutations", "0"}, {"models", "prototype,exemplar,exemplar+gamma"}}, {});
   std::map<std::vector<std::string>, double> fits;
   for (const ParticipantResult& result : study.participants) {
     for (const PhaseResult& phase : result.phases) {
@@ -56,14 +57,16 @@ TEST_CASE("99% of the simulated participants' prototype and exemplar fits are th
     }
   }
 
-  Share found;
+  Share plain;
+  Share with_gamma;
   for (const auto& row : testing::plain_rows(*folder / "best_known.csv")) {
-    if (row.at("model") == "exemplar+gamma") continue;
+    Share& found = row.at("model") == "exemplar+gamma" ? with_gamma : plain;
     found.part +=
         fits.at({row.at("participant"), row.at("phase"), row.at("model")}) <= *parse_number(row.at("nll")) + 0.01;
     ++found.whole;
   }
-  CHECK(found.value().value() >= 0.99);
+  CHECK(plain.value().value() >= 0.99);
+  CHECK(with_gamma.value().value() >= 0.95);
 }
 
 }  // namespace
