@@ -78,15 +78,10 @@ class ParticipantWindow::Window final : public Display {
 
   [[nodiscard]] Seconds lead() const override { return vsync_granted_ && refresh_rate_ > 0 ? 0.5 / refresh_rate_ : 0; }
 
-  [[nodiscard]] Json description() const {
+  [[nodiscard]] DisplayDescription description() const {
     SDL_RendererInfo renderer{};
     SDL_GetRendererInfo(renderer_.get(), &renderer);
-    return Json::object({{"driver", SDL_GetCurrentVideoDriver()},
-                         {"renderer", renderer.name},
-                         {"width", size().x},
-                         {"height", size().y},
-                         {"refresh_rate", refresh_rate_},
-                         {"vsync_granted", vsync_granted_}});
+    return {.driver = SDL_GetCurrentVideoDriver(), .renderer = renderer.name, .width = size().x, .height = size().y};
   }
 
  private:
@@ -141,13 +136,27 @@ class ParticipantWindow::Window final : public Display {
   Keyboard keyboard;
 };
 
-ParticipantWindow::ParticipantWindow(const StimulusSet& set, bool windowed)
-    : window_(std::make_unique<Window>(set, windowed)) {}
+ParticipantWindow::ParticipantWindow(const StimulusSet& set, const WindowOptions& options)
+    : window_(std::make_unique<Window>(set, options.windowed)) {}
 ParticipantWindow::~ParticipantWindow() = default;
 
 Clock& ParticipantWindow::clock() { return window_->clock; }
 Display& ParticipantWindow::display() { return *window_; }
 Input& ParticipantWindow::input() { return window_->keyboard; }
-Json ParticipantWindow::description() const { return window_->description(); }
+DisplayDescription ParticipantWindow::description() const { return window_->description(); }
+
+Json to_json(const DisplayDescription& display) {
+  return Json::object({{"name", display.name},
+                       {"driver", display.driver},
+                       {"renderer", display.renderer},
+                       {"width", display.width},
+                       {"height", display.height},
+                       {"stimulus_pixels", display.stimulus_pixels},
+                       {"nominal_rate", display.nominal_rate},
+                       {"refresh_rate", display.refresh_rate},
+                       {"flip_sd", display.flip_sd},
+                       {"synchronised", display.synchronised},
+                       {"sync_fault", display.sync_fault}});
+}
 
 }  // namespace kindred

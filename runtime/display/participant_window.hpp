@@ -1,29 +1,73 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "runtime/common/json.hpp"
+#include "runtime/design/pc_profile.hpp"
 #include "runtime/design/stimulus_set.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {
 
-// The window, titled "Kindred", in which a session is run, with its keyboard and its clock.
+struct WindowOptions {
+  bool windowed = false;                   // otherwise it covers the display
+  std::optional<double> stimulus_degrees;  // the side of the stimulus's square; if unset, it follows the window
+  PcProfile profile;
+};
+
+struct DisplayDescription {
+  std::string name;
+  std::string driver;
+  std::string renderer;
+  int width = 0;  // of the window, in pixels
+  int height = 0;
+  int stimulus_pixels = 0;
+  double nominal_rate = 0;    // in Hz, as the system gives it; 0 where it does not
+  double refresh_rate = 0;    // measured if synchronised, otherwise the nominal one
+  double flip_sd = 0;         // of the intervals between the test's flips, in seconds
+  bool synchronised = false;  // measured, whatever the driver claims
+  std::string sync_fault;     // why not, in plain words
+};
+Json to_json(const DisplayDescription& display);
+
+struct FormField {
+  std::string label;
+  std::string value;  // what it holds at first
+};
+// Why this value will not do for the field of this index; empty if it will. An InputError's message serves as well.
+using FieldCheck = std::function<std::string(std::size_t field, const std::string& value)>;
+
+// The window, titled "Kindred", in which a session is run, with its input devices and its clock.
 class ParticipantWindow {
  public:
-  // Covers the desktop unless `windowed`. Throws if there is no display.
-  ParticipantWindow(const StimulusSet& set, bool windowed);
+  // Runs the sync test, which takes about a second. Throws if there is no display, and InputError if the profile's
+  // display is absent or the stimulus cannot have its size.
+  ParticipantWindow(const StimulusSet& set, const WindowOptions& options);
   ~ParticipantWindow();
 
   Clock& clock();
   Display& display();
   Input& input();
-  // For the journal: the drivers, the size and the refresh rate.
-  [[nodiscard]] Json description() const;
+  [[nodiscard]] DisplayDescription description() const;
+
+  // For the experimenter. True for Enter (continue); false for Escape (cancel), Ctrl+Shift+Q or a signal.
+  bool confirm(const std::string& title, const std::string& text);
+  // The trimmed values, once `check` has passed them all; nothing if the form is cancelled.
+  std::optional<std::vector<std::string>> ask(const std::string& title, const std::vector<FormField>& fields,
+                                              const FieldCheck& check);
 
  private:
   class Window;
   std::unique_ptr<Window> window_;
 };
+
+// Throws InputError if the text has a character that no installed font can draw. Needs no display. Give it a whole
+// schedule as `to_json(schedule).compact()`.
+void require_fonts_for(std::string_view text);
 
 }  // namespace kindred

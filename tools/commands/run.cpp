@@ -80,8 +80,9 @@ void run(const RunOptions& options) {
   const std::uint64_t study_seed = models::StreamKey(0).with(study.name).value();
   const Cell& cell = choose_cell(study, study_seed, folder->real_sessions(), options.condition);
   SessionHeader header = new_header(study, cell, participant);
-  std::optional<ParticipantWindow> window(std::in_place, study.appearance.set, options.windowed);
-  header.display = window->description();
+  std::optional<ParticipantWindow> window(std::in_place, study.appearance.set,
+                                          WindowOptions{.windowed = options.windowed});
+  header.display = to_json(window->description());
   auto [path, file] = folder->create_journal(header);
   folder.reset();
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace kindred {
+
+struct Monitor {
+  double width_cm = 0;  // of the lit area
+  double viewing_distance_cm = 0;
+
+  // The share of the monitor's width that something centred and this many degrees wide takes up.
+  [[nodiscard]] double share_of_width(double degrees) const;
+};
+
+// What belongs to one PC of a lab, and not to a study. Texts and paths are empty where unset.
+struct PcProfile {
+  std::optional<Monitor> monitor;
+  int display = 1;  // the participant's, as `kindred timing` numbers them
+  bool photodiode = false;
+  std::string id_prefix;
+  std::filesystem::path serial_port;
+  int serial_baud = 115200;
+  std::filesystem::path backup_folder;
+};
+
+// kindred/pc.json in the user's config folder: $XDG_CONFIG_HOME, or else ~/.config.
+std::filesystem::path pc_profile_file();
+
+// The defaults if there is no such file. Throws InputError, with the place and a remedy, for any mistake in it.
+PcProfile load_pc_profile(const std::filesystem::path& file = pc_profile_file());
+
+}  // namespace kindred
