@@ -83,7 +83,22 @@ const Cell& choose_cell(const Study& study, std::uint64_t seed, std::size_t sequ
   return *round[sequence % round.size()];
 }
 
-Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed) {
+Place next_place(const Study& study, std::string_view prefix, std::span<const Place> held, std::string_view condition) {
+  const std::uint64_t seed =
+      models::StreamKey(study.assignment_seed).with(study.name).with(ascii_lower(prefix)).value();
+  std::map<std::string, std::size_t> given;
+  for (std::size_t sequence = 0;; ++sequence) {
+    const std::string cell = choose_cell(study, seed, sequence, condition).name();
+    Place place{cell, given[cell]++};
+    if (std::ranges::find(held, place) == held.end()) return place;
+  }
+}
+
+const Cell& cell_of(const Study& study, const Place& place) {
+  return study.cells.at(std::ranges::find(study.cells, place.cell, &Cell::name) - study.cells.begin());
+}
+
+Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed, std::size_t number) {
   models::RandomStream random(models::StreamKey(seed).with("schedule"));
   const ItemPool pool = draw_pool(cell.structure, random);
   Schedule schedule{.study = study.name,
@@ -93,7 +108,8 @@ Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed)
                     .feature_names = study.appearance.feature_names,
                     .categories = study.categories,
                     .continue_key = study.continue_key,
-                    .thanks = study.thanks};
+                    .thanks = study.thanks,
+                    .number_in_cell = number};
   for (const Code& prototype : pool.prototypes)
     schedule.prototypes.push_back(study.appearance.show(prototype).features);
   std::set<Code> used;

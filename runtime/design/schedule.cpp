@@ -128,6 +128,12 @@ std::string feedback_text(const Phase& phase, const TrialStep& trial, const std:
   return filled_in(text, "category", choice == phase.choices.end() ? right : choice->label);
 }
 
+std::string observation_text(const Schedule& schedule, const TrialStep& trial) {
+  const auto category = std::ranges::find(schedule.categories, trial.category) - schedule.categories.begin();
+  return filled_in(schedule.phases.at(trial.phase).observation.value(), "category",
+                   schedule.category_labels.at(category));
+}
+
 Json to_json(const Schedule& schedule) {
   Json prototypes = Json::list();
   for (const models::Stimulus& prototype : schedule.prototypes) prototypes.add(stimulus_json(prototype));

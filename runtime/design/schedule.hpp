@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -17,6 +18,9 @@ struct Choice {
   std::string response;  // as the data name it: a category, "old" or "new"
   std::string label;     // as the participant reads it
   std::string key;       // "a" to "z", "0" to "9", "space", "return", "left", "right", "up" or "down"
+  // Also gives this answer, unless empty. A gamepad's button as SDL names it ("a", "leftshoulder", "dpleft"), or the
+  // number of a button box's, from "1".
+  std::string button;
   bool operator==(const Choice&) const = default;
 };
 
@@ -48,15 +52,13 @@ struct Phase {
   std::vector<Choice> choices;
   Timing timing;
   std::optional<Feedback> feedback;
+  bool practice = false;  // logged, but never analysed
+  // Set in observational training, which has no choices, feedback or response window: observation_text() is shown with
+  // the item, from `prompt_delay` on. The item stays for `timing.stimulus` or, if that is unset, until the continue
+  // key.
+  std::optional<std::string> observation;
+  std::string segment;  // tells apart the tests of one role; empty if there is only one
   bool operator==(const Phase&) const = default;
-};
-
-// Stays until the continue key is pressed. The text is complete: it names that key itself, and '\n' ends a line.
-struct TextStep {
-  enum class Kind { instructions, rest };
-  Kind kind = Kind::instructions;
-  std::string text;
-  bool operator==(const TextStep&) const = default;
 };
 
 struct ShownStimulus {
@@ -65,16 +67,76 @@ struct ShownStimulus {
   bool operator==(const ShownStimulus&) const = default;
 };
 
+struct PagePicture {
+  std::variant<std::string, ShownStimulus> content;  // the name of one of Study::files, or an item
+  std::string caption;
+  bool operator==(const PagePicture&) const = default;
+};
+
+// Stays until the continue key is pressed or, if its kind is `pulse`, until Schedule::pulse_key is. The text is
+// complete: it names the key itself, and '\n' ends a line.
+struct TextStep {
+  enum class Kind { instructions, rest, pulse };
+  Kind kind = Kind::instructions;
+  std::string text;
+  std::vector<PagePicture> pictures;  // in a row, from left to right
+  double minimum = 0;                 // seconds for which the continue key does nothing
+  std::string waiting_text;           // stands in for `text` during those seconds
+  bool operator==(const TextStep&) const = default;
+};
+
+// Judged after the trial that carries it, over the trials from `first_step` to that one. A miss counts as wrong.
+struct Criterion {
+  std::size_t first_step = 0;
+  std::size_t correct = 0;  // this many right answers, or more, meet it
+  std::size_t skip_to = 0;  // the step that then comes next; may be Schedule::steps.size()
+  bool operator==(const Criterion&) const = default;
+};
+
 struct TrialStep {
   std::size_t phase = 0;  // an index into Schedule::phases
   int block = 1;          // from 1 within the phase
   std::vector<ShownStimulus> stimuli;
-  std::string category;  // empty where the item has none
-  bool old = false;      // a training item
+  std::string category;          // empty where the item has none
+  bool old = false;              // a training item
+  std::optional<Timing> timing;  // this trial's own, where the phase's is jittered: read it with timing_of()
+  // In a scanner's block: seconds from the pulse that ended the last `pulse` step until this stimulus is due. Such a
+  // trial has a fixed length, whenever the answer comes.
+  std::optional<double> onset;
+  std::optional<Criterion> criterion;
   bool operator==(const TrialStep&) const = default;
 };
 
 using Step = std::variant<TextStep, TrialStep>;
+
+// What the screens say outside the steps, and how they say it.
+struct Language {
+  std::string paused = "Paused. Please call the experimenter.";
+  std::string resume = "continue";  // these two stand beside the experimenter's keys on the pause screen
+  std::string stop = "stop and keep the data";
+  std::string pilot = "PILOT";
+  std::map<std::string, std::string> key_names;  // by Choice::key; where there is none, the keyboard's own
+  std::string font;                              // the name of one of Study::files; empty for the shipped font
+  bool right_to_left = false;                    // if false, each paragraph takes the direction of its first letter
+  bool operator==(const Language&) const = default;
+};
+
+// The byte sent to the serial port at each event.
+struct EventCodes {
+  std::uint8_t onset = 1;
+  std::uint8_t response = 2;
+  std::uint8_t feedback = 3;
+  bool operator==(const EventCodes&) const = default;
+};
+
+// What a study asks of the lab's equipment.
+struct Equipment {
+  bool mouse = false;  // a click on a choice gives that answer, and a click on a page continues
+  bool photodiode = false;
+  std::optional<double> stimulus_degrees;  // the stimulus's width; needs a monitor profile
+  std::optional<EventCodes> event_codes;   // needs a serial port
+  bool operator==(const Equipment&) const = default;
+};
 
 // Everything that one participant will be shown. It needs no config to be run or understood.
 struct Schedule {
@@ -88,14 +150,29 @@ struct Schedule {
   std::string continue_key;
   std::vector<Phase> phases;
   std::vector<Step> steps;
-  std::string thanks;  // shown after the last step
+  std::string thanks;                        // shown after the last step
+  std::size_t number_in_cell = 0;            // Place::number
+  std::string continue_button;               // as Choice::button
+  std::string pulse_key;                     // as Choice::key; empty in a study without a scanner
+  std::vector<std::string> category_labels;  // what this participant reads for each of `categories`
+  // What this participant was given of each counterbalanced thing: {"keys", "Hill=j Lake=f"}. The names are "keys",
+  // "answer_keys", "labels", "features" and "values".
+  std::map<std::string, std::string> counterbalancing;
+  Language language;
+  Equipment equipment;
   bool operator==(const Schedule&) const = default;
 };
+
+inline const Timing& timing_of(const Phase& phase, const TrialStep& trial) {
+  return trial.timing ? *trial.timing : phase.timing;
+}
 
 // The Choice::response that is right; empty where none is.
 std::string correct_response(const Phase& phase, const TrialStep& trial);
 // For a phase with feedback. `response` is empty for a missed trial.
 std::string feedback_text(const Phase& phase, const TrialStep& trial, const std::string& response);
+// For a phase of observational training.
+std::string observation_text(const Schedule& schedule, const TrialStep& trial);
 
 Json to_json(const Schedule& schedule);
 Schedule schedule_from_json(const Json& json);

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/common/json.hpp"
 #include "runtime/design/analysis_settings.hpp"
+#include "runtime/design/intake.hpp"
 #include "runtime/design/schedule.hpp"
 #include "runtime/design/stimulus_set.hpp"
 #include "runtime/design/structure.hpp"
@@ -60,6 +62,10 @@ struct Study {
   std::string continue_key;
   std::string thanks;
   SettingTexts analysis;
+  std::vector<StimulusFile> files;  // instruction pictures and the font, named as in the config
+  std::vector<IntakeField> intake;
+  std::filesystem::path backup;  // absolute; empty for none
+  std::uint64_t assignment_seed = 0;
 };
 
 // Throws InputError, with the place and a remedy, for any mistake.
@@ -70,6 +76,21 @@ Study load_study(const std::filesystem::path& file);
 // is an InputError.
 const Cell& choose_cell(const Study& study, std::uint64_t seed, std::size_t sequence, std::string_view condition = {});
 
-Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed);
+// A place in the study: a cell, and a number within it, from 0, that settles the counterbalancing.
+struct Place {
+  std::string cell;  // Cell::name()
+  std::size_t number = 0;
+  bool operator==(const Place&) const = default;
+};
+
+// The first place in the sequence of the PC with ID prefix `prefix` that is not among `held`, the places of that PC's
+// sessions that still count. So a dropout's place, with its counterbalancing, goes to the next participant. A
+// `condition` allows only its own cells.
+Place next_place(const Study& study, std::string_view prefix, std::span<const Place> held,
+                 std::string_view condition = {});
+const Cell& cell_of(const Study& study, const Place& place);
+
+// `number` is Place::number.
+Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed, std::size_t number = 0);
 
 }  // namespace kindred
