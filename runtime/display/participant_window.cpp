@@ -76,7 +76,9 @@ class ParticipantWindow::Window final : public Display {
     return clock.now();
   }
 
-  [[nodiscard]] Seconds lead() const override { return vsync_granted_ && refresh_rate_ > 0 ? 0.5 / refresh_rate_ : 0; }
+  [[nodiscard]] Refresh refresh() const override {
+    return {refresh_rate_ > 0 ? 1.0 / refresh_rate_ : 0, vsync_granted_};
+  }
 
   [[nodiscard]] DisplayDescription description() const {
     SDL_RendererInfo renderer{};

@@ -58,7 +58,15 @@ ScreenPainter::ScreenPainter(const StimulusSet& set, SDL_Point size, KeyLabel ke
       stimuli_(set, pixels(picture_size)) {}
 
 std::vector<Sprite> ScreenPainter::paint(const screen::Part& part) {
-  return std::visit([this](const auto& kind) { return paint_part(kind); }, part);
+  return std::visit(
+      [this](const auto& kind) {
+        if constexpr (requires { paint_part(kind); }) {
+          return paint_part(kind);
+        } else {
+          return std::vector<Sprite>{};
+        }
+      },
+      part);
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Page& page) {

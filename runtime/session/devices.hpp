@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
 #include <variant>
 
 #include "runtime/session/records.hpp"
@@ -26,12 +28,18 @@ class Display {
   virtual void prepare(std::span<const screen::Part> parts) = 0;
   // Returns the time of the flip, once it has happened.
   virtual Seconds show(const screen::Screen& screen) = 0;
-  // How long before a moment `show` must be called for the flip to land nearest to it.
-  [[nodiscard]] virtual Seconds lead() const = 0;
+  [[nodiscard]] virtual Refresh refresh() const = 0;
 };
 
-// What only the experimenter asks for.
-enum class Command { quit, open_report };
+// What is not an answer.
+enum class Command {
+  quit,         // Ctrl+Shift+Q
+  open_report,  // Ctrl+Shift+R
+  pause,        // Escape
+  focus_lost,
+  skip_wait,   // Page Down; only a pilot heeds it
+  skip_phase,  // End; likewise
+};
 using InputEvent = std::variant<KeyPress, Command>;
 
 class Input {
@@ -42,13 +50,29 @@ class Input {
   virtual std::optional<InputEvent> wait_until(Seconds deadline) = 0;
 };
 
+// Event codes for a recording device.
+class Triggers {
+ public:
+  virtual ~Triggers() = default;
+  // Called right after the flip or the key. Returns at once.
+  virtual void send(std::uint8_t code) = 0;
+};
+
+struct SaveStatus {
+  bool synced = false;
+  std::string failure;  // why saving has stopped, in the system's words; empty while it goes on
+};
+
 class Journal {
  public:
   virtual ~Journal() = default;
-  // Returns at once, with the number of records appended so far.
+  // Returns at once, with the number of records appended so far. It never throws, and keeps what it cannot yet save.
   virtual std::size_t append(const Record& record) = 0;
-  // Returns when the first `count` records would survive a power cut. Throws if they cannot be saved.
-  virtual void wait_until_synced(std::size_t count) = 0;
+  // Returns when the first `count` records would survive a power cut, when saving fails, or after `patience` of real
+  // time, which may be 0. A failure is reported until `retry`.
+  virtual SaveStatus wait_until_synced(std::size_t count, Seconds patience) = 0;
+  // Returns at once, having cleared the failure and begun to save every unsynced record again.
+  virtual void retry() = 0;
 };
 
 struct Devices {
@@ -56,6 +80,7 @@ struct Devices {
   Display& display;
   Input& input;
   Journal& journal;
+  Triggers* triggers = nullptr;
 };
 
 }  // namespace kindred

@@ -12,9 +12,20 @@ namespace kindred {
 // A moment on the session's clock, or a span of it.
 using Seconds = double;
 
+struct Refresh {
+  Seconds period = 0;         // of one frame; 0 if unknown
+  bool synchronised = false;  // flips were measured to wait for the next frame
+  bool operator==(const Refresh&) const = default;
+};
+
+enum class Device { keyboard, mouse, gamepad };
+
+// Mouse and gamepad buttons are keys too. A click on an option has that option's key, and a click anywhere else the key
+// "click". A gamepad's or button box's button is named as in Choice::button.
 struct KeyPress {
   std::string key;  // named as in a schedule
   Seconds time = 0;
+  Device device = Device::keyboard;
   bool operator==(const KeyPress&) const = default;
 };
 
@@ -24,6 +35,13 @@ struct TextRecord {
   Seconds onset = 0;
   Seconds continued = 0;
   bool operator==(const TextRecord&) const = default;
+};
+
+// The stimulus is up. A start with no trial after it is an item that was seen and must be shown again.
+struct TrialStart {
+  std::size_t step = 0;
+  Seconds onset = 0;
+  bool operator==(const TrialStart&) const = default;
 };
 
 // Onsets and offsets are the times of flips.
@@ -36,7 +54,17 @@ struct TrialRecord {
   std::optional<Seconds> fixation_onset;
   std::optional<KeyPress> answer;
   std::string response;  // empty for a missed trial
+  Seconds intended_onset = 0;
+  std::optional<Seconds> intended_duration;  // of the stimulus; unset where the answer decides it
+  int late_frames = 0;
+  bool interrupted = false;  // cut short once its outcome was known
   bool operator==(const TrialRecord&) const = default;
+};
+
+// A trial as far as its outcome, saved while its feedback runs. It stands for the trial if that never ends.
+struct OutcomeRecord {
+  TrialRecord trial;
+  bool operator==(const OutcomeRecord&) const = default;
 };
 
 // A response key that was not scored. It is late if it is the first after a missed trial's window; any other is early.
@@ -53,22 +81,57 @@ struct StopRecord {
   bool operator==(const StopRecord&) const = default;
 };
 
-using Record = std::variant<TextRecord, TrialRecord, UnscoredKey, StopRecord>;
+// In this record and the next two, `step` is the first unfinished one.
+struct PauseRecord {
+  enum class Reason { experimenter, focus, disk };
+  std::size_t step = 0;
+  Seconds time = 0;
+  Reason reason = Reason::experimenter;
+  bool operator==(const PauseRecord&) const = default;
+};
+
+// The end of a pause.
+struct ContinueRecord {
+  std::size_t step = 0;
+  Seconds time = 0;
+  bool operator==(const ContinueRecord&) const = default;
+};
+
+// The program was started again, and with it the clock.
+struct ResumeRecord {
+  std::size_t step = 0;
+  std::string date;  // UTC
+  Refresh refresh;
+  bool operator==(const ResumeRecord&) const = default;
+};
+
+// The steps from `step` up to, but not including, `next` are not shown.
+struct SkipRecord {
+  enum class Reason { criterion, pilot };
+  std::size_t step = 0;
+  std::size_t next = 0;
+  Reason reason = Reason::criterion;
+  bool operator==(const SkipRecord&) const = default;
+};
+
+struct PulseRecord {
+  std::size_t step = 0;
+  Seconds time = 0;
+  bool starts_block = false;
+  bool operator==(const PulseRecord&) const = default;
+};
+
+using Record = std::variant<TextRecord, TrialRecord, UnscoredKey, StopRecord, TrialStart, OutcomeRecord, PauseRecord,
+                            ContinueRecord, ResumeRecord, SkipRecord, PulseRecord>;
 
 // The fold of a session's records. A running session and a journal read back both arrive at it through `apply` alone.
 struct SessionState {
   std::size_t next_step = 0;
   std::vector<TrialRecord> trials;
   std::vector<UnscoredKey> unscored_keys;
+  std::vector<Record> course;  // the starts, pauses, continuations, resumptions, skips and pulses, in order
 
-  void apply(const Record& record) {
-    if (const auto* text = std::get_if<TextRecord>(&record)) next_step = text->step + 1;
-    if (const auto* key = std::get_if<UnscoredKey>(&record)) unscored_keys.push_back(*key);
-    if (const auto* trial = std::get_if<TrialRecord>(&record)) {
-      trials.push_back(*trial);
-      next_step = trial->step + 1;
-    }
-  }
+  void apply(const Record& record);
   bool operator==(const SessionState&) const = default;
 };
 

@@ -9,12 +9,6 @@
 // What the participant sees, as parts that each have their own place on the screen.
 namespace kindred::screen {
 
-// Instructions, a break or the thanks.
-struct Page {
-  std::string text;
-  auto operator<=>(const Page&) const = default;
-};
-
 struct Fixation {
   auto operator<=>(const Fixation&) const = default;
 };
@@ -22,6 +16,19 @@ struct Fixation {
 struct Picture {
   models::Stimulus displayed;  // one value for each feature of the stimulus set
   auto operator<=>(const Picture&) const = default;
+};
+
+struct PagePicture {
+  std::variant<std::string, Picture> content;  // the name of one of the study's files, or an item
+  std::string caption;
+  auto operator<=>(const PagePicture&) const = default;
+};
+
+// Instructions, a break or the thanks. Any pictures stand in a row under the text.
+struct Page {
+  std::string text;
+  std::vector<PagePicture> pictures;
+  auto operator<=>(const Page&) const = default;
 };
 
 struct Option {
@@ -36,7 +43,8 @@ struct Prompt {
   auto operator<=>(const Prompt&) const = default;
 };
 
-enum class Verdict { correct, wrong, missed };
+// `label` names the category in observational training, where there is no answer to judge.
+enum class Verdict { correct, wrong, missed, label };
 
 struct Feedback {
   Verdict verdict = Verdict::correct;
@@ -44,7 +52,26 @@ struct Feedback {
   auto operator<=>(const Feedback&) const = default;
 };
 
-using Part = std::variant<Page, Fixation, Picture, Prompt, Feedback>;
+// For the experimenter. It must not look like a page that the participant should act on.
+struct Pause {
+  std::string title;
+  std::string text;  // complete: it names the keys itself
+  auto operator<=>(const Pause&) const = default;
+};
+
+// A corner patch for a photodiode: white while the stimulus is up, otherwise black.
+struct Patch {
+  bool lit = false;
+  auto operator<=>(const Patch&) const = default;
+};
+
+// A line along the top edge of every screen of a pilot.
+struct PilotMark {
+  std::string text;
+  auto operator<=>(const PilotMark&) const = default;
+};
+
+using Part = std::variant<Page, Fixation, Picture, Prompt, Feedback, Pause, Patch, PilotMark>;
 
 // Blank when empty.
 using Screen = std::vector<Part>;

@@ -1,6 +1,7 @@
 #include "runtime/session/session.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace kindred {
@@ -46,13 +47,13 @@ class Session {
         std::visit([this](const auto& step) { present(step); }, schedule_.steps[state_.next_step]);
       }
       begin_page(schedule_.thanks);
-      devices_.journal.wait_until_synced(appended_);
+      sync(appended_);
       return true;
     } catch (const Quit&) {
       // An answer that was given is kept, though its feedback was cut short.
       if (trial_ && trial_->record.step == state_.next_step && trial_->record.answer) log(trial_->record);
       if (state_.next_step < schedule_.steps.size()) log(StopRecord{devices_.clock.now()});
-      devices_.journal.wait_until_synced(appended_);
+      sync(appended_);
       return false;
     }
   }
@@ -108,7 +109,7 @@ class Session {
   void collect_answer(const screen::Picture& picture, const screen::Prompt& prompt) {
     TrialRecord& record = trial_->record;
     const Timing& timing = trial_->phase.timing;
-    const Seconds lead = devices_.display.lead();
+    const Seconds lead = this->lead();
     const Seconds prompt_start = record.onset + timing.prompt_delay - lead;
     const Seconds picture_end = record.onset + timing.stimulus.value_or(never) - lead;
 
@@ -167,7 +168,7 @@ class Session {
     const std::size_t must_be_synced = appended_;
     devices_.display.prepare(parts);
     hold_until(next_step_due_);
-    devices_.journal.wait_until_synced(must_be_synced);
+    sync(must_be_synced);
     shown_.reset();  // two pages in a row may read the same
     return show(first);
   }
@@ -189,7 +190,7 @@ class Session {
   }
 
   void hold_until(Seconds next_flip) {
-    while (const std::optional<KeyPress> press = next_key(next_flip - devices_.display.lead())) take(*press);
+    while (const std::optional<KeyPress> press = next_key(next_flip - lead())) take(*press);
   }
 
   std::optional<KeyPress> next_key(Seconds deadline) {
@@ -198,6 +199,18 @@ class Session {
       if (std::get<Command>(*event) == Command::quit) throw Quit{};
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] Seconds lead() const {
+    const Refresh refresh = devices_.display.refresh();
+    return refresh.synchronised ? refresh.period / 2 : 0;
+  }
+
+  void sync(std::size_t count) const {
+    for (SaveStatus status; !status.synced;) {
+      status = devices_.journal.wait_until_synced(count, 1);
+      if (!status.synced && !status.failure.empty()) throw std::runtime_error(status.failure);
+    }
   }
 
   void log(const Record& record) {
@@ -218,7 +231,8 @@ class Session {
 
 }  // namespace
 
-bool run_session(const Schedule& schedule, SessionState& state, const Devices& devices) {
+bool run_session(const Schedule& schedule, SessionState& state, const Devices& devices,
+                 const SessionOptions& /*options*/) {
   return Session(schedule, state, devices).run();
 }
 

@@ -25,7 +25,7 @@ class SimulatedParticipant final : public Clock, public Display, public Input {
   [[nodiscard]] Seconds now() const override { return now_; }
   void prepare(std::span<const screen::Part> /*parts*/) override {}
   Seconds show(const screen::Screen& screen) override;
-  [[nodiscard]] Seconds lead() const override { return 0; }
+  [[nodiscard]] Refresh refresh() const override { return {}; }
   std::optional<InputEvent> wait_until(Seconds deadline) override;
 
  private:

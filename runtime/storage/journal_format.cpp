@@ -173,7 +173,11 @@ std::string journal_line(const SessionHeader& header) {
 
 std::string journal_line(const Record& record, const Schedule& schedule) {
   Json line = Json::object({{"type", record_types()[record.index()]}});
-  std::visit([&](const auto& kind) { write(kind, schedule, line); }, record);
+  std::visit(
+      [&](const auto& kind) {
+        if constexpr (requires { write(kind, schedule, line); }) write(kind, schedule, line);
+      },
+      record);
   return line.compact() + '\n';
 }
 

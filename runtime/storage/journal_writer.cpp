@@ -21,15 +21,11 @@ std::size_t JournalWriter::append(const Record& record) {
   return ++appended_;
 }
 
-void JournalWriter::wait_until_synced(std::size_t count) {
+SaveStatus JournalWriter::wait_until_synced(std::size_t count, Seconds patience) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return synced_ >= count || !failure_.empty(); });
-  if (synced_ < count) {
-    throw std::runtime_error(fmt::format(
-        "The session has stopped because its data could not be saved ({}). Every earlier trial is in the journal. "
-        "Check that the disk is connected and has room.",
-        failure_));
-  }
+  changed_.wait_for(lock, std::chrono::duration<double>(patience),
+                    [&] { return synced_ >= count || !failure_.empty(); });
+  return {synced_ >= count, failure_};
 }
 
 // Whatever is waiting is still written after a stop. Nothing is written after a failure, which may have torn a line.

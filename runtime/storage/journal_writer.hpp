@@ -20,7 +20,8 @@ class JournalWriter final : public Journal {
   JournalWriter(std::unique_ptr<AppendFile> file, const Schedule& schedule);
 
   std::size_t append(const Record& record) override;
-  void wait_until_synced(std::size_t count) override;
+  SaveStatus wait_until_synced(std::size_t count, Seconds patience) override;
+  void retry() override {}
 
  private:
   void write_until(const std::stop_token& stop);
@@ -42,7 +43,8 @@ class JournalText final : public Journal {
   explicit JournalText(const Schedule& schedule) : schedule_(schedule) {}
 
   std::size_t append(const Record& record) override;
-  void wait_until_synced(std::size_t /*count*/) override {}
+  SaveStatus wait_until_synced(std::size_t /*count*/, Seconds /*patience*/) override { return {.synced = true}; }
+  void retry() override {}
   [[nodiscard]] const std::string& lines() const { return lines_; }
 
  private:

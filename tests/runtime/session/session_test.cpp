@@ -24,7 +24,8 @@ struct Lab final : Clock, Display, Input, Journal {
   bool run(const Schedule& schedule) { return run_session(schedule, state, {*this, *this, *this, *this}); }
 
   [[nodiscard]] Seconds now() const override { return time; }
-  [[nodiscard]] Seconds lead() const override { return frame / 2; }
+  [[nodiscard]] Refresh refresh() const override { return {frame, frame > 0}; }
+  void retry() override {}
   void prepare(std::span<const screen::Part> parts) override { prepared.assign(parts.begin(), parts.end()); }
 
   Seconds show(const screen::Screen& screen) override {
@@ -59,9 +60,10 @@ struct Lab final : Clock, Display, Input, Journal {
     return records.size();
   }
 
-  void wait_until_synced(std::size_t count) override {
+  SaveStatus wait_until_synced(std::size_t count, Seconds /*patience*/) override {
     if (count > disk_room) throw std::runtime_error("full");
     synced = std::max(synced, count);
+    return {.synced = true};
   }
 
   std::deque<KeyPress> keys;

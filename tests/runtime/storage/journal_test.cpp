@@ -56,7 +56,7 @@ TEST_CASE("a journal reads back as the state that wrote it") {
   SessionState state;
   for (const Record& record : whole_session()) {
     state.apply(record);
-    writer.wait_until_synced(writer.append(record));
+    writer.wait_until_synced(writer.append(record), 10);
     const JournalContents journal = parse_journal(read_file(path), "journal");
     CHECK(journal.state == state);
     CHECK(journal.header.schedule == header.schedule);
@@ -129,7 +129,7 @@ TEST_CASE("appending does not wait for the disk, and a record is safe only once 
   JournalWriter writer(std::make_unique<SlowFile>(disk.get_future()), schedule);
   for (const Record& record : whole_session()) writer.append(record);
   disk.set_exception(std::make_exception_ptr(std::system_error(std::make_error_code(std::errc::no_space_on_device))));
-  CHECK_THROWS_WITH(writer.wait_until_synced(1), Contains("No space left"));
+  CHECK(writer.wait_until_synced(1, 10).failure.find("No space left") != std::string::npos);
 }
 
 TEST_CASE("IDs are trimmed and kept as text, or refused") {
