@@ -39,14 +39,13 @@ PcProfile load_pc_profile(const std::filesystem::path& file) {
   PcProfile profile;
   if (!std::filesystem::exists(file)) return profile;
   const Json json = Json::read(file);
-  json.allow_keys({"monitor-width-cm", "viewing-distance-cm", "display", "photodiode", "id-prefix", "serial-port",
-                   "serial-baud", "backup-folder"});
+  json.allow_keys({"monitor-width-cm", "viewing-distance-cm", "display", "id-prefix", "serial-port", "serial-baud",
+                   "backup-folder"});
   if (json.find("monitor-width-cm") != nullptr || json.find("viewing-distance-cm") != nullptr) {
     profile.monitor = Monitor{.width_cm = json.at("monitor-width-cm").number(5, 1000),
                               .viewing_distance_cm = json.at("viewing-distance-cm").number(5, 2000)};
   }
   if (const Json* display = json.find("display")) profile.display = static_cast<int>(display->whole(1, 64));
-  if (const Json* photodiode = json.find("photodiode")) profile.photodiode = photodiode->boolean();
   if (const Json* prefix = json.find("id-prefix")) profile.id_prefix = trimmed(prefix->text());
   if (const Json* port = json.find("serial-port")) profile.serial_port = read_full_path(*port);
   if (const Json* baud = json.find("serial-baud")) profile.serial_baud = static_cast<int>(baud->whole(300, 4000000));

@@ -18,7 +18,6 @@ struct Monitor {
 struct PcProfile {
   std::optional<Monitor> monitor;
   int display = 1;  // the participant's, as `kindred timing` numbers them
-  bool photodiode = false;
   std::string id_prefix;
   std::filesystem::path serial_port;
   int serial_baud = 115200;

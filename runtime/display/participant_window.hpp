@@ -9,14 +9,14 @@
 
 #include "runtime/common/json.hpp"
 #include "runtime/design/pc_profile.hpp"
+#include "runtime/design/schedule.hpp"
 #include "runtime/design/stimulus_set.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {
 
 struct WindowOptions {
-  bool windowed = false;                   // otherwise it covers the display
-  std::optional<double> stimulus_degrees;  // the side of the stimulus's square; if unset, it follows the window
+  bool windowed = false;  // otherwise it covers the display
   PcProfile profile;
 };
 
@@ -46,13 +46,20 @@ using FieldCheck = std::function<std::string(std::size_t field, const std::strin
 class ParticipantWindow {
  public:
   // Runs the sync test, which takes about a second. Throws if there is no display, and InputError if the profile's
-  // display is absent or the stimulus cannot have its size.
+  // display is absent.
   ParticipantWindow(const StimulusSet& set, const WindowOptions& options);
   ~ParticipantWindow();
+
+  // Call it before the journal is made, and before description(). Takes up the schedule's language and equipment;
+  // `files` are Study::files. Throws InputError for a missing picture, font, monitor profile or serial port, or a
+  // stimulus that does not fit.
+  void set_up(const Schedule& schedule, const std::vector<StimulusFile>& files);
 
   Clock& clock();
   Display& display();
   Input& input();
+  Triggers* triggers();                                // nullptr unless the schedule has event codes
+  [[nodiscard]] std::size_t lost_event_codes() const;  // that the port would not take
   [[nodiscard]] DisplayDescription description() const;
 
   // For the experimenter. True for Enter (continue); false for Escape (cancel), Ctrl+Shift+Q or a signal.
@@ -65,9 +72,5 @@ class ParticipantWindow {
   class Window;
   std::unique_ptr<Window> window_;
 };
-
-// Throws InputError if the text has a character that no installed font can draw. Needs no display. Give it a whole
-// schedule as `to_json(schedule).compact()`.
-void require_fonts_for(std::string_view text);
 
 }  // namespace kindred
