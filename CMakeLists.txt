@@ -64,7 +64,7 @@ set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINI
 
 add_library(gui STATIC ${gui_sources})
 set_target_properties(gui PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(gui PUBLIC runtime PRIVATE PkgConfig::SCREEN)
+target_link_libraries(gui PUBLIC runtime PRIVATE PkgConfig::SCREEN PkgConfig::UNICODE)
 
 file(GLOB command_sources CONFIGURE_DEPENDS tools/commands/*.cpp)
 add_executable(kindred tools/main.cpp ${command_sources})

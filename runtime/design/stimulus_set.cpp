@@ -156,16 +156,82 @@ void check_features_act(const StimulusSet& set, const Json& features) {
   }
 }
 
+bool is_item_picture(const fs::path& file) {
+  const std::string code = file.stem().string();
+  return ascii_lower(file.extension().string()) == ".png" && code.find_first_not_of("01") == std::string::npos;
+}
+
+std::set<fs::path> item_pictures_in(const fs::path& folder) {
+  std::set<fs::path> pictures;
+  std::error_code unreadable;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    if (is_item_picture(file)) pictures.insert(file);
+  }
+  return pictures;
+}
+
+// A folder with no manifest, in which each item is a finished picture named after its code.
+StimulusSet load_item_pictures(const fs::path& folder) {
+  const std::set<fs::path> pictures = item_pictures_in(folder);
+  if (pictures.empty()) {
+    throw InputError(
+        fmt::format("{}: is not a stimulus set. Name a folder that has a {} in it, or pictures named like 0110.png.",
+                    folder.string(), stimulus_manifest_name));
+  }
+  const std::size_t features = pictures.begin()->stem().string().size();
+  if (features > models::max_features) {
+    throw InputError(fmt::format("{}: names {} features. Use at most {}.", pictures.begin()->string(), features,
+                                 models::max_features));
+  }
+  StimulusSet set{.folder = folder};
+  for (std::size_t index = 1; index <= features; ++index) {
+    set.features.push_back({.name = fmt::format("f{}", index), .values = {"0", "1"}});
+  }
+  for (const fs::path& file : pictures) {
+    if (file.stem().string().size() != features) {
+      throw InputError(
+          fmt::format("{}: has another number of digits than {}. Give each picture one digit for every feature, with "
+                      "its leading zeros.",
+                      file.string(), pictures.begin()->filename().string()));
+    }
+    std::string contents = read_file(file);
+    set.files.push_back(
+        {.name = file.filename().string(), .checksum = checksum(contents), .contents = std::move(contents)});
+  }
+  return set;
+}
+
+LayerPicture item_picture(const StimulusSet& set, const models::Stimulus& displayed) {
+  std::string code;
+  for (const double value : displayed) code += value == 1 ? '1' : '0';
+  const auto file =
+      std::ranges::find_if(set.files, [&](const StimulusFile& each) { return each.name.starts_with(code); });
+  if (file == set.files.end()) {
+    throw InputError(fmt::format("{}.png is missing, and the study can show that item. Add the picture.",
+                                 (set.folder / code).string()));
+  }
+  return {.file = file->name, .contents = file->contents};
+}
+
 }  // namespace
+
+const StimulusFile& file_named(const std::vector<StimulusFile>& files, const std::string& name) {
+  const auto file = std::ranges::find(files, name, &StimulusFile::name);
+  if (file == files.end())
+    throw InputError(fmt::format("{}: is no longer one of the study's files. Put it back in the config.", name));
+  return *file;
+}
 
 bool is_svg(const fs::path& file) { return ascii_lower(file.extension().string()) == ".svg"; }
 
+bool holds_stimuli(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / stimulus_manifest_name, unreadable) || !item_pictures_in(folder).empty();
+}
+
 StimulusSet load_stimulus_set(const fs::path& folder) {
   const fs::path manifest_file = folder / stimulus_manifest_name;
-  if (!fs::exists(manifest_file)) {
-    throw InputError(fmt::format("{}: is not a stimulus set. Name a folder that has a {} in it.", folder.string(),
-                                 stimulus_manifest_name));
-  }
+  if (!fs::exists(manifest_file)) return load_item_pictures(folder);
   const std::string text = read_file(manifest_file);
   const Json manifest = Json::parse(text, manifest_file.string());
   manifest.allow_keys({"features", "layers"});
@@ -185,6 +251,7 @@ std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stim
       !std::ranges::all_of(displayed, [](double value) { return value == 0 || value == 1; })) {
     throw std::invalid_argument("A displayed item needs a 0 or 1 for each feature of its stimulus set.");
   }
+  if (set.layers.empty()) return {item_picture(set, displayed)};
   std::map<std::string, std::string> colours;
   for (std::size_t index = 0; index < displayed.size(); ++index) {
     const auto& recolour = set.features[index].recolour;
@@ -198,7 +265,7 @@ std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stim
       const StimulusFeature& feature = set.features[index];
       picture.file = filled(picture.file, feature.name, feature.values[displayed[index] == 1 ? 1 : 0]);
     }
-    const std::string& contents = std::ranges::find(set.files, picture.file, &StimulusFile::name)->contents;
+    const std::string& contents = file_named(set.files, picture.file).contents;
     picture.contents = is_svg(picture.file) ? svg_to_draw(contents, colours) : contents;
     if (layer.mirror && displayed[layer.mirror->feature] == 1) picture.mirror_axis = layer.mirror->axis;
     pictures.push_back(std::move(picture));

@@ -37,13 +37,17 @@ struct StimulusFile {
   std::string contents;  // kept, so that what is drawn is what was checksummed
 };
 
-// A folder of picture layers and the manifest that says how they make up an item.
+// A folder of picture layers and the manifest that says how they make up an item. Or, with no manifest and no
+// layers, a folder of finished pictures named like 0110.png, whose features are f1, f2 and so on.
 struct StimulusSet {
   std::filesystem::path folder;
   std::vector<StimulusFeature> features;
   std::vector<StimulusLayer> layers;  // back to front
   std::vector<StimulusFile> files;    // the manifest, then every layer's files
 };
+
+// Whether the folder has a manifest or finished pictures.
+bool holds_stimuli(const std::filesystem::path& folder);
 
 // Throws InputError for a faulty manifest, a missing file or SVG that would not be drawn as written.
 // What only drawing can reveal is left to check_stimulus_set, in display/stimulus_sheet.hpp.
@@ -59,7 +63,11 @@ struct LayerPicture {
 };
 
 // Back to front. `displayed` holds a 0 or 1 for each feature of the set, in the set's order.
+// Throws InputError if a set of finished pictures lacks this item.
 std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stimulus& displayed);
+
+// Throws InputError if there is none.
+const StimulusFile& file_named(const std::vector<StimulusFile>& files, const std::string& name);
 
 bool is_svg(const std::filesystem::path& file);
 

@@ -49,9 +49,8 @@ std::string read_study_name(const Json& json) {
 // A folder beside the config comes before a shipped set of the same name.
 fs::path find_stimulus_set(const Json& json, const fs::path& config_folder) {
   const fs::path shipped = resource_folder() / "assets" / "stimuli";
-  std::error_code unreadable;
   for (const fs::path& folder : {config_folder / json.text(), shipped / json.text()}) {
-    if (fs::exists(folder / stimulus_manifest_name, unreadable)) return folder;
+    if (holds_stimuli(folder)) return folder;
   }
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(shipped)) names.push_back(entry.path().filename().string());

@@ -1,66 +1,68 @@
 #include "runtime/display/participant_window.hpp"
 
-#include <algorithm>
-#include <map>
-#include <optional>
-#include <stdexcept>
-#include <string_view>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "models/core/errors.hpp"
+#include "runtime/display/experimenter_screens.hpp"
+#include "runtime/display/input_devices.hpp"
 #include "runtime/display/keyboard.hpp"
+#include "runtime/display/screen_check.hpp"
 #include "runtime/display/screen_painter.hpp"
+#include "runtime/display/sdl_window.hpp"
+#include "runtime/display/serial_port.hpp"
 
 namespace kindred {
 namespace {
 
-class Video {
- public:
-  Video() {
-    SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
-    // With no display, SDL settles for a driver that shows nothing.
-    const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
-    if (driver == "dummy" || driver == "offscreen") {
-      SDL_Quit();
-      throw std::runtime_error("There is no display to run a session on. Start Kindred from a desktop.");
-    }
-  }
-  ~Video() { SDL_Quit(); }
-  Video(const Video&) = delete;
-  Video& operator=(const Video&) = delete;
+constexpr std::size_t flips_before_a_session = 50;
+
+struct SerialTriggers final : Triggers {
+  explicit SerialTriggers(const PcProfile& profile) : port(profile.serial_port, profile.serial_baud) {}
+  void send(std::uint8_t code) override { lost += port.send(code) ? 0 : 1; }
+
+  SerialPort port;
+  std::size_t lost = 0;
 };
 
-SdlOwned<SDL_Window> open_window(bool windowed) {
-  SDL_Rect area{};
-  if (SDL_GetDisplayBounds(0, &area) != 0) throw_sdl_error("measure the display");
-  if (windowed) area = {.w = std::min(1200, area.w * 9 / 10), .h = std::min(800, area.h * 9 / 10)};
-  // Desktop fullscreen, unlike the exclusive kind, stays up when it loses the focus.
-  const Uint32 flags = SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN | (windowed ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-  return own(SDL_CreateWindow("Kindred", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, area.w, area.h, flags),
-             "open a window");
+bool uses_buttons(const Schedule& schedule) {
+  const auto has_button = [](const Choice& choice) { return !choice.button.empty(); };
+  return !schedule.continue_button.empty() || std::ranges::any_of(schedule.phases, [&](const Phase& phase) {
+    return std::ranges::any_of(phase.choices, has_button);
+  });
 }
-
-struct PlacedTexture {
-  SdlOwned<SDL_Texture> texture;
-  SDL_Rect place;
-};
 
 }  // namespace
 
 class ParticipantWindow::Window final : public Display {
  public:
-  Window(StimulusSet set, bool windowed)
-      : set_(std::move(set)),
-        window_(open_window(windowed)),
-        // Not SDL_RENDERER_PRESENTVSYNC: where the driver refuses, SDL would sleep after each flip and falsify onsets.
-        renderer_(own(SDL_CreateRenderer(window_.get(), -1, 0), "draw in the window")),
-        vsync_granted_(SDL_GL_SetSwapInterval(1) == 0 && SDL_GL_GetSwapInterval() == 1),
-        keyboard(clock, [this] { flip(); }) {
-    SDL_ShowWindow(window_.get());
-    SDL_RaiseWindow(window_.get());
-    if (!windowed) SDL_ShowCursor(SDL_DISABLE);
-    SDL_DisplayMode mode{};
-    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
-    refresh_rate_ = mode.refresh_rate;
-    flip();
+  Window(StimulusSet set, const WindowOptions& options)
+      : sdl(options),
+        clock(sdl.clock()),
+        input(clock, [this] { flip(); }),
+        set_(std::move(set)),
+        profile_(options.profile),
+        measured_(sdl.description(sdl.measure_sync(flips_before_a_session))) {}
+
+  void set_up(const Schedule& schedule, const std::vector<StimulusFile>& files) {
+    check_screens(schedule, set_, files);
+    style_.files = files;
+    style_.typeface = typeface_of(schedule.language, files);
+    style_.key_label = [names = schedule.language.key_names](const std::string& key) {
+      return names.contains(key) ? names.at(key) : key_label(key);
+    };
+    painter_.reset();
+    if (schedule.equipment.stimulus_degrees) size_stimulus(*schedule.equipment.stimulus_degrees);
+    if (schedule.equipment.event_codes) open_serial_port();
+    if (uses_buttons(schedule)) InputDevices::use_gamepads();
+    if (schedule.equipment.mouse) {
+      SDL_ShowCursor(SDL_ENABLE);
+      input.use_mouse([this](SDL_Point place) { return clicked_key(place); });
+    }
+    measured_.stimulus_pixels = painter().stimulus_pixels();
   }
 
   void prepare(std::span<const screen::Part> parts) override {
@@ -72,80 +74,115 @@ class ParticipantWindow::Window final : public Display {
 
   Seconds show(const screen::Screen& screen) override {
     shown_ = screen;
-    flip();
-    return clock.now();
+    return flip();
   }
 
   [[nodiscard]] Refresh refresh() const override {
-    return {refresh_rate_ > 0 ? 1.0 / refresh_rate_ : 0, vsync_granted_};
+    return {.period = measured_.refresh_rate > 0 ? 1 / measured_.refresh_rate : 0,
+            .synchronised = measured_.synchronised};
   }
 
-  [[nodiscard]] DisplayDescription description() const {
-    SDL_RendererInfo renderer{};
-    SDL_GetRendererInfo(renderer_.get(), &renderer);
-    return {.driver = SDL_GetCurrentVideoDriver(), .renderer = renderer.name, .width = size().x, .height = size().y};
-  }
+  [[nodiscard]] const DisplayDescription& description() const { return measured_; }
+
+  SdlWindow sdl;
+  SteadyClock clock;
+  InputDevices input;
+  std::optional<SerialTriggers> triggers;
 
  private:
-  [[nodiscard]] SDL_Point size() const {
-    SDL_Point pixels{};
-    SDL_GetRendererOutputSize(renderer_.get(), &pixels.x, &pixels.y);
-    return pixels;
+  void size_stimulus(double degrees) {
+    const std::string file = pc_profile_file().string();
+    if (!profile_.monitor) {
+      throw InputError(fmt::format(
+          "The study gives its stimulus's size in degrees, but this PC's monitor has not been measured. Put its width "
+          "and the viewing distance in {}, like this: {{\"monitor-width-cm\": 53.1, \"viewing-distance-cm\": 60}}",
+          file));
+    }
+    const double wanted = profile_.monitor->share_of_width(degrees) * sdl.display_width();
+    if (const int room = painter().largest_stimulus(); wanted > room) {
+      throw InputError(
+          fmt::format("A stimulus of {} degrees does not fit above the prompt. Make it smaller, use the whole screen, "
+                      "or seat the participant at {:.0f} cm or closer and say so in {}.",
+                      degrees, std::floor(profile_.monitor->viewing_distance_cm * room / wanted), file));
+    }
+    style_.stimulus_pixels = std::max(1, static_cast<int>(std::lround(wanted)));
+    painter_.reset();
   }
 
-  const std::vector<PlacedTexture>& textures_of(const screen::Part& part) {
-    if (const SDL_Point now = size(); !painter_ || painter_->size().x != now.x || painter_->size().y != now.y) {
+  void open_serial_port() {
+    if (profile_.serial_port.empty()) {
+      throw InputError(
+          fmt::format("The study sends event codes, but this PC has no port for them. Name it in {}, like this: "
+                      "{{\"serial-port\": \"/dev/ttyUSB0\"}}",
+                      pc_profile_file().string()));
+    }
+    triggers.emplace(profile_);
+  }
+
+  std::string clicked_key(SDL_Point place) {
+    for (const screen::Part& part : shown_) {
+      const auto* const prompt = std::get_if<screen::Prompt>(&part);
+      if (prompt == nullptr) continue;
+      if (const screen::Option* option = painter().option_at(*prompt, sdl.pixel_at(place))) return option->key;
+    }
+    return "click";
+  }
+
+  ScreenPainter& painter() {
+    if (const SDL_Point now = sdl.size(); !painter_ || painter_->size().x != now.x || painter_->size().y != now.y) {
       textures_.clear();
-      painter_.emplace(set_, now, key_label);
+      painter_.emplace(set_, now, style_);
     }
+    return *painter_;
+  }
+
+  const Textures& textures_of(const screen::Part& part) {
+    ScreenPainter& current = painter();
     const auto [entry, is_new] = textures_.try_emplace(part);
-    if (is_new) {
-      for (const Sprite& sprite : painter_->paint(part)) {
-        SDL_Texture* const texture = SDL_CreateTextureFromSurface(renderer_.get(), sprite.pixels.get());
-        entry->second.push_back({own(texture, "prepare a picture"), sprite.place});
-      }
-    }
+    if (is_new) entry->second = sdl.upload(current.paint(part));
     return entry->second;
   }
 
-  void flip() {
-    SDL_Renderer* const renderer = renderer_.get();
-    SDL_SetRenderDrawColor(renderer, screen_background.r, screen_background.g, screen_background.b, SDL_ALPHA_OPAQUE);
-    SDL_RenderClear(renderer);
-    for (const screen::Part& part : shown_) {
-      for (const auto& [texture, place] : textures_of(part)) SDL_RenderCopy(renderer, texture.get(), nullptr, &place);
-    }
-    SDL_RenderPresent(renderer);
-    // Presenting only queues the flip. A point drawn after it cannot be read back until the flip has happened.
-    const SDL_Rect corner{0, 0, 1, 1};
-    Uint32 pixel = 0;
-    SDL_RenderDrawPoint(renderer, corner.x, corner.y);
-    SDL_RenderReadPixels(renderer, &corner, SDL_PIXELFORMAT_ARGB8888, &pixel, sizeof pixel);
+  Seconds flip() {
+    std::vector<const Textures*> layers;
+    layers.reserve(shown_.size());
+    for (const screen::Part& part : shown_) layers.push_back(&textures_of(part));
+    return sdl.flip(layers);
   }
 
   StimulusSet set_;
-  Video video_;
-  SdlOwned<SDL_Window> window_;
-  SdlOwned<SDL_Renderer> renderer_;
-  bool vsync_granted_;
-  int refresh_rate_ = 0;  // 0 where the display does not say
+  PcProfile profile_;
+  DisplayDescription measured_;
+  ScreenStyle style_{.key_label = key_label};
   std::optional<ScreenPainter> painter_;
-  std::map<screen::Part, std::vector<PlacedTexture>> textures_;
+  std::map<screen::Part, Textures> textures_;
   screen::Screen shown_;
-
- public:
-  SteadyClock clock;
-  Keyboard keyboard;
 };
 
 ParticipantWindow::ParticipantWindow(const StimulusSet& set, const WindowOptions& options)
-    : window_(std::make_unique<Window>(set, options.windowed)) {}
+    : window_(std::make_unique<Window>(set, options)) {}
 ParticipantWindow::~ParticipantWindow() = default;
+
+void ParticipantWindow::set_up(const Schedule& schedule, const std::vector<StimulusFile>& files) {
+  window_->set_up(schedule, files);
+}
 
 Clock& ParticipantWindow::clock() { return window_->clock; }
 Display& ParticipantWindow::display() { return *window_; }
-Input& ParticipantWindow::input() { return window_->keyboard; }
+Input& ParticipantWindow::input() { return window_->input; }
+Triggers* ParticipantWindow::triggers() { return window_->triggers ? &*window_->triggers : nullptr; }
+std::size_t ParticipantWindow::lost_event_codes() const { return window_->triggers ? window_->triggers->lost : 0; }
 DisplayDescription ParticipantWindow::description() const { return window_->description(); }
+
+bool ParticipantWindow::confirm(const std::string& title, const std::string& text) {
+  return run_notice(window_->sdl, title, text);
+}
+
+std::optional<std::vector<std::string>> ParticipantWindow::ask(const std::string& title,
+                                                               const std::vector<FormField>& fields,
+                                                               const FieldCheck& check) {
+  return run_form(window_->sdl, title, fields, check);
+}
 
 Json to_json(const DisplayDescription& display) {
   return Json::object({{"name", display.name},

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/display/experimenter_screens.hpp"
+
 namespace kindred {
 namespace {
 
@@ -15,12 +17,13 @@ constexpr SDL_Color muted{0x4A, 0x55, 0x62, SDL_ALPHA_OPAQUE};
 constexpr SDL_Color green{0x00, 0x75, 0x55, SDL_ALPHA_OPAQUE};
 constexpr SDL_Color red{0xB8, 0x43, 0x00, SDL_ALPHA_OPAQUE};
 
-// In units; heights on the screen are measured down from its middle.
+// In the layout's units.
 constexpr double text_size = 0.032;
 constexpr double line_width = 1.2;
 constexpr double page_width = 0.98;
 constexpr double page_height = 0.88;
 constexpr double picture_size = 0.58;
+constexpr double largest_picture = 0.62;
 constexpr double picture_y = -0.12;
 constexpr double fixation_size = 0.05;
 constexpr double question_y = 0.235;
@@ -29,6 +32,10 @@ constexpr double key_size = 0.066;
 constexpr double labels_y = 0.415;
 constexpr double option_width = 0.36;
 constexpr double text_height = 0.08;
+constexpr double row_height = 0.36;  // of a page's pictures
+constexpr double row_gap = 0.03;
+constexpr double patch_size = 0.07;
+constexpr double mark_height = 0.04;
 constexpr double feedback_y = 0.29;
 constexpr double feedback_size = 0.044;
 constexpr double feedback_height = 0.2;
@@ -49,88 +56,135 @@ std::vector<Sprite> only(Sprite sprite) {
   return sprites;
 }
 
+// Equal places side by side, about the middle of the screen.
+struct Columns {
+  std::size_t count;
+  double widest;
+
+  [[nodiscard]] double width() const { return std::min(widest, line_width / static_cast<double>(count)); }
+  [[nodiscard]] double x(std::size_t index) const {
+    return width() * (static_cast<double>(index) - static_cast<double>(count - 1) / 2);
+  }
+};
+
 }  // namespace
 
-ScreenPainter::ScreenPainter(const StimulusSet& set, SDL_Point size, KeyLabel key_label)
-    : size_(size),
-      unit_(std::min<double>(size.y, size.x * 0.75)),
-      key_label_(std::move(key_label)),
-      stimuli_(set, pixels(picture_size)) {}
+ScreenPainter::ScreenPainter(const StimulusSet& set, SDL_Point size, ScreenStyle style)
+    : set_(set),
+      style_(std::move(style)),
+      layout_(size, style_.typeface),
+      stimulus_pixels_(style_.stimulus_pixels.value_or(layout_.pixels(picture_size))),
+      stimuli_(set, stimulus_pixels_) {}
+
+int ScreenPainter::largest_stimulus() const { return layout_.pixels(largest_picture); }
 
 std::vector<Sprite> ScreenPainter::paint(const screen::Part& part) {
-  return std::visit(
-      [this](const auto& kind) {
-        if constexpr (requires { paint_part(kind); }) {
-          return paint_part(kind);
-        } else {
-          return std::vector<Sprite>{};
-        }
-      },
-      part);
+  return std::visit([this](const auto& kind) { return paint_part(kind); }, part);
+}
+
+const screen::Option* ScreenPainter::option_at(const screen::Prompt& prompt, SDL_Point pixel) const {
+  const Columns columns{prompt.options.size(), option_width};
+  for (std::size_t index = 0; index < columns.count; ++index) {
+    const SDL_Rect target = layout_.area(columns.x(index), (keys_y + labels_y) / 2, columns.width() * 0.92,
+                                         labels_y - keys_y + text_height);
+    if (SDL_PointInRect(&pixel, &target) == SDL_TRUE) return &prompt.options[index];
+  }
+  return nullptr;
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Page& page) {
-  const TextStyle style{.size = pixels(text_size), .colour = ink, .alignment = Alignment::start};
-  return only(centred(fitted_text(page.text, style, page_width, page_height), 0, -0.02));
+  const TextStyle style{.size = layout_.pixels(text_size), .colour = ink, .alignment = Alignment::start};
+  const double row = page.pictures.empty() ? 0 : row_gap + row_height + text_height;
+  Surface text = layout_.fitted_text(page.text, style, page_width, page_height - row);
+  const double row_y = (layout_.units(text->h) - row) / 2 + row_gap + row_height / 2;
+  std::vector<Sprite> sprites = only(layout_.centred(std::move(text), 0, page.pictures.empty() ? -0.02 : -row / 2));
+
+  const TextStyle caption{.size = layout_.pixels(text_size), .colour = ink, .bold = true};
+  const Columns columns{page.pictures.size(), page.pictures.size() == 1 ? line_width : 0.5};
+  const double width = columns.width() - row_gap / 2;
+  for (std::size_t index = 0; index < columns.count; ++index) {
+    const screen::PagePicture& picture = page.pictures[index];
+    const double x = columns.x(index);
+    sprites.push_back(
+        layout_.centred(page_picture(picture, {layout_.pixels(width), layout_.pixels(row_height)}), x, row_y));
+    sprites.push_back(layout_.centred(layout_.fitted_text(picture.caption, caption, width, text_height), x,
+                                      row_y + (row_height + text_height) / 2));
+  }
+  return sprites;
+}
+
+Surface ScreenPainter::page_picture(const screen::PagePicture& picture, SDL_Point room) {
+  if (const auto* item = std::get_if<screen::Picture>(&picture.content)) {
+    return StimulusPainter(set_, std::min(room.x, room.y)).paint(item->displayed);
+  }
+  return fitted_picture(file_named(style_.files, std::get<std::string>(picture.content)), room);
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Fixation& /*fixation*/) {
   // Even sizes keep the two bars centred on each other.
-  const int length = 2 * pixels(fixation_size / 2);
-  const int thickness = 2 * pixels(fixation_size / 20);
+  const int length = 2 * layout_.pixels(fixation_size / 2);
+  const int thickness = 2 * layout_.pixels(fixation_size / 20);
   Surface cross = own(SDL_CreateRGBSurfaceWithFormat(0, length, length, 32, SDL_PIXELFORMAT_RGBA32), "draw a cross");
   const int inset = (length - thickness) / 2;
   for (const SDL_Rect bar : {SDL_Rect{inset, 0, thickness, length}, SDL_Rect{0, inset, length, thickness}}) {
     SDL_FillRect(cross.get(), &bar, SDL_MapRGB(cross->format, ink.r, ink.g, ink.b));
   }
-  return only(centred(std::move(cross), 0, picture_y));
+  return only(layout_.centred(std::move(cross), 0, picture_y));
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Picture& picture) {
-  return only(centred(stimuli_.paint(picture.displayed), 0, picture_y));
+  return only(layout_.centred(stimuli_.paint(picture.displayed), 0, picture_y));
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Prompt& prompt) {
-  const TextStyle question{.size = pixels(text_size), .colour = muted};
-  const TextStyle label{.size = pixels(text_size), .colour = ink, .bold = true};
+  const TextStyle question{.size = layout_.pixels(text_size), .colour = muted};
+  const TextStyle label{.size = layout_.pixels(text_size), .colour = ink, .bold = true};
   std::vector<Sprite> sprites =
-      only(centred(fitted_text(prompt.question, question, line_width, text_height), 0, question_y));
+      only(layout_.centred(layout_.fitted_text(prompt.question, question, line_width, text_height), 0, question_y));
 
-  const auto count = static_cast<double>(prompt.options.size());
-  const double width = std::min(option_width, line_width / count);
-  for (double x = -width * (count - 1) / 2; const screen::Option& option : prompt.options) {
-    Surface letter = fitted_text(key_label_(option.key), label, width * 0.7, key_size * 0.8);
-    const int cap_width = std::max(pixels(key_size), letter->w + pixels(key_size / 2));
-    sprites.push_back(centred(key_cap(cap_width, pixels(key_size)), x, keys_y));
-    sprites.push_back(centred(std::move(letter), x, keys_y - key_size * 0.04));
-    sprites.push_back(centred(fitted_text(option.label, label, width * 0.92, text_height), x, labels_y));
-    x += width;
+  const Columns columns{prompt.options.size(), option_width};
+  for (std::size_t index = 0; index < columns.count; ++index) {
+    const screen::Option& option = prompt.options[index];
+    const double x = columns.x(index);
+    const double width = columns.width();
+    Surface letter = layout_.fitted_text(style_.key_label(option.key), label, width * 0.7, key_size * 0.8);
+    const int cap_width = std::max(layout_.pixels(key_size), letter->w + layout_.pixels(key_size / 2));
+    sprites.push_back(layout_.centred(key_cap(cap_width, layout_.pixels(key_size)), x, keys_y));
+    sprites.push_back(layout_.centred(std::move(letter), x, keys_y - key_size * 0.04));
+    sprites.push_back(
+        layout_.centred(layout_.fitted_text(option.label, label, width * 0.92, text_height), x, labels_y));
   }
   return sprites;
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Feedback& feedback) {
-  TextStyle style{.size = pixels(feedback_size), .colour = muted, .bold = true};
+  TextStyle style{.size = layout_.pixels(feedback_size), .colour = muted, .bold = true};
   if (feedback.verdict == screen::Verdict::correct) style.colour = green;
+  if (feedback.verdict == screen::Verdict::label) style.colour = ink;
   if (feedback.verdict == screen::Verdict::wrong) style.colour = red;
-  return only(centred(fitted_text(feedback.text, style, line_width, feedback_height), 0, feedback_y));
+  return only(layout_.centred(layout_.fitted_text(feedback.text, style, line_width, feedback_height), 0, feedback_y));
 }
 
-int ScreenPainter::pixels(double units) const { return std::max(1, static_cast<int>(std::lround(units * unit_))); }
-
-Sprite ScreenPainter::centred(Surface surface, double x, double y) const {
-  const SDL_Rect place{static_cast<int>(std::lround(x * unit_)) + (size_.x - surface->w) / 2,
-                       static_cast<int>(std::lround(y * unit_)) + (size_.y - surface->h) / 2, surface->w, surface->h};
-  return {std::move(surface), place};
+std::vector<Sprite> ScreenPainter::paint_part(const screen::Pause& pause) {
+  return paint_notice(layout_, pause.title, pause.text, "");
 }
 
-// Long text shrinks rather than run off the screen or into its neighbours.
-Surface ScreenPainter::fitted_text(const std::string& text, TextStyle style, double width, double height) {
-  style.max_width = pixels(width);
-  for (;; style.size = style.size * 9 / 10) {
-    Surface painted = text_.paint(text, style);
-    if (painted->h <= pixels(height) || style.size <= 4) return painted;
-  }
+// At the top left, where the display begins each frame.
+std::vector<Sprite> ScreenPainter::paint_part(const screen::Patch& patch) {
+  const Uint8 level = patch.lit ? 0xFF : 0;
+  return only(plain_sprite({level, level, level, SDL_ALPHA_OPAQUE},
+                           {0, 0, layout_.pixels(patch_size), layout_.pixels(patch_size)}));
+}
+
+std::vector<Sprite> ScreenPainter::paint_part(const screen::PilotMark& mark) {
+  // It leaves the corners free for the photodiode.
+  const SDL_Rect band{layout_.pixels(patch_size), 0, size().x - 2 * layout_.pixels(patch_size),
+                      layout_.pixels(mark_height)};
+  std::vector<Sprite> sprites = only(plain_sprite(experimenter_amber, band));
+  const TextStyle style{.size = layout_.pixels(mark_height * 0.6), .colour = ink, .bold = true};
+  sprites.push_back(layout_.centred(layout_.fitted_text(mark.text, style, line_width * 0.95, mark_height), 0,
+                                    (mark_height - layout_.units(size().y)) / 2));
+  return sprites;
 }
 
 }  // namespace kindred

@@ -1,34 +1,37 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "runtime/display/sdl.hpp"
+#include "runtime/display/layout.hpp"
 #include "runtime/display/stimulus_painter.hpp"
-#include "runtime/display/text_painter.hpp"
 #include "runtime/session/screen.hpp"
 
 namespace kindred {
 
 inline constexpr SDL_Color screen_background{0xF4, 0xF5, 0xF7, SDL_ALPHA_OPAQUE};
 
-// Pixels with straight alpha, and where they go, unscaled.
-struct Sprite {
-  Surface pixels;
-  SDL_Rect place{};
+// What a study's screens are made from.
+struct ScreenStyle {
+  // What is printed on the key that a schedule calls by this name.
+  std::function<std::string(const std::string&)> key_label;
+  std::vector<StimulusFile> files;  // the pictures on pages
+  Typeface typeface;
+  std::optional<int> stimulus_pixels;  // if unset, the stimulus follows the window
 };
 
 // Lays out and paints the participant's screens for one size of window. Needs no display.
 class ScreenPainter {
  public:
-  // What is printed on the key that a schedule calls by this name.
-  using KeyLabel = std::function<std::string(const std::string&)>;
+  ScreenPainter(const StimulusSet& set, SDL_Point size, ScreenStyle style);
 
-  ScreenPainter(const StimulusSet& set, SDL_Point size, KeyLabel key_label);
-
-  [[nodiscard]] SDL_Point size() const { return size_; }
+  [[nodiscard]] SDL_Point size() const { return layout_.size(); }
+  [[nodiscard]] int stimulus_pixels() const { return stimulus_pixels_; }
+  [[nodiscard]] int largest_stimulus() const;           // that stays clear of the prompt, in pixels
   std::vector<Sprite> paint(const screen::Part& part);  // back to front
+  [[nodiscard]] const screen::Option* option_at(const screen::Prompt& prompt, SDL_Point pixel) const;
 
  private:
   std::vector<Sprite> paint_part(const screen::Page& page);
@@ -36,16 +39,15 @@ class ScreenPainter {
   std::vector<Sprite> paint_part(const screen::Picture& picture);
   std::vector<Sprite> paint_part(const screen::Prompt& prompt);
   std::vector<Sprite> paint_part(const screen::Feedback& feedback);
+  std::vector<Sprite> paint_part(const screen::Pause& pause);
+  std::vector<Sprite> paint_part(const screen::Patch& patch);
+  std::vector<Sprite> paint_part(const screen::PilotMark& mark);
+  Surface page_picture(const screen::PagePicture& picture, SDL_Point room);
 
-  [[nodiscard]] int pixels(double units) const;
-  // Centred on a point given in units from the middle of the window.
-  [[nodiscard]] Sprite centred(Surface surface, double x, double y) const;
-  Surface fitted_text(const std::string& text, TextStyle style, double width, double height);
-
-  SDL_Point size_;
-  double unit_;  // the height of the largest 4:3 area in the window
-  KeyLabel key_label_;
-  TextPainter text_;
+  StimulusSet set_;
+  ScreenStyle style_;
+  Layout layout_;
+  int stimulus_pixels_;
   StimulusPainter stimuli_;
 };
 

@@ -17,6 +17,12 @@ template <class Resource>
 using SdlOwned = std::unique_ptr<Resource, SdlDeleter>;
 using Surface = SdlOwned<SDL_Surface>;
 
+// The window was uncovered or resized.
+inline bool needs_repaint(const SDL_Event& event) {
+  return event.type == SDL_WINDOWEVENT &&
+         (event.window.event == SDL_WINDOWEVENT_EXPOSED || event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
+}
+
 // Throws SDL's last error, as "Could not <action>: ...".
 [[noreturn]] void throw_sdl_error(std::string_view action);
 

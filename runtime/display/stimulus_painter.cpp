@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "models/core/errors.hpp"
+#include "runtime/design/svg_layer.hpp"
 
 namespace kindred {
 namespace {
@@ -89,6 +90,15 @@ SDL_Color over(SDL_Color upper, SDL_Color lower) {
 
 }  // namespace
 
+Surface fitted_picture(const StimulusFile& file, SDL_Point room) {
+  const LayerPicture picture{.file = file.name,
+                             .contents = is_svg(file.name) ? svg_to_draw(file.contents, {}) : file.contents};
+  const int side = std::max(room.x, room.y);
+  Surface large = decode(picture, {}, side);
+  const double scale = std::min(static_cast<double>(room.x) / large->w, static_cast<double>(room.y) / large->h);
+  return scale >= 1 ? std::move(large) : decode(picture, {}, std::max(1, static_cast<int>(side * scale)));
+}
+
 StimulusPainter::StimulusPainter(StimulusSet set, int size) : set_(std::move(set)), size_(size) {
   if (size < 1) throw std::invalid_argument("A stimulus needs at least one pixel.");
 }
@@ -119,6 +129,11 @@ const StimulusPainter::Patch& StimulusPainter::patch_for(const LayerPicture& pic
 }
 
 Surface StimulusPainter::paint(const models::Stimulus& displayed) {
+  // Finished pictures share nothing, so none is kept, and each may have proportions of its own.
+  if (set_.layers.empty()) {
+    patches_.clear();
+    page_.reset();
+  }
   Surface item = clear_surface(size_, size_);
   for (const LayerPicture& picture : pictures_of(set_, displayed)) {
     const auto& [pixels, place] = patch_for(picture);

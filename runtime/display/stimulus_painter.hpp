@@ -9,6 +9,9 @@
 
 namespace kindred {
 
+// A PNG or SVG file, as large as fits the room. Throws InputError if it cannot be decoded.
+Surface fitted_picture(const StimulusFile& file, SDL_Point room);
+
 // Composes a set's items at one size. Needs no display, and no SDL_Init.
 class StimulusPainter {
  public:

@@ -4,6 +4,7 @@
 #include <stb_image_write.h>
 
 #include <algorithm>
+#include <map>
 #include <new>
 #include <span>
 
@@ -170,17 +171,38 @@ void decode_every_file(const StimulusSet& set) {
   StimulusPainter(std::move(all_files), check_size).paint({});
 }
 
+// Finished pictures need not cover every code, so each is compared with those that are there and one feature away.
+void check_item_pictures(const StimulusSet& set) {
+  StimulusPainter painter(set, check_size);
+  std::map<models::Stimulus, Surface> pictures;
+  for (const StimulusFile& file : set.files) {
+    models::Stimulus item(set.features.size());
+    for (std::size_t index = 0; index < item.size(); ++index) item[index] = file.name[index] - '0';
+    Surface picture = painter.paint(item);
+    for (std::size_t index = 0; index < item.size(); ++index) {
+      const auto other = pictures.find(flipped(item, index));
+      if (other == pictures.end() || !look_the_same(*picture, *other->second)) continue;
+      std::string twin = file.name.substr(0, item.size());
+      twin[index] = twin[index] == '0' ? '1' : '0';
+      throw InputError(fmt::format("{} and {}.png look the same, so feature {} cannot be seen. Replace one of them.",
+                                   (set.folder / file.name).string(), twin, index + 1));
+    }
+    pictures.emplace(std::move(item), std::move(picture));
+  }
+}
+
 }  // namespace
 
 void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>& groups,
                           const std::filesystem::path& file) {
   Sheet sheet(set);
-  sheet.add(key_to(set));
+  if (!set.layers.empty()) sheet.add(key_to(set));
   for (const SheetGroup& group : groups) sheet.add(group);
   replace_file(file, sheet.png());
 }
 
 void check_stimulus_set(const StimulusSet& set) {
+  if (set.layers.empty()) return check_item_pictures(set);
   decode_every_file(set);
   StimulusPainter painter(set, check_size);
   for (const models::Stimulus& item : items_to_check(set.features.size())) {

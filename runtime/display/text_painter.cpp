@@ -1,6 +1,7 @@
 #include "runtime/display/text_painter.hpp"
 
 #include <SDL_ttf.h>
+#include <fmt/core.h>
 #include <fontconfig/fontconfig.h>
 #include <fribidi.h>
 #include <hb.h>
@@ -13,6 +14,8 @@
 #include <string>
 #include <tuple>
 #include <vector>
+
+#include "models/core/errors.hpp"
 
 namespace kindred {
 namespace {
@@ -49,6 +52,13 @@ bool covers(const FcPattern* font, FriBidiChar character) {
   FcCharSet* characters = nullptr;
   return FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
          FcCharSetHasChar(characters, character) != 0;
+}
+
+// Line ends, direction marks and variation selectors need no glyph.
+bool is_invisible(FriBidiChar character) {
+  const auto kind = hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+  return kind == HB_UNICODE_GENERAL_CATEGORY_CONTROL || kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
+         (character >= 0xFE00 && character <= 0xFE0F);
 }
 
 Characters decode(std::string_view text) {
@@ -103,8 +113,12 @@ struct Line {
 // One paragraph with each character's direction and font, ready to be cut into lines.
 class Paragraph {
  public:
-  Paragraph(Characters characters, std::vector<TTF_Font*> fonts)
-      : characters_(std::move(characters)), fonts_(std::move(fonts)), types_(size()), levels_(size()) {
+  Paragraph(Characters characters, std::vector<TTF_Font*> fonts, bool right_to_left)
+      : characters_(std::move(characters)),
+        fonts_(std::move(fonts)),
+        types_(size()),
+        levels_(size()),
+        direction_(right_to_left ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_ON) {
     std::vector<FriBidiBracketType> brackets(size());
     fribidi_get_bidi_types(characters_.data(), size(), types_.data());
     fribidi_get_bracket_types(characters_.data(), size(), types_.data(), brackets.data());
@@ -167,7 +181,7 @@ class Paragraph {
   std::vector<TTF_Font*> fonts_;
   std::vector<FriBidiCharType> types_;
   std::vector<FriBidiLevel> levels_;
-  FriBidiParType direction_ = FRIBIDI_PAR_ON;
+  FriBidiParType direction_;
 };
 
 void draw(const Line& line, SDL_Color colour, int left, int baseline, SDL_Surface& page) {
@@ -190,7 +204,10 @@ std::filesystem::path font_file(std::string_view family, bool bold) {
 
 class TextPainter::Fonts {
  public:
-  explicit Fonts(const std::string& family) : regular_(fonts_like(family, false)), bold_(fonts_like(family, true)) {
+  explicit Fonts(std::string own_font)
+      : own_font_(std::move(own_font)),
+        regular_(fonts_like(std::string(default_font_family), false)),
+        bold_(fonts_like(std::string(default_font_family), true)) {
     if (TTF_Init() != 0) throw_sdl_error("start drawing text");
   }
   ~Fonts() {
@@ -199,6 +216,10 @@ class TextPainter::Fonts {
   }
 
   TTF_Font* font_for(FriBidiChar character, const TextStyle& style) {
+    if (!own_font_.empty()) {
+      TTF_Font* const font = own_font(style.size);
+      if (TTF_GlyphIsProvided32(font, character) != 0) return font;
+    }
     const FcFontSet& set = style.bold ? *bold_ : *regular_;
     const std::ranges::subrange fonts(set.fonts, set.fonts + set.nfont);
     auto* const found = std::ranges::find_if(fonts, [&](const FcPattern* font) { return covers(font, character); });
@@ -215,21 +236,43 @@ class TextPainter::Fonts {
   }
 
  private:
+  TTF_Font* own_font(int size) {
+    FontOwned<TTF_Font>& font = opened_[{nullptr, size}];
+    if (!font)
+      font.reset(TTF_OpenFontRW(SDL_RWFromConstMem(own_font_.data(), static_cast<int>(own_font_.size())), 1, size));
+    if (!font) throw InputError("The study's font is damaged, or is not a font. Give a .ttf or .otf file.");
+    return font.get();
+  }
+
+  std::string own_font_;
   FontOwned<FcFontSet> regular_;
   FontOwned<FcFontSet> bold_;
   std::map<std::tuple<const FcPattern*, int>, FontOwned<TTF_Font>> opened_;
 };
 
-TextPainter::TextPainter(std::string_view family) : fonts_(std::make_unique<Fonts>(std::string(family))) {}
+TextPainter::TextPainter(Typeface typeface)
+    : fonts_(std::make_unique<Fonts>(std::move(typeface.font))), right_to_left_(typeface.right_to_left) {}
 TextPainter::~TextPainter() = default;
+
+void TextPainter::require_glyphs(std::string_view text) {
+  for (const FriBidiChar character : decode(text)) {
+    if (is_invisible(character) || TTF_GlyphIsProvided32(fonts_->font_for(character, {}), character) != 0) continue;
+    throw InputError(
+        fmt::format("No font on this PC can draw \"{}\" (U+{:04X}), so participants would see a box. Install a font "
+                    "that has it (fonts-noto-cjk has Chinese, Japanese and Korean), or name a font file in the config.",
+                    encode({&character, 1}), character));
+  }
+}
 
 Surface TextPainter::paint(std::string_view text, const TextStyle& style) {
   std::vector<Line> lines;
   for (const auto paragraph : std::views::split(text, '\n')) {
     Characters characters = decode({paragraph.begin(), paragraph.end()});
+    std::erase(characters, '\r');
+    std::ranges::replace(characters, '\t', ' ');
     std::vector<TTF_Font*> fonts;
     for (const FriBidiChar character : characters) fonts.push_back(fonts_->font_for(character, style));
-    Paragraph(std::move(characters), std::move(fonts)).wrap(style.max_width, lines);
+    Paragraph(std::move(characters), std::move(fonts), right_to_left_).wrap(style.max_width, lines);
   }
 
   TTF_Font* const main_font = fonts_->font_for(' ', style);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "runtime/display/sdl.hpp"
@@ -24,19 +25,27 @@ struct TextStyle {
   int max_width = 0;  // pixels; 0 breaks lines only at '\n'
 };
 
-// Draws UTF-8 text, shaped and in reading order. Characters that the family lacks come from another installed font.
+struct Typeface {
+  std::string font;            // the bytes of a study's own font; empty for the default family
+  bool right_to_left = false;  // if false, each paragraph takes the direction of its first letter
+};
+
+// Draws UTF-8 text, shaped and in reading order. Characters that the font lacks come from another installed font.
 // Needs no display.
 class TextPainter {
  public:
-  explicit TextPainter(std::string_view family = default_font_family);
+  explicit TextPainter(Typeface typeface = {});
   ~TextPainter();
 
   // An ARGB surface as wide as the longest line, transparent around the letters.
   Surface paint(std::string_view text, const TextStyle& style);
+  // Throws InputError if no font has one of the text's characters.
+  void require_glyphs(std::string_view text);
 
  private:
   class Fonts;
   std::unique_ptr<Fonts> fonts_;
+  bool right_to_left_;
 };
 
 }  // namespace kindred

@@ -4,6 +4,7 @@
 
 #include "runtime/design/study.hpp"
 #include "runtime/design/summary.hpp"
+#include "runtime/display/screen_check.hpp"
 #include "runtime/display/stimulus_sheet.hpp"
 #include "tools/commands/commands.hpp"
 
@@ -49,7 +50,7 @@ std::vector<SheetGroup> sheet_groups(const Study& study) {
 
 void check(const CheckOptions& options) {
   const Study study = load_study(options.config);
-  check_stimulus_set(study.appearance.set);
+  check_screens(study);
   fmt::print("{}", summary_of(study));
   const std::filesystem::path sheet = options.out / (study.name + "-stimuli.png");
   write_stimulus_sheet(study.appearance.set, sheet_groups(study), sheet);

@@ -49,4 +49,6 @@ struct ExportOptions {
 };
 void export_tables(const ExportOptions& options);
 
+void timing();
+
 }  // namespace kindred::commands

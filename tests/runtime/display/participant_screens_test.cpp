@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/common/files.hpp"
+#include "runtime/display/input_devices.hpp"
 #include "runtime/display/keyboard.hpp"
 #include "runtime/display/screen_painter.hpp"
 
@@ -55,7 +56,7 @@ TEST_CASE("on any screen, even long texts stay inside the window and clear of th
   for (int i = 0; i < 60; ++i) essay += "A sentence of ordinary length.\n";
   const std::string sentence = essay.substr(0, 30) + essay.substr(0, 30) + essay.substr(0, 30);
   for (const SDL_Point size : {SDL_Point{800, 600}, SDL_Point{2560, 1080}, SDL_Point{768, 1366}}) {
-    ScreenPainter painter(set, size, key_label);
+    ScreenPainter painter(set, size, {.key_label = key_label});
     const SDL_Rect picture = painter.paint(screen::Picture{models::Stimulus(set.features.size())}).at(0).place;
     const screen::Prompt prompt{sentence, {{"space", sentence}, {"left", "A"}, {"1", "B"}, {"return", "C"}}};
     for (const screen::Part& part : screen::Screen{screen::Page{essay}, prompt, screen::Feedback{.text = sentence}}) {
@@ -73,6 +74,8 @@ TEST_CASE("the X server's stamp gives a key's time across its wrap, and a foreig
   CHECK((x11_key_time(40, wrap + 50ms) == wrap + 40500us));
   CHECK((x11_key_time(0xFFFFFFFF, wrap + 50ms) == wrap - 500us));
   CHECK((x11_key_time(50, wrap + 50100us) == wrap + 50100us));
+  CHECK((x11_key_time(50, wrap + 50900us) == wrap + 50900us));
+  CHECK((x11_key_time(50, wrap + 51100us) == wrap + 51ms));
   CHECK_FALSE(x11_key_time(60, wrap + 50ms).has_value());
   CHECK_FALSE(x11_key_time(0, wrap + 1h).has_value());
 }
@@ -80,7 +83,7 @@ TEST_CASE("the X server's stamp gives a key's time across its wrap, and a foreig
 TEST_CASE("keys go by place whatever the modifiers, repeats are dropped, and only whole chords are commands") {
   REQUIRE(SDL_InitSubSystem(SDL_INIT_EVENTS) == 0);
   const SteadyClock clock;
-  Keyboard keyboard(clock, [] {});
+  InputDevices keyboard(clock, [] {});
   const auto press = [&](SDL_Scancode place, SDL_Keycode letter, int modifiers = 0, Uint8 repeat = 0) -> std::string {
     SDL_Event event{
         .key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym = {place, letter, static_cast<Uint16>(modifiers)}}};

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "runtime/display/sdl.hpp"
+#include "runtime/display/steady_clock.hpp"
+#include "runtime/session/devices.hpp"
+
+namespace kindred {
+
+// SDL's events as a session's input. Use it on the thread that opened the window.
+class InputDevices final : public Input {
+ public:
+  // The key that a click stands for, from its place in the window.
+  using ClickTarget = std::function<std::string(SDL_Point)>;
+
+  // `repaint` is called when the window was uncovered or resized.
+  InputDevices(const SteadyClock& clock, std::function<void()> repaint);
+
+  void use_mouse(ClickTarget target) { click_target_ = std::move(target); }
+  // Also those that are plugged in later. Off until asked for, since SDL must then poll instead of waiting.
+  static void use_gamepads();
+
+  std::optional<InputEvent> wait_until(Seconds deadline) override;
+  // Whether the last key or click had its time from the system, and not from its arrival here.
+  [[nodiscard]] bool last_was_stamped() const { return last_was_stamped_; }
+
+ private:
+  std::optional<InputEvent> translate(const SDL_Event& event);
+  Seconds time_of(const SDL_Event& event, std::optional<std::uint32_t> stamp);
+
+  const SteadyClock& clock_;
+  std::function<void()> repaint_;
+  ClickTarget click_target_;
+  std::optional<std::uint32_t> x11_stamp_;  // of the key or click that SDL delivers next
+  bool last_was_stamped_ = false;
+};
+
+}  // namespace kindred

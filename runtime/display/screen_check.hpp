@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/design/schedule.hpp"
+#include "runtime/design/study.hpp"
+#include "runtime/display/text_painter.hpp"
+
+// What only drawing can reveal, found before anything is shown. Needs no display.
+namespace kindred {
+
+Typeface typeface_of(const Language& language, const std::vector<StimulusFile>& files);
+
+// Throws InputError if the schedule has a picture that is missing or damaged, or a character that no font can draw.
+void check_screens(const Schedule& schedule, const StimulusSet& set, const std::vector<StimulusFile>& files);
+// check_stimulus_set, and then the same for a few schedules of each cell.
+void check_screens(const Study& study);
+
+}  // namespace kindred
