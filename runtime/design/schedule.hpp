@@ -155,7 +155,7 @@ struct Schedule {
   std::string continue_button;               // as Choice::button
   std::string pulse_key;                     // as Choice::key; empty in a study without a scanner
   std::vector<std::string> category_labels;  // what this participant reads for each of `categories`
-  // What this participant was given of each counterbalanced thing: {"keys", "Hill=j Lake=f"}. The names are "keys",
+  // What this participant was given of each counterbalanced thing: {"keys", "Hill=j; Lake=f"}. The names are "keys",
   // "answer_keys", "labels", "features" and "values".
   std::map<std::string, std::string> counterbalancing;
   Language language;

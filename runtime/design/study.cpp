@@ -29,6 +29,12 @@ std::string read_name(const Json& json, std::vector<std::string>& taken) {
   return name;
 }
 
+Json section_of(const Json& json, std::string_view key) {
+  return json.find(key) != nullptr ? json.at(key) : Json::object();
+}
+
+bool read_flag(const Json& json, std::string_view key) { return json.find(key) != nullptr && json.at(key).boolean(); }
+
 }  // namespace config
 
 namespace {
@@ -80,7 +86,7 @@ Appearance read_appearance(const Json& json, const fs::path& config_folder) {
   part_names.reserve(appearance.set.features.size());
   for (const StimulusFeature& feature : appearance.set.features) part_names.push_back(feature.name);
   appearance.parts.resize(part_names.size());
-  const Json fixed = json.find("fixed") != nullptr ? json.at("fixed") : Json::object();
+  const Json fixed = config::section_of(json, "fixed");
   fixed.allow_keys(part_names);
   if (const Json* features = json.find("features")) follow_features(*features, part_names, appearance);
 
@@ -155,24 +161,26 @@ Study load_study(const fs::path& file) {
   Study study{.config = Json::read(file), .continue_key = "space", .thanks = "Thank you for taking part."};
   const Json& json = study.config;
   json.allow_keys({"$schema", "name", "stimuli", "categories", "structure", "conditions", "phases", "continue",
-                   "thanks", "analysis"});
+                   "thanks", "analysis", "counterbalance", "language", "equipment", "intake", "backup",
+                   "assignment-seed"});
   study.name = read_study_name(json.at("name"));
   study.appearance = read_appearance(json.at("stimuli"), file.parent_path());
   if (const Json* thanks = json.find("thanks")) study.thanks = config::read_wording(*thanks);
 
-  const Json onward = json.find("continue") != nullptr ? json.at("continue") : Json::object();
-  onward.allow_keys({"key", "text"});
+  config::read_lab_sections(json, file.parent_path(), study);
+
+  const Json onward = config::section_of(json, "continue");
+  onward.allow_keys({"key", "button", "text"});
   if (const Json* key = onward.find("key")) study.continue_key = config::read_key(*key);
+  study.continue_button = config::read_button(onward);
   const Json* text = onward.find("text");
-  config::PhaseContext context{
-      .features = study.appearance.feature_names.size(),
-      .continue_key = study.continue_key,
-      .continue_text = filled_in(text != nullptr ? config::read_wording(*text, {"key"}) : "Press {key} to continue.",
-                                 "key", key_label(study.continue_key))};
+  study.continue_text = filled_in(text != nullptr ? config::read_wording(*text, {"key"}) : "Press {key} to continue.",
+                                  "key", key_label(study.continue_key, study.language.key_names));
+  config::PhaseContext context{study, file.parent_path()};
   for (const Json& category : config::read_list(json.at("categories"), 2, 36, "categories")) {
-    category.allow_keys({"name", "label", "key"});
-    config::add_choice(context.categories, category, config::read_name(category.at("name"), study.categories),
-                       study.continue_key);
+    category.allow_keys({"name", "label", "key", "button"});
+    config::add_choice(context.categories, category, config::read_name(category.at("name"), study.categories), study);
+    study.category_labels.push_back(context.categories.back().label);
   }
 
   study.cells = config::read_cells(json, study);

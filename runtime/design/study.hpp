@@ -26,6 +26,7 @@ struct Appearance {
   StimulusSet set;
   std::vector<std::string> feature_names;
   std::vector<Part> parts;  // one for each feature of the set
+  bool reversed = false;    // 0 shows a varying part's second value, and 1 its first
 
   [[nodiscard]] ShownStimulus show(const Code& code) const;
 };
@@ -40,15 +41,61 @@ struct Cell {
   [[nodiscard]] std::string name() const;  // "8x75 (a)"
 };
 
+// A plan's texts still hold the blanks that depend on the participant, such as "{keys}".
+struct PicturePlan {
+  enum class Kind { file, item, prototype };
+  Kind kind = Kind::file;
+  std::string name;  // a file's, an item's code, or a category's
+  std::string caption;
+};
+
+struct PagePlan {
+  std::string text;
+  std::vector<PicturePlan> pictures;
+};
+
+// An interval that is drawn for each trial: from `values` if there are any, otherwise between `low` and `high`.
+struct Jitter {
+  double Timing::* interval = nullptr;
+  double low = 0;
+  double high = 0;
+  std::vector<double> values;
+};
+
+struct CriterionPlan {
+  double accuracy = 1;
+  std::size_t blocks = 1;  // the latest ones, taken together
+};
+
+struct ScannerPlan {
+  std::string text;
+  double lead_in = 0;  // from the pulse to the block's first stimulus
+};
+
 struct PhasePlan {
-  Phase phase;
+  Phase phase;        // a jittered interval is given as its mean
   std::string place;  // in the config, for messages
-  std::vector<std::string> instructions;
-  std::string rest;  // between blocks; empty for no break
+  std::vector<PagePlan> instructions;
+  std::string rest;            // empty for no break
+  std::size_t rest_every = 0;  // trials; 0 for between blocks
+  double rest_minimum = 0;
   ItemChoice items;
+  std::optional<std::size_t> item_limit;  // in practice
   std::size_t blocks = 1;   // each training block has every item; a test shares its items among its blocks
   std::size_t repeats = 1;  // passes through a block's items
   std::optional<std::size_t> max_run;
+  std::vector<Jitter> jitters;
+  std::optional<CriterionPlan> criterion;
+  std::optional<ScannerPlan> scanner;
+  std::size_t after_block = 0;  // of the training before it, which this test interrupts; 0 for any other phase
+};
+
+// What varies from one participant to the next within a cell.
+struct Counterbalance {
+  bool keys = false;
+  bool labels = false;
+  bool features = false;
+  bool values = false;
 };
 
 // A config that has passed every check: any seed gives a schedule in any cell.
@@ -66,6 +113,13 @@ struct Study {
   std::vector<IntakeField> intake;
   std::filesystem::path backup;  // absolute; empty for none
   std::uint64_t assignment_seed = 0;
+  std::vector<std::string> category_labels;
+  std::string continue_button;
+  std::string continue_text;
+  std::string pulse_key;
+  Counterbalance counterbalance;
+  Language language;
+  Equipment equipment;
 };
 
 // Throws InputError, with the place and a remedy, for any mistake.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ inline std::string filled_in(std::string text, std::string_view blank, std::stri
 inline std::string key_label(std::string key) {
   if (!key.empty() && key[0] >= 'a' && key[0] <= 'z') key[0] += 'A' - 'a';
   return key;
+}
+
+// The same, unless the study has its own name for that key.
+inline std::string key_label(const std::string& key, const std::map<std::string, std::string>& names) {
+  return names.contains(key) ? names.at(key) : key_label(key);
 }
 
 }  // namespace kindred

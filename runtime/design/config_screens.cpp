@@ -1,0 +1,169 @@
+// A config's keys, texts and pictures.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/common/text.hpp"
+#include "runtime/design/config_sections.hpp"
+#include "runtime/design/svg_layer.hpp"
+#include "runtime/design/wording.hpp"
+
+namespace kindred::config {
+namespace {
+
+constexpr std::size_t most_box_buttons = 32;
+constexpr double longest_break = 3600;
+
+Feedback read_feedback(const Json& json) {
+  json.allow_keys({"correct", "wrong", "missed"});
+  const auto text = [&](std::string_view key, const std::string& verdict) {
+    const Json* given = json.find(key);
+    return given != nullptr ? read_wording(*given, {"category"}) : verdict + " The answer is {category}.";
+  };
+  return {text("correct", "Correct."), text("wrong", "Wrong."), text("missed", "Too slow.")};
+}
+
+// What a text can say of the answers, which counterbalancing may change.
+std::vector<std::string> answer_blanks(const Study& study, const Phase& phase) {
+  std::vector<std::string> blanks{"keys"};
+  for (const std::string& category : study.categories) blanks.push_back("label:" + category);
+  for (const Choice& choice : phase.choices) blanks.push_back("key:" + choice.response);
+  if (phase.choices.empty()) blanks.erase(blanks.begin());
+  return blanks;
+}
+
+std::string read_picture_file(const Json& json, const PhaseContext& context) {
+  const StimulusFile& file = add_study_file(json, context.folder, context.study);
+  if (is_svg(file.name)) {
+    check_svg(file.contents, context.folder / file.name);
+  } else if (!file.contents.starts_with("\x89PNG") && !file.contents.starts_with("\xff\xd8\xff")) {
+    json.fail("This file is not a picture that can be shown. Save it as PNG, JPEG or SVG.");
+  }
+  return file.name;
+}
+
+PicturePlan read_picture(const Json& json, const PhaseContext& context, const std::vector<std::string>& blanks) {
+  json.allow_keys({"file", "item", "prototype", "caption"});
+  const Json* file = json.find("file");
+  const Json* item = json.find("item");
+  const Json* prototype = json.find("prototype");
+  if (std::ranges::count(std::array{file, item, prototype}, nullptr) != 2) {
+    json.fail(R"(Give a picture just one of "file", "item" and "prototype".)");
+  }
+  const std::string caption = json.find("caption") != nullptr ? read_wording(json.at("caption"), blanks) : "";
+  if (file != nullptr) return {PicturePlan::Kind::file, read_picture_file(*file, context), caption};
+  const Study& study = context.study;
+  if (prototype != nullptr) {
+    return {PicturePlan::Kind::prototype, study.categories[prototype->one_of(study.categories)], caption};
+  }
+  const std::size_t features = study.appearance.feature_names.size();
+  if (item->text().size() != features || item->text().find_first_not_of("01") != std::string::npos) {
+    item->fail(fmt::format("Write a 0 or a 1 for each of the {} features.", features));
+  }
+  return {PicturePlan::Kind::item, item->text(), caption};
+}
+
+PagePlan read_page(const Json& json, const PhaseContext& context, const std::vector<std::string>& blanks) {
+  if (!json.is_object()) return {read_wording(json, blanks)};
+  json.allow_keys({"text", "pictures"});
+  PagePlan page{json.find("text") != nullptr ? read_wording(json.at("text"), blanks) : ""};
+  for (const Json& picture : read_list(json.at("pictures"), 1, 6, "pictures")) {
+    page.pictures.push_back(read_picture(picture, context, blanks));
+  }
+  return page;
+}
+
+void read_break(const Json& json, std::vector<std::string> blanks, PhasePlan& plan) {
+  const Json* every = json.find("break-every");
+  const Json* minimum = json.find("break-minimum");
+  const Json* text = json.find("break");
+  if (text == nullptr) {
+    if (every != nullptr || minimum != nullptr) json.fail(R"(This phase's breaks have no text. Add a "break".)");
+    return;
+  }
+  if (every != nullptr) plan.rest_every = every->whole(1, 10000);
+  if (minimum != nullptr) plan.rest_minimum = minimum->number(0, longest_break);
+  blanks.insert(blanks.end(), {"trial", "trials"});
+  if (every == nullptr) blanks.insert(blanks.end(), {"block", "blocks"});
+  plan.rest = read_wording(*text, blanks);
+  if (plan.rest.empty()) text->fail(R"(This text is empty. Write one, or remove "break".)");
+}
+
+}  // namespace
+
+std::string key_named(std::string_view name, const Json& place) {
+  const std::vector<std::string> named{"Space", "Return", "Left", "Right", "Up", "Down"};
+  std::string key = ascii_lower(trimmed(name));
+  if (key == "enter") return "return";
+  if (key.size() == 1 && ((key[0] >= 'a' && key[0] <= 'z') || (key[0] >= '0' && key[0] <= '9'))) return key;
+  if (std::ranges::count(named, key_label(key)) > 0) return key;
+  place.fail(fmt::format("\"{}\" is not a key that can be used. Give a letter from A to Z, a digit or a key's name. {}",
+                         name, suggestion(key, named)));
+}
+
+std::string read_key(const Json& json) { return key_named(json.is_number() ? json.compact() : json.text(), json); }
+
+std::string read_wording(const Json& json, const std::vector<std::string>& blanks) {
+  if (json.is_list()) {
+    std::string text;
+    for (const Json& paragraph : json.items()) text += (text.empty() ? "" : "\n\n") + read_wording(paragraph, blanks);
+    return text;
+  }
+  const std::string& text = json.text();
+  for (auto open = text.find('{'); open != std::string::npos; open = text.find('{', open + 1)) {
+    const auto close = text.find('}', open);
+    if (close == std::string::npos) break;
+    const std::string blank = text.substr(open + 1, close - open - 1);
+    if (std::ranges::count(blanks, blank) > 0) continue;
+    json.fail(fmt::format("{{{}}} cannot be filled in here. {}", blank,
+                          blanks.empty() ? "Remove the braces." : suggestion(blank, blanks)));
+  }
+  return text;
+}
+
+std::string read_button(const Json& json) {
+  const Json* given = json.find("button");
+  if (given == nullptr) return {};
+  if (given->is_number()) return std::to_string(given->whole(1, most_box_buttons));
+  const std::vector<std::string> named{"a",      "b",       "x",    "y",      "leftshoulder", "rightshoulder",
+                                       "dpleft", "dpright", "dpup", "dpdown", "start",        "back"};
+  std::string button = ascii_lower(trimmed(given->text()));
+  if (std::ranges::count(named, button) > 0) return button;
+  for (std::size_t number = 1; number <= most_box_buttons; ++number) {
+    if (button == std::to_string(number)) return button;
+  }
+  given->fail(
+      fmt::format("{} is not a button. Give a button box's by its number, from 1 to {}, or a gamepad's by its name. {}",
+                  given->compact(), most_box_buttons, suggestion(button, named)));
+}
+
+void add_choice(std::vector<Choice>& choices, const Json& json, const std::string& response, const Study& study) {
+  const std::string key = read_key(json.at("key"));
+  if (key == study.continue_key || std::ranges::count(choices, key, &Choice::key) > 0) {
+    json.at("key").fail(fmt::format("{} already {}. Choose another key.", key_label(key),
+                                    key == study.continue_key ? "continues" : "gives another answer"));
+  }
+  const std::string button = read_button(json);
+  if (!button.empty() &&
+      (button == study.continue_button || std::ranges::count(choices, button, &Choice::button) > 0)) {
+    json.at("button").fail("This button is already in use. Choose another.");
+  }
+  if (!choices.empty() && choices.front().button.empty() != button.empty()) {
+    json.fail(R"(Only some of these answers have a "button". Give one to each, or to none.)");
+  }
+  const Json* label = json.find("label");
+  choices.push_back({response, label != nullptr ? read_wording(*label) : response, key, button});
+}
+
+void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan) {
+  Phase& phase = plan.phase;
+  const std::vector<std::string> blanks = answer_blanks(context.study, phase);
+  if (const Json* pages = json.find("instructions")) {
+    for (const Json& page : pages->items()) plan.instructions.push_back(read_page(page, context, blanks));
+  }
+  read_break(json, blanks, plan);
+  if (const Json* prompt = json.find("prompt")) phase.prompt = read_wording(*prompt, blanks);
+  if (phase.role == Role::training && !phase.observation) phase.feedback = read_feedback(section_of(json, "feedback"));
+}
+
+}  // namespace kindred::config
