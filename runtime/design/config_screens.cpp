@@ -36,8 +36,8 @@ std::string read_picture_file(const Json& json, const PhaseContext& context) {
   const StimulusFile& file = add_study_file(json, context.folder, context.study);
   if (is_svg(file.name)) {
     check_svg(file.contents, context.folder / file.name);
-  } else if (!file.contents.starts_with("\x89PNG") && !file.contents.starts_with("\xff\xd8\xff")) {
-    json.fail("This file is not a picture that can be shown. Save it as PNG, JPEG or SVG.");
+  } else if (!file.contents.starts_with("\x89PNG")) {
+    json.fail("This file is not a picture that can be shown. Save it as PNG or SVG.");
   }
   return file.name;
 }
@@ -163,6 +163,7 @@ void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan
   }
   read_break(json, blanks, plan);
   if (const Json* prompt = json.find("prompt")) phase.prompt = read_wording(*prompt, blanks);
+  if (phase.observation && !phase.timing.stimulus) *phase.observation += '\n' + context.study.continue_text;
   if (phase.role == Role::training && !phase.observation) phase.feedback = read_feedback(section_of(json, "feedback"));
 }
 

@@ -217,7 +217,7 @@ class ScheduleDrawer {
 
   void add_criteria(const CriterionPlan& plan, const std::vector<std::size_t>& trial_steps, std::size_t block_size) {
     const std::size_t judged = plan.blocks * block_size;
-    // 0.7 * 10 is a little over 7 in floating point.
+    // 0.55 * 100 is a little over 55 in floating point.
     const auto correct = static_cast<std::size_t>(std::ceil(plan.accuracy * static_cast<double>(judged) - 1e-9));
     for (std::size_t done = judged; done < trial_steps.size(); done += block_size) {
       std::get<TrialStep>(schedule_.steps[trial_steps[done - 1]]).criterion =

@@ -85,7 +85,7 @@ struct TextStep {
   bool operator==(const TextStep&) const = default;
 };
 
-// Judged after the trial that carries it, over the trials from `first_step` to that one. A miss counts as wrong.
+// Judged after the trial that carries it, over the trials of its phase from `first_step` on. A miss is wrong.
 struct Criterion {
   std::size_t first_step = 0;
   std::size_t correct = 0;  // this many right answers, or more, meet it

@@ -13,6 +13,7 @@ inline std::filesystem::path shipped_config(std::string_view name) { return sour
 inline Study study_from(std::string_view text) {
   const ScratchFolder folder;
   replace_file(folder / "study.json", text);
+  replace_file(folder / "hands.svg", R"(<svg viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>)");
   return load_study(folder / "study.json");
 }
 
@@ -40,6 +41,40 @@ inline constexpr std::string_view three_categories = R"({
   ],
   "continue": {"key": "Enter", "text": "Weiter mit {key}"},
   "analysis": {"models": ["exemplar", "prototype"], "permutations": 50, "max-c": 20.5}
+})";
+
+// Everything that a lab can ask for, at once.
+inline constexpr std::string_view lab_study = R"({
+  "name": "lab",
+  "stimuli": {"set": "animal", "features": ["colour", "tail", "legs"]},
+  "categories": [{"name": "A", "label": "Hill", "key": "F", "button": 1},
+                 {"name": "B", "label": "Lake", "key": "J", "button": "DpRight"}],
+  "structure": {"prototypes": {"A": "000", "B": "111"}, "transfer": ["001", "110"],
+                "training": {"A": ["100", "010"], "B": ["011", "101"]}},
+  "conditions": [{"name": "rare"}, {"name": "common", "weight": 2}],
+  "counterbalance": {"keys": true, "labels": true, "features": true, "values": true},
+  "continue": {"button": "start", "text": "Weiter: {key}"},
+  "language": {"paused": "Pause", "key-names": {"Space": "Leertaste"}, "right-to-left": true},
+  "equipment": {"mouse": true, "photodiode": true, "stimulus-degrees": 8, "event-codes": {"onset": 200}},
+  "intake": [{"name": "Age", "type": "whole", "min": 18, "max": 99},
+             {"name": "hand", "choices": ["Left", "Right"], "required": false},
+             {"name": "height", "type": "number", "identifying": true}],
+  "backup": "copies",
+  "assignment-seed": 4,
+  "phases": [
+    {"role": "training", "practice": true, "item-limit": 2,
+     "instructions": [{"text": "{key:A} is {label:A}",
+                       "pictures": [{"file": "hands.svg"}, {"item": "100"}, {"prototype": "B", "caption": "{label:B}"}]}]},
+    {"role": "training", "name": "watch", "observation": "A {category}.", "timing": {"stimulus": 2},
+     "repeats": 2, "break": "{trial}/{trials}", "break-every": 3, "break-minimum": 20},
+    {"role": "training", "blocks": 4, "repeats": 5, "criterion": {"accuracy": 0.55, "blocks": 1},
+     "timing": {"fixation": {"from": 0.5, "to": 1.5}}},
+    {"role": "categorization", "name": "interim", "after-blocks": [1, 3], "items": {"transfer": true}},
+    {"role": "recognition", "items": {"training": true, "transfer": true},
+     "answers": {"old": {"key": "D"}, "new": {"key": "K"}}},
+    {"role": "categorization", "name": "final", "blocks": 2, "items": {"training": true, "transfer": true, "prototypes": true},
+     "scanner": {"lead-in": 6}, "timing": {"stimulus": 2, "response-window": 3, "fixation": {"one-of": [2, 6]}}}
+  ]
 })";
 
 }  // namespace kindred::testing

@@ -69,7 +69,7 @@ TEST_CASE("an order is found exactly when trying every order finds one") {
   CHECK(impossible < 3500);
 }
 
-TEST_CASE("a barely possible limit holds across passes for 10,000 seeds") {
+TEST_CASE("Lab failure: a barely possible limit holds across passes for 10,000 seeds") {
   const Passes passes(3, "aaaaaaaaaabbb");
   for (std::uint64_t seed = 0; seed < 10000; ++seed) REQUIRE(within_limit(ordered(passes, 3, seed).value(), 3));
   CHECK(!ordered(Passes(4, passes[0]), 3, 0));

@@ -27,7 +27,7 @@ const Document& schema() {
 }
 
 std::vector<Document> examples() {
-  return {document(three_categories), document(read_file(shipped_config("demo.json"))),
+  return {document(three_categories), document(lab_study), document(read_file(shipped_config("demo.json"))),
           document(read_file(shipped_config("bowman2020.json")))};
 }
 
@@ -60,7 +60,7 @@ void collect_keys(const Document& config, const Pointer& at, const Document* rul
   if (config[at].is_array() && rule->contains("items")) {
     for (std::size_t i = 0; i < config[at].size(); ++i) collect_keys(config, at / i, &rule->at("items"), found);
   }
-  if (!rule->contains("properties")) return;
+  if (!rule->contains("properties") || !config[at].is_object()) return;
   found[rule].merge(keys_of_reader(config, at));
   for (const auto& member : config[at].items()) {
     collect_keys(config, at / member.key(), &rule->at("properties").at(member.key()), found);

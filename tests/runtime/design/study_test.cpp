@@ -5,39 +5,12 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/design/summary.hpp"
-#include "tests/runtime/design/configs.hpp"
+#include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {
 namespace {
 
 using doctest::Contains;
-
-std::string edited(std::string_view config, const std::string& from, const std::string& to) {
-  REQUIRE(config.find(from) != std::string::npos);
-  return std::string(config).replace(config.find(from), from.size(), to);
-}
-
-struct Mistake {
-  std::string from;
-  std::string to;
-  std::string place;
-  std::string remedy;
-};
-
-void check_mistakes(std::string_view config, const std::vector<Mistake>& mistakes) {
-  for (const Mistake& mistake : mistakes) {
-    std::string message;
-    try {
-      study_from(edited(config, mistake.from, mistake.to));
-    } catch (const InputError& error) {
-      message = error.what();
-    }
-    INFO(mistake.to, " gave: ", message);
-    for (const std::string& part : {std::string("study.json, line "), mistake.place, mistake.remedy}) {
-      CHECK(message.find(part) != std::string::npos);
-    }
-  }
-}
 
 TEST_CASE("each kind of mistake in a config gives its place and a remedy") {
   check_mistakes(
@@ -128,7 +101,7 @@ TEST_CASE("conditions are filled by weight, or by name") {
 
 TEST_CASE("a schedule follows from its seed, and reads back whole from JSON") {
   for (const Study& study : {load_study(shipped_config("bowman2020.json")), load_study(shipped_config("demo.json")),
-                             study_from(three_categories)}) {
+                             study_from(three_categories), study_from(lab_study)}) {
     const std::uint64_t seed = 0xfedcba9876543211;
     Schedule schedule = draw_schedule(study, study.cells.back(), seed);
     CHECK(schedule == draw_schedule(study, study.cells.back(), seed));
