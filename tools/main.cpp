@@ -36,6 +36,11 @@ void add_run(CLI::App& app) {
   command.add_option("--participant", options.participant, "The participant's ID")->required()->type_name("ID");
   add_data_folder(command, options.data);
   command.add_option("--condition", options.condition, "Use this condition")->type_name("NAME");
+  command.add_option("--intake", options.intake, "Fill in an intake field; may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_flag("--pilot", options.pilot, "A trial run, which takes no ID or place and stays out of analyses");
+  command.add_flag("--resume", options.resume, "Go on with this participant's unfinished session");
   command.add_flag("--windowed", options.windowed, "Use a window instead of the whole screen");
 }
 
@@ -61,6 +66,8 @@ void add_analyze(CLI::App& app) {
       ->required()
       ->type_name("");
   command.add_option("--out", options.out, "Where to put the tables and reports")->required()->type_name("DIR");
+  command.add_option("--experiment-version", options.version, "If the experiment changed: one version, or all")
+      ->type_name("VERSION");
   for (const SettingHelp& setting : setting_help()) {
     const auto store = [&text = options.settings, name = setting.name](const std::string& value) {
       text[name] = value;

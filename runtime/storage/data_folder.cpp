@@ -13,10 +13,24 @@
 #include "runtime/storage/journal_format.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/session_trials.hpp"
+#include "runtime/storage/versions.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
+
+void add_lab_details(const SessionHeader& header, Details& details) {
+  details.emplace_back("id_prefix", header.id_prefix);
+  for (const IntakeAnswer& answer : header.intake) {
+    if (!answer.identifying) details.emplace_back("intake_" + answer.name, answer.value);
+  }
+  if (!header.display.is_object()) return;
+  for (const Json& fact : header.display.members()) {
+    std::string value = fact.is_text() ? fact.text() : fact.compact();
+    if (value == "true" || value == "false") value = value == "true" ? "1" : "0";
+    details.emplace_back("display_" + fact.key(), fact.is_null() ? "" : value);
+  }
+}
 
 Participant participant_of(const JournalContents& journal) {
   const SessionHeader& header = journal.header;
@@ -24,13 +38,14 @@ Participant participant_of(const JournalContents& journal) {
   Participant participant{.id = header.participant,
                           .study = schedule.study,
                           .condition = schedule.condition,
-                          .origin = header.simulation ? Origin::simulated : Origin::real,
-                          .finished = journal.state.next_step == schedule.steps.size(),
+                          .origin = header.origin(),
+                          .finished = journal.finished(),
                           .feature_names = schedule.feature_names,
                           .categories = schedule.categories,
                           .trials = trials_of(schedule, journal.state),
                           .details = {{"session", header.session},
                                       {"started", header.started.value_or("")},
+                                      {std::string(version_column), experiment_version(header)},
                                       {"condition_version", schedule.version},
                                       {"schedule_seed", std::to_string(schedule.seed)}}};
   std::ranges::sort(participant.categories);
@@ -40,7 +55,10 @@ Participant participant_of(const JournalContents& journal) {
       participant.prototypes.push_back(schedule.prototypes.at(index));
     }
   }
-  if (header.simulation) {
+  for (const auto& [what, given] : schedule.counterbalancing) participant.details.emplace_back("given_" + what, given);
+  if (!header.simulation) {
+    add_lab_details(header, participant.details);
+  } else {
     participant.details.emplace_back("true_model", header.simulation->model);
     for (const auto& [name, value] : header.simulation->parameters) {
       participant.details.emplace_back("true_" + name, fmt::format("{}", value));
@@ -55,7 +73,6 @@ struct Session {
   std::string comparable_id;
   std::string session;
   std::string started;
-  std::string design;  // a checksum of the config and the stimuli
   SettingTexts analysis;
   InputFile file;
 
@@ -78,7 +95,6 @@ std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vect
                           comparable_name(header.participant),
                           header.session,
                           header.started.value_or(""),
-                          checksum(header.config.compact() + header.stimulus_checksums.compact()),
                           header.analysis,
                           {path.string(), checksum(text)}});
     } catch (const InputError& error) {
@@ -98,11 +114,13 @@ void require_one_study(const std::vector<Session>& sessions) {
   }
 }
 
-void drop_simulated_among_real(std::vector<Session>& sessions, std::vector<std::string>& notices) {
-  const auto simulated = [](const Session& session) { return session.participant.origin == Origin::simulated; };
-  if (std::ranges::all_of(sessions, simulated)) return;
-  if (const std::size_t dropped = std::erase_if(sessions, simulated); dropped > 0) {
-    notices.push_back(fmt::format("Simulated sessions are left out, because there are real ones: {}.", dropped));
+// Unless there is nothing else.
+void drop_origin(Origin origin, std::string_view name, std::vector<Session>& sessions,
+                 std::vector<std::string>& notices) {
+  const auto matches = [&](const Session& session) { return session.participant.origin == origin; };
+  if (std::ranges::all_of(sessions, matches)) return;
+  if (const std::size_t dropped = std::erase_if(sessions, matches); dropped > 0) {
+    notices.push_back(fmt::format("{} sessions are left out: {}. Name their own folders to read them.", name, dropped));
   }
 }
 
@@ -157,18 +175,18 @@ Dataset read_journals(std::span<const fs::path> journals) {
   Dataset data;
   std::vector<Session> sessions = read_sessions(journals, data.notices);
   if (sessions.empty()) throw InputError(fmt::format("No session holds a trial. {}", fmt::join(data.notices, " ")));
-  drop_simulated_among_real(sessions, data.notices);
+  drop_origin(Origin::pilot, "Pilot", sessions, data.notices);
+  drop_origin(Origin::simulated, "Simulated", sessions, data.notices);
   require_one_study(sessions);
   drop_copies(sessions, data.notices);
   separate_shared_ids(sessions, data.notices);
 
   const Session& latest = *std::ranges::max_element(sessions, {}, &Session::started);
   data.settings = latest.analysis;
-  if (const auto alike = std::ranges::count(sessions, latest.design, &Session::design); alike < std::ssize(sessions)) {
-    data.notices.push_back(fmt::format(
-        "The config or the stimuli changed during this study: {} of {} sessions differ from that of \"{}\", whose "
-        "analysis settings are used.",
-        std::ssize(sessions) - alike, sessions.size(), latest.participant.id));
+  if (std::ranges::count(sessions, latest.analysis, &Session::analysis) < std::ssize(sessions)) {
+    data.notices.push_back(
+        fmt::format("The analysis settings changed during this study. Those of the latest session, \"{}\", are used.",
+                    latest.participant.id));
   }
   for (Session& session : sessions) {
     data.participants.push_back(std::move(session.participant));

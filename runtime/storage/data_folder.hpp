@@ -17,10 +17,10 @@ std::vector<std::filesystem::path> find_journals(const std::filesystem::path& pa
 
 // One participant for each session, sorted by ID, with the analysis settings of the study's config. Give it every
 // journal of an analysis in one call, because it looks across them:
-// - where any session is real, simulated ones are left out, with a notice;
+// - pilots are left out among any others, and simulated sessions among real ones, with a notice;
 // - a copy of a journal counts once;
 // - sessions that share an ID, in any letter case, stay apart as "<ID>_<session>", with a notice;
-// - where configs differ, a notice says so and the latest session's analysis settings apply;
+// - where analysis settings differ, a notice says so and the latest session's apply;
 // - a damaged line or file is named in a notice, and the rest is kept;
 // - sessions of different studies are refused with an InputError, as are journals that hold no trial among them.
 Dataset read_journals(std::span<const std::filesystem::path> journals);

@@ -48,6 +48,8 @@ constexpr auto meanings = std::to_array<Entry>({
     {"started", "When the session began."},
     {"condition_version", "Which version of the condition was drawn for this participant."},
     {"schedule_seed", "The seed that the schedule was drawn from. Read it as text: spreadsheets round it."},
+    {"experiment_version", "The same for people whose config and stimuli were the same, apart from analysis settings."},
+    {"id_prefix", "The ID prefix of the PC, which has its own sequence of conditions."},
     {"true_model", "The model that gave a simulated participant's answers."},
 });
 
@@ -61,6 +63,10 @@ std::string meaning_of_column(std::string_view column) {
                        column);
   }
   if (column.starts_with("true_")) return fmt::format("The simulated participant's true {}.", column.substr(5));
+  if (column.starts_with("intake_")) return fmt::format("The intake field {}.", column.substr(7));
+  if (column.starts_with("given_")) return fmt::format("The counterbalanced {} of this person.", column.substr(6));
+  if (column.starts_with("display_"))
+    return fmt::format("Of the display on which the session began: {}.", column.substr(8));
   if (column.starts_with("name_f")) return fmt::format("The name of the feature in column {}.", column.substr(5));
   for (const std::string_view role : role_names) {
     if (column == fmt::format("{}_accuracy", role))

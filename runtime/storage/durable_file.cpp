@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "runtime/common/files.hpp"
+
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
@@ -24,11 +26,21 @@ void sync_name(const fs::path& path) {
   checked(fsync(Descriptor(parent, O_RDONLY | O_DIRECTORY).number()), parent);
 }
 
+// The system releases the lock when its process ends, however that happens.
+bool try_lock(const Descriptor& file, int kind, const fs::path& path) {
+  const int result = flock(file.number(), kind | LOCK_NB);
+  if (result < 0 && errno == EWOULDBLOCK) return false;
+  checked(result, path);
+  return true;
+}
+
 class PosixFile final : public AppendFile {
  public:
-  explicit PosixFile(const fs::path& path) : path_(path), file_(path, O_WRONLY | O_APPEND | O_CREAT | O_EXCL) {
-    sync_name(path);
-  }
+  PosixFile(const fs::path& path, int flags) : path_(path), file_(path, O_WRONLY | O_APPEND | flags) {}
+
+  [[nodiscard]] bool claim() const { return try_lock(file_, LOCK_EX, path_); }
+  // So that the next read comes from the disk, and not from memory.
+  void forget_cache() const { posix_fadvise(file_.number(), 0, 0, POSIX_FADV_DONTNEED); }
 
   void append(std::string_view bytes) override {
     while (!bytes.empty()) {
@@ -53,7 +65,31 @@ FolderLock::FolderLock(const fs::path& folder) : folder_(folder, O_RDONLY | O_DI
   checked(TEMP_FAILURE_RETRY(flock(folder_.number(), LOCK_EX)), folder);
 }
 
-std::unique_ptr<AppendFile> create_private_file(const fs::path& file) { return std::make_unique<PosixFile>(file); }
+std::unique_ptr<AppendFile> open_for_append(const fs::path& file) {
+  auto opened = std::make_unique<PosixFile>(file, 0);
+  return opened->claim() ? std::move(opened) : nullptr;
+}
+
+bool is_being_written(const fs::path& file) { return !try_lock(Descriptor(file, O_RDONLY), LOCK_SH, file); }
+
+void save_verified(const fs::path& file, std::string_view bytes) {
+  const fs::path partial = fs::path(file) += ".partial";
+  try {
+    PosixFile output(partial, O_CREAT | O_TRUNC);
+    output.append(bytes);
+    output.sync();
+    output.forget_cache();
+    if (checksum(read_file(partial)) != checksum(bytes)) {
+      throw std::system_error(EIO, std::generic_category(), file.string() + " did not read back as it was written");
+    }
+    fs::rename(partial, file);
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw;
+  }
+  sync_name(file);
+}
 
 void create_private_folders(const fs::path& folder) {
   fs::path path;

@@ -15,8 +15,13 @@ class AppendFile {
   virtual void sync() = 0;
 };
 
-// A new file that only this account can read. Fails if the name is taken.
-std::unique_ptr<AppendFile> create_private_file(const std::filesystem::path& file);
+// Only one AppendFile is open on a file at a time, among all processes. Gives nullptr while there is another.
+std::unique_ptr<AppendFile> open_for_append(const std::filesystem::path& file);
+bool is_being_written(const std::filesystem::path& file);
+
+// Makes the bytes appear under this name whole or not at all, and only once they have been synced and read back.
+// Only this account can read the file.
+void save_verified(const std::filesystem::path& file, std::string_view bytes);
 
 // Makes the folder and any missing parents, each for this account only. Folders that exist are left as they are.
 void create_private_folders(const std::filesystem::path& folder);

@@ -15,6 +15,7 @@
 #include "runtime/storage/feature_columns.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/trial_table.hpp"
+#include "runtime/storage/versions.hpp"
 
 namespace kindred {
 namespace {
@@ -40,6 +41,7 @@ void read_participants(const fs::path& file, Dataset& data, std::set<std::string
       std::string name = table.text(table.column(fmt::format("name_f{}", k)));
       if (!name.empty()) participant.feature_names.push_back(std::move(name));
     }
+    participant.details.emplace_back(version_column, table.text(table.column(std::string(version_column))));
     if (table.number(table.column("trials")) != 0) had_trials.insert(participant.id);
     data.participants.push_back(std::move(participant));
   }
@@ -166,7 +168,7 @@ class Merger {
 
 }  // namespace
 
-Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overrides) {
+Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overrides, const std::string& version) {
   Merger merger(overrides);
   std::vector<fs::path> journals;
   for (const fs::path& input : inputs) {
@@ -175,7 +177,9 @@ Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overri
     journals.insert(journals.end(), found.begin(), found.end());
   }
   if (!journals.empty()) merger.add(read_journals(journals), "the data folder");
-  return merger.take();
+  Dataset data = merger.take();
+  choose_version(data, version);
+  return data;
 }
 
 }  // namespace kindred

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 
 #include "runtime/storage/trials.hpp"
 
@@ -9,6 +10,8 @@ namespace kindred {
 
 // Reads data folders, journals, export folders and trial tables into one data set. Throws InputError if they repeat a
 // participant, mix real people with simulated ones, or disagree on a setting that `overrides` does not decide.
-Dataset read_inputs(std::span<const std::filesystem::path> inputs, const SettingTexts& overrides = {});
+// Versions of the experiment are pooled only if `version` is "all": see choose_version.
+Dataset read_inputs(std::span<const std::filesystem::path> inputs, const SettingTexts& overrides = {},
+                    const std::string& version = {});
 
 }  // namespace kindred

@@ -7,6 +7,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/version.hpp"
+#include "runtime/storage/trial_table.hpp"
 
 namespace kindred {
 namespace {
@@ -108,6 +109,31 @@ Json object_of(const Pairs& pairs) {
   return object;
 }
 
+void write_lab_details(const SessionHeader& header, Json& line) {
+  Json intake = Json::object();
+  Json identifying = Json::object();
+  for (const IntakeAnswer& answer : header.intake)
+    (answer.identifying ? identifying : intake).set(answer.name, answer.value);
+  line.set("id_prefix", header.id_prefix)
+      .set("intake", std::move(intake))
+      .set("identifying_intake", std::move(identifying))
+      .set("config_file", header.config_file.string())
+      .set("stimulus_folder", header.stimulus_folder.string())
+      .set("backup", header.backup.string());
+}
+
+void read_lab_details(const Json& line, SessionHeader& header) {
+  header.id_prefix = line.at("id_prefix").text();
+  for (const bool identifying : {false, true}) {
+    for (const Json& answer : line.at(identifying ? "identifying_intake" : "intake").members()) {
+      header.intake.push_back({answer.key(), answer.text(), identifying});
+    }
+  }
+  header.config_file = line.at("config_file").text();
+  header.stimulus_folder = line.at("stimulus_folder").text();
+  header.backup = line.at("backup").text();
+}
+
 SessionHeader read_header(const Json& line) {
   if (const Json& format = line.at("format"); format.whole() != journal_format) {
     format.fail("this version of Kindred cannot read that format. Use the version that wrote it.");
@@ -121,7 +147,11 @@ SessionHeader read_header(const Json& line) {
   if (const Json* const started = line.find("started")) header.started = started->text();
   if (const Json* const display = line.find("display")) header.display = *display;
   for (const Json& setting : line.at("analysis").members()) header.analysis[setting.key()] = setting.text();
-  if (line.at("origin").one_of({"real", "simulated"}) == 1) {
+  const auto origin = static_cast<Origin>(line.at("origin").one_of({"real", "simulated", "pilot"}));
+  header.pilot = origin == Origin::pilot;
+  if (origin != Origin::simulated) {
+    read_lab_details(line, header);
+  } else {
     const Json& simulation = line.at("simulation");
     header.simulation = {simulation.at("model").text(), simulation.at("seed").whole()};
     for (const Json& parameter : simulation.at("parameters").members()) {
@@ -131,21 +161,29 @@ SessionHeader read_header(const Json& line) {
   return header;
 }
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
+// Where the first line is in doubt, a trial's own line, which is not, says what was shown.
+void require_as_scheduled(const Json& line, const Record& record, const Schedule& schedule) {
+  const Json scheduled = Json::parse(journal_line(record, schedule), "");
+  for (const std::string_view key : {"phase", "features", "category"}) {
+    const Json* const shown = line.find(key);
+    if (shown != nullptr && shown->compact() != scheduled.at(key).compact()) shown->fail("line 1 says otherwise.");
+  }
 }
 
 }  // namespace
 
-SessionHeader header_for(const Study& study, Schedule schedule) {
+Json checksums_of(const StimulusSet& set, std::span<const StimulusFile> study_files) {
   Json checksums = Json::object();
-  for (const StimulusFile& file : study.appearance.set.files) checksums.set(file.name, file.checksum);
+  for (const StimulusFile& file : set.files) checksums.set(file.name, file.checksum);
+  for (const StimulusFile& file : study_files) checksums.set(std::string(study_file_prefix) + file.name, file.checksum);
+  return checksums;
+}
+
+SessionHeader header_for(const Study& study, Schedule schedule) {
   return {.program_version = std::string(program_version()),
           .config = study.config,
           .analysis = study.analysis,
-          .stimulus_checksums = std::move(checksums),
+          .stimulus_checksums = checksums_of(study.appearance.set, study.files),
           .schedule = std::move(schedule)};
 }
 
@@ -156,19 +194,21 @@ std::string journal_line(const SessionHeader& header) {
                             {"participant", header.participant},
                             {"session", header.session},
                             {"started", header.started},
-                            {"origin", header.simulation ? "simulated" : "real"},
+                            {"origin", origin_name(header.origin())},
                             {"seed", header.schedule.seed},
                             {"display", header.display}});
   if (const auto& simulation = header.simulation) {
     line.set("simulation", Json::object({{"model", simulation->model},
                                          {"seed", simulation->seed},
                                          {"parameters", object_of(simulation->parameters)}}));
+  } else {
+    write_lab_details(header, line);
   }
   line.set("config", header.config)
       .set("analysis", object_of(header.analysis))
       .set("stimulus_checksums", header.stimulus_checksums)
       .set("schedule", to_json(header.schedule));
-  return line.compact() + '\n';
+  return sealed(line.compact(), 0);
 }
 
 std::string journal_line(const Record& record, const Schedule& schedule) {
@@ -182,17 +222,25 @@ std::string journal_line(const Record& record, const Schedule& schedule) {
 }
 
 JournalContents parse_journal(std::string_view text, const std::string& source) {
-  JournalContents journal{.header = read_header(Json::parse(take_line(text), source))};
-  for (std::size_t number = 2; !text.empty(); ++number) {
-    const bool torn = text.find('\n') == std::string_view::npos;
-    const std::string_view line = take_line(text);
-    if (line.find_first_not_of(" \r") == std::string_view::npos) continue;
+  JournalLines lines = unseal(text, source);
+  JournalContents journal{.header = read_header(Json::parse(lines.header, source)),
+                          .damage = std::move(lines.damage),
+                          .header_intact = lines.header_intact,
+                          .end = lines.end};
+  if (!lines.header_intact) {
+    journal.damage.insert(journal.damage.begin(),
+                          fmt::format("{}, line 1: is damaged or was edited. It is used as it stands, so check the ID, "
+                                      "the condition and the prototypes against a copy.",
+                                      source));
+  }
+  for (const JournalLine& line : lines.records) {
     try {
-      const Json json = Json::parse(line, source, number);
-      journal.state.apply(read_record(json, journal.header.schedule, journal.state.next_step));
+      const Json json = Json::parse(line.text, source, line.number);
+      const Record record = read_record(json, journal.header.schedule, journal.state.next_step);
+      if (!lines.header_intact) require_as_scheduled(json, record, journal.header.schedule);
+      journal.state.apply(record);
     } catch (const InputError& error) {
-      journal.damage.push_back(torn ? fmt::format("{}: the last line was cut off, and is left out.", source)
-                                    : fmt::format("A damaged line is left out. {}", error.what()));
+      journal.damage.push_back(fmt::format("A line that does not fit the schedule is left out. {}", error.what()));
     }
   }
   return journal;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +13,7 @@
 #include "runtime/design/schedule.hpp"
 #include "runtime/design/study.hpp"
 #include "runtime/session/records.hpp"
+#include "runtime/storage/journal_lines.hpp"
 #include "runtime/storage/trials.hpp"
 
 // The lines of journal.jsonl, as docs/journal.md describes them.
@@ -20,6 +23,12 @@ struct Simulation {
   std::string model;
   std::uint64_t seed = 0;  // that of the whole batch
   std::vector<std::pair<std::string, double>> parameters;
+};
+
+struct IntakeAnswer {
+  std::string name;
+  std::string value;
+  bool identifying = false;
 };
 
 // A journal's first line.
@@ -34,12 +43,28 @@ struct SessionHeader {
   SettingTexts analysis;
   Json stimulus_checksums;
   Schedule schedule;
+  // The rest is for a person's session only.
+  bool pilot = false;
+  std::string id_prefix;
+  std::vector<IntakeAnswer> intake;
+  std::filesystem::path config_file;
+  std::filesystem::path stimulus_folder;
+  std::filesystem::path backup;  // the config's
+
+  [[nodiscard]] Origin origin() const {
+    if (simulation) return Origin::simulated;
+    return pilot ? Origin::pilot : Origin::real;
+  }
 };
+
+// Sets the names of Study::files apart from those of the stimulus set.
+inline constexpr std::string_view study_file_prefix = "config:";
+Json checksums_of(const StimulusSet& set, std::span<const StimulusFile> study_files);
 
 // A header with all that the study and the schedule decide.
 SessionHeader header_for(const Study& study, Schedule schedule);
 
-// Each ends with a line feed.
+// Each ends with a line feed. A record's line is still to be sealed, with its serial number.
 std::string journal_line(const SessionHeader& header);
 std::string journal_line(const Record& record, const Schedule& schedule);
 
@@ -47,6 +72,10 @@ struct JournalContents {
   SessionHeader header;
   SessionState state;
   std::vector<std::string> damage;  // a sentence for each line that had to be left out
+  bool header_intact = true;
+  JournalEnd end;
+
+  [[nodiscard]] bool finished() const { return state.next_step == header.schedule.steps.size(); }
 };
 
 // Throws InputError if the first line cannot be understood. `source` names the journal in messages.

@@ -1,43 +1,63 @@
 #include "runtime/storage/journal_writer.hpp"
 
-#include <fmt/core.h>
-
-#include <stdexcept>
+#include <chrono>
 #include <utility>
 
 #include "runtime/storage/journal_format.hpp"
 
 namespace kindred {
 
-JournalWriter::JournalWriter(std::unique_ptr<AppendFile> file, const Schedule& schedule)
+JournalWriter::JournalWriter(std::unique_ptr<AppendFile> file, const Schedule& schedule, JournalEnd end)
     : file_(std::move(file)),
       schedule_(schedule),
+      end_(end),
       thread_([this](const std::stop_token& stop) { write_until(stop); }) {}
 
 std::size_t JournalWriter::append(const Record& record) {
   const std::lock_guard lock(mutex_);
-  waiting_.push_back(record);
+  unsynced_.push_back(record);
   changed_.notify_all();
-  return ++appended_;
+  return synced_ + unsynced_.size();
 }
 
 SaveStatus JournalWriter::wait_until_synced(std::size_t count, Seconds patience) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, std::chrono::duration<double>(patience),
-                    [&] { return synced_ >= count || !failure_.empty(); });
+  const auto settled = [&] { return synced_ >= count || !failure_.empty(); };
+  if (patience == never) {
+    changed_.wait(lock, settled);
+  } else {
+    changed_.wait_for(lock, std::chrono::duration<double>(patience), settled);
+  }
   return {synced_ >= count, failure_};
 }
 
-// Whatever is waiting is still written after a stop. Nothing is written after a failure, which may have torn a line.
+void JournalWriter::retry() {
+  const std::lock_guard lock(mutex_);
+  failure_.clear();
+  changed_.notify_all();
+}
+
+// After a failed sync the system may have dropped the bytes and will not say so again, so a retry writes them anew,
+// on a fresh line. Their serial numbers tell readers that they are the same records.
+void JournalWriter::save(const std::vector<Record>& records) {
+  std::string lines = std::exchange(end_.mid_line, true) ? "\n" : "";
+  std::size_t serial = end_.next_serial;
+  for (const Record& record : records) lines += sealed(journal_line(record, schedule_), serial++);
+  file_->append(lines);
+  file_->sync();
+  end_ = {.next_serial = serial};
+}
+
+// Whatever is waiting is still written after a stop.
 void JournalWriter::write_until(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (failure_.empty() && changed_.wait(lock, stop, [this] { return !waiting_.empty(); })) {
-    const std::vector<Record> records = std::exchange(waiting_, {});
+  while (changed_.wait(lock, stop, [this] { return failure_.empty() && !unsynced_.empty(); })) {
+    const std::vector<Record> records = unsynced_;
     lock.unlock();
     try {
-      for (const Record& record : records) file_->append(journal_line(record, schedule_));
-      file_->sync();
+      save(records);
       lock.lock();
+      unsynced_.erase(unsynced_.begin(), unsynced_.begin() + std::ssize(records));
       synced_ += records.size();
     } catch (const std::exception& error) {
       lock.lock();
@@ -48,8 +68,8 @@ void JournalWriter::write_until(const std::stop_token& stop) {
 }
 
 std::size_t JournalText::append(const Record& record) {
-  lines_ += journal_line(record, schedule_);
-  return ++appended_;
+  lines_ += sealed(journal_line(record, schedule_), ++appended_);
+  return appended_;
 }
 
 }  // namespace kindred

@@ -10,6 +10,7 @@
 #include "runtime/design/schedule.hpp"
 #include "runtime/session/devices.hpp"
 #include "runtime/storage/durable_file.hpp"
+#include "runtime/storage/journal_lines.hpp"
 
 namespace kindred {
 
@@ -17,21 +18,22 @@ namespace kindred {
 class JournalWriter final : public Journal {
  public:
   // `file` already holds the header.
-  JournalWriter(std::unique_ptr<AppendFile> file, const Schedule& schedule);
+  JournalWriter(std::unique_ptr<AppendFile> file, const Schedule& schedule, JournalEnd end = {});
 
   std::size_t append(const Record& record) override;
   SaveStatus wait_until_synced(std::size_t count, Seconds patience) override;
-  void retry() override {}
+  void retry() override;
 
  private:
   void write_until(const std::stop_token& stop);
+  void save(const std::vector<Record>& records);
 
   std::unique_ptr<AppendFile> file_;
   const Schedule& schedule_;
+  JournalEnd end_;  // after the last synced record; the thread's own
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<Record> waiting_;
-  std::size_t appended_ = 0;
+  std::vector<Record> unsynced_;
   std::size_t synced_ = 0;
   std::string failure_;
   std::jthread thread_;  // last, so that it ends before the rest goes

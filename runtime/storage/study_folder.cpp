@@ -33,6 +33,13 @@ bool may_belong_to(const fs::path& session_folder, std::string_view participant)
 
 }  // namespace
 
+Origin origin_of_folder(const fs::path& session_folder) {
+  const std::string name = session_folder.filename().string();
+  const std::string session = name.substr(name.rfind('_') + 1);
+  if (session.starts_with(simulated_session_prefix)) return Origin::simulated;
+  return session.starts_with(pilot_session_prefix) ? Origin::pilot : Origin::real;
+}
+
 StudyFolder::StudyFolder(const fs::path& data, std::string_view study) : path_(data / study) {
   try {
     create_private_folders(path_);
@@ -49,41 +56,78 @@ void StudyFolder::list(const fs::path& session_folder) {
   std::error_code unreadable;  // another account's session, which counts
   if (divide == std::string::npos || !(fs::exists(session_folder / journal_file_name, unreadable) || unreadable))
     return;
-  sessions_.emplace(comparable_name(name.substr(0, divide)), session_folder);
-  if (!name.substr(divide + 1).starts_with(simulated_session_prefix)) ++real_sessions_;
+  Folders& folders = origin_of_folder(session_folder) == Origin::pilot ? pilots_ : sessions_;
+  folders.emplace(comparable_name(name.substr(0, divide)), session_folder);
+}
+
+// Writing is the only test that also meets quotas and network drives.
+void StudyFolder::require_room() const {
+  constexpr std::size_t ample = 2 << 20;
+  const fs::path probe = path_ / ".room";
+  try {
+    save_verified(probe, std::string(ample, '.'));
+    fs::remove(probe);
+  } catch (const std::system_error& error) {
+    refuse_folder(path_, error);
+  }
+}
+
+std::optional<fs::path> StudyFolder::latest_among(const Folders& folders, std::string_view participant) {
+  const auto [first, last] = folders.equal_range(comparable_name(safe_folder_name(participant)));
+  const auto session_id = [](const fs::path& folder) { return folder.string().substr(folder.string().rfind('_')); };
+  std::optional<fs::path> latest;
+  for (const auto& [name, folder] : std::ranges::subrange(first, last)) {
+    if ((!latest || session_id(folder) > session_id(*latest)) && may_belong_to(folder, participant)) latest = folder;
+  }
+  return latest;
 }
 
 std::optional<fs::path> StudyFolder::session_of(std::string_view participant) const {
-  const auto [first, last] = sessions_.equal_range(comparable_name(safe_folder_name(participant)));
-  for (const auto& [name, folder] : std::ranges::subrange(first, last)) {
-    if (may_belong_to(folder, participant)) return folder;
-  }
-  return std::nullopt;
+  return latest_among(sessions_, participant);
 }
 
-void StudyFolder::require_unused(std::string_view participant) const {
+std::optional<fs::path> StudyFolder::latest_pilot_of(std::string_view participant) const {
+  return latest_among(pilots_, participant);
+}
+
+std::vector<fs::path> StudyFolder::real_journals() const {
+  std::vector<fs::path> journals;
+  for (const auto& [name, folder] : sessions_) {
+    if (origin_of_folder(folder) == Origin::real) journals.push_back(folder / journal_file_name);
+  }
+  return journals;
+}
+
+std::string StudyFolder::next_free_id(std::string_view prefix) const {
+  for (std::size_t number = 1;; ++number) {
+    std::string id = fmt::format("{}{:03}", prefix.empty() ? "P" : prefix, number);
+    if (!sessions_.contains(comparable_name(safe_folder_name(id)))) return id;
+  }
+}
+
+void StudyFolder::require_unused(std::string_view participant, std::string_view prefix) const {
   if (const std::optional<fs::path> earlier = session_of(participant)) {
     throw InputError(fmt::format(
-        "Participant \"{}\" already has a session in {} (letter case does not count). Use another ID; or, if that "
-        "session was a false start, move its folder out of the data folder first.",
-        participant, earlier->string()));
+        "Participant \"{}\" already has a session in {} (letter case does not count). Use another ID, such as {}; or "
+        "add --resume to continue that session; or, if it was a false start, move its folder out of the data folder.",
+        participant, earlier->string(), next_free_id(prefix)));
   }
 }
 
 NewJournal StudyFolder::create_journal(const SessionHeader& header, std::string_view records) {
-  require_unused(header.participant);
+  if (!header.pilot) require_unused(header.participant, header.id_prefix);
   const fs::path folder = path_ / fmt::format("{}_{}", safe_folder_name(header.participant), header.session);
   NewJournal journal{folder / journal_file_name};
   try {
     create_private_folders(folder);
-    journal.file = create_private_file(journal.path);
-    journal.file->append(journal_line(header).append(records));
-    journal.file->sync();
+    if (fs::exists(journal.path)) throw std::system_error(std::make_error_code(std::errc::file_exists));
+    // Whole or not at all, so that a session that never began does not use up its ID.
+    save_verified(journal.path, journal_line(header).append(records));
+    journal.file = open_for_append(journal.path);
+    if (!journal.file) throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));
   } catch (const std::system_error& error) {
-    // A session that never began must not use up its ID.
-    std::error_code ignored;
-    if (journal.file) fs::remove(journal.path, ignored);
-    fs::remove(folder, ignored);
+    std::error_code not_empty;
+    fs::remove(folder, not_empty);
     refuse_folder(path_, error);
   }
   list(folder);

@@ -6,43 +6,59 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/storage/durable_file.hpp"
 #include "runtime/storage/journal_format.hpp"
 
 namespace kindred {
 
-// Begins the session ID of every simulated session, so that a folder's name says what it holds.
+// These begin a session's ID, so that a folder's name says what it holds.
 inline constexpr std::string_view simulated_session_prefix = "simulated-";
+inline constexpr std::string_view pilot_session_prefix = "pilot-";
+Origin origin_of_folder(const std::filesystem::path& session_folder);
+
+// Made from the journal, and kept beside it.
+inline constexpr std::string_view session_trials_name = "trials.csv";
+inline constexpr std::string_view session_report_name = "report.html";
 
 struct NewJournal {
   std::filesystem::path path;
   std::unique_ptr<AppendFile> file;
 };
 
-// DATA/<study>, held against other processes for as long as this object lives, so that no two can claim one ID.
-// A folder that cannot be written to is an InputError.
+// DATA/<study>, held against other processes for as long as this object lives, so that no two can claim one ID or one
+// place. A folder that cannot be written to is an InputError.
 class StudyFolder {
  public:
   StudyFolder(const std::filesystem::path& data, std::string_view study);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::size_t real_sessions() const { return real_sessions_; }
-  // The folder of the session with this ID, in any letter case.
+  // Throws InputError unless a whole session's data can be written now.
+  void require_room() const;
+
+  // The folder of the session with this ID, in any letter case. Pilots have no claim to an ID.
   [[nodiscard]] std::optional<std::filesystem::path> session_of(std::string_view participant) const;
-  // Throws InputError, with the remedy, if there is one.
-  void require_unused(std::string_view participant) const;
+  [[nodiscard]] std::optional<std::filesystem::path> latest_pilot_of(std::string_view participant) const;
+  [[nodiscard]] std::vector<std::filesystem::path> real_journals() const;
+  // The PC's prefix, or "P", and the first number that no session has: P001.
+  [[nodiscard]] std::string next_free_id(std::string_view prefix) const;
+  // Throws InputError, with the remedy, if a session has this ID.
+  void require_unused(std::string_view participant, std::string_view prefix) const;
 
   // Makes the session's folder and its journal, with the header and any `records` already synced.
   NewJournal create_journal(const SessionHeader& header, std::string_view records = {});
 
  private:
+  using Folders = std::multimap<std::string, std::filesystem::path>;  // by the ID part of the name, made comparable
+
   void list(const std::filesystem::path& session_folder);
+  static std::optional<std::filesystem::path> latest_among(const Folders& folders, std::string_view participant);
 
   std::filesystem::path path_;
   std::optional<FolderLock> lock_;
-  std::multimap<std::string, std::filesystem::path> sessions_;  // by the ID part of the folder's name, made comparable
-  std::size_t real_sessions_ = 0;
+  Folders sessions_;
+  Folders pilots_;
 };
 
 }  // namespace kindred

@@ -48,7 +48,7 @@ void print_notices(const StudyResult& study) {
 
 void analyze(const AnalyzeOptions& options) {
   parse_settings(options.settings);  // a mistyped option is reported before anything is read or made
-  Dataset data = read_inputs(options.inputs, options.settings);
+  Dataset data = read_inputs(options.inputs, options.settings, options.version);
   std::vector<std::string_view> names{report::study_report_file};
   for (const ResultFile& file : result_files) names.push_back(file.name);
   prepare_output(options.out, names, data.inputs);

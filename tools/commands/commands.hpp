@@ -16,7 +16,10 @@ struct RunOptions {
   std::string participant;
   std::filesystem::path data;
   std::string condition;
+  std::vector<std::string> intake;
   bool windowed = false;
+  bool pilot = false;
+  bool resume = false;
 };
 void run(const RunOptions& options);
 
@@ -40,6 +43,7 @@ struct AnalyzeOptions {
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path out;
   SettingTexts settings;
+  std::string version;
 };
 void analyze(const AnalyzeOptions& options);
 

@@ -9,7 +9,7 @@
 namespace kindred::commands {
 
 void export_tables(const ExportOptions& options) {
-  const Dataset data = read_inputs({&options.data, 1});
+  const Dataset data = read_inputs({&options.data, 1}, {}, "all");
   for (const std::string& notice : data.notices) fmt::print(stderr, "Notice: {}\n", notice);
   write_export(data, options.out);
   fmt::print("Exported {} to {}\n", report::people(data.participants.size(), data.participants.at(0).origin),

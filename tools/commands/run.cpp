@@ -1,111 +1,165 @@
-#include <fmt/chrono.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
-#include <ctime>
+#include <algorithm>
 #include <future>
 
-#include "runtime/analysis/analyze.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/console/report_window.hpp"
-#include "runtime/design/study.hpp"
+#include "runtime/design/pc_profile.hpp"
 #include "runtime/display/participant_window.hpp"
 #include "runtime/display/stimulus_sheet.hpp"
-#include "runtime/report/html.hpp"
-#include "runtime/report/participant_report.hpp"
-#include "runtime/session/seeds.hpp"
+#include "runtime/report/session_ending.hpp"
 #include "runtime/session/session.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/export.hpp"
-#include "runtime/storage/journal_writer.hpp"
-#include "runtime/storage/names.hpp"
-#include "runtime/storage/study_folder.hpp"
+#include "runtime/storage/backup.hpp"
+#include "runtime/storage/lab_session.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 
 namespace kindred::commands {
 namespace {
 
-namespace fs = std::filesystem;
+using Window = std::unique_ptr<ParticipantWindow>;
 
-SessionHeader new_header(const Study& study, const Cell& cell, const std::string& participant) {
-  SessionHeader header = header_for(study, draw_schedule(study, cell, fresh_seed()));
-  const std::tm now = fmt::gmtime(std::time(nullptr));
-  header.participant = participant;
-  header.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", now);
-  header.session = fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", now, static_cast<std::uint32_t>(fresh_seed()));
-  return header;
+Window open_window(const Materials& materials, const Schedule& schedule, const PcProfile& profile, bool windowed) {
+  auto window = std::make_unique<ParticipantWindow>(materials.set, WindowOptions{windowed, profile});
+  window->set_up(schedule, materials.files);
+  return window;
 }
 
-// The tables and the report are made from the journal on disk, just as `export` and `analyze` make theirs.
-Dataset save_trials(const fs::path& journal) {
-  Dataset data = read_journals(std::array{journal});
-  replace_file(journal.parent_path() / "trials.csv", trials_csv(data.participants));
-  return data;
+bool confirmed(ParticipantWindow& window, const std::string& title, const std::string& text) {
+  if (text.empty()) return true;
+  fmt::print(stderr, "{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.\n", title, text);
+  return window.confirm(title, text);
 }
 
-report::Document save_report(const fs::path& journal) {
-  const StudyResult result = kindred::analyze(save_trials(journal), {}, progress_bar("Analysing"));
-  report::Document document = report::participant_report(result.participants.front(), result.settings);
-  const fs::path page = journal.parent_path() / "report.html";
-  replace_file(page, report::to_html(document));
-  fmt::print("The report is {}\n", page.string());
-  std::fflush(stdout);
-  return document;
+// The form appears if a required field is missing or, unless --intake was used, if there is any field. A pilot skips
+// it.
+bool complete_intake(ParticipantWindow& window, const Study& study, SessionRequest& request) {
+  const auto wanted = [&](const IntakeField& field) {
+    return request.intake.empty() || (field.required && !request.intake.contains(field.name));
+  };
+  if (request.pilot || std::ranges::none_of(study.intake, wanted)) return true;
+  std::vector<FormField> form;
+  form.reserve(study.intake.size());
+  for (const IntakeField& field : study.intake) form.push_back({field.label, request.intake[field.name]});
+  const auto values = window.ask(request.participant, form, [&](std::size_t index, const std::string& typed) {
+    intake_value(study.intake[index], typed);
+    return std::string();
+  });
+  if (!values) return false;
+  for (std::size_t i = 0; i < form.size(); ++i) request.intake[study.intake[i].name] = (*values)[i];
+  return true;
+}
+
+// The ID is claimed last, so that a missing display or a change of mind does not use it up. Gives nothing if cancelled.
+std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest request, const PcProfile& profile,
+                                   Window& window) {
+  const Study study = load_study(options.config);
+  check_stimulus_set(study.appearance.set);
+  request.intake = parse_intake(study, options.intake);
+  const std::string changes = check_before_start(study, request);
+  const std::vector<std::string> failures = back_up(options.data / study.name, {study.backup, profile.backup_folder});
+
+  window = open_window({study.appearance.set, study.files}, draw_schedule(study, study.cells.front(), 0), profile,
+                       options.windowed);
+  const bool agreed = confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n"))) &&
+                      confirmed(*window, "The experiment has changed", changes) &&
+                      complete_intake(*window, study, request);
+  return agreed ? begin_session(study, request, to_json(window->description())) : nullptr;
+}
+
+// Opens no window for a session that lacks only its report.
+std::unique_ptr<OpenSession> resume(const RunOptions& options, const SessionRequest& request, const PcProfile& profile,
+                                    Window& window) {
+  std::unique_ptr<OpenSession> session = resume_session(request);
+  const JournalContents& contents = session->contents;
+  for (const std::string& damage : contents.damage) fmt::print(stderr, "Notice: {}\n", damage);
+  if (!options.condition.empty() || !options.intake.empty()) {
+    fmt::print(stderr, "Notice: a resumed session keeps the condition and the intake that it began with.\n");
+  }
+  if (contents.finished()) {
+    fmt::print(stderr, "This session is finished, so only its table, report and backup are made.\n");
+  } else {
+    window =
+        open_window(materials_of(contents.header, options.config), contents.header.schedule, profile, options.windowed);
+  }
+  return session;
 }
 
 // Keeps the thanks up until the experimenter quits, or has asked for the report and it is ready. True for the report.
-bool wait_for_experimenter(ParticipantWindow& window, const std::future<report::Document>& document) {
+bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionEnding>& ending) {
   constexpr Seconds glance = 0.05;
   for (bool asked = false;;) {
-    if (asked && document.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return true;
+    if (asked && ending.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return true;
     const std::optional<InputEvent> event = window.input().wait_until(asked ? window.clock().now() + glance : never);
     const Command* const command = event ? std::get_if<Command>(&*event) : nullptr;
     if (command == nullptr) continue;
     if (*command == Command::quit) return false;
-    if (!std::exchange(asked, true)) window.display().show({screen::Page{"Preparing the report\u2026"}});
+    if (*command == Command::open_report && !std::exchange(asked, true)) {
+      window.display().show({screen::Page{"Preparing the report\u2026"}});
+    }
   }
+}
+
+SessionEnding end_and_announce(const OpenSession& session, const PcProfile& profile) {
+  SessionEnding ending = end_session(session.journal_path, session.contents.header.backup, profile.backup_folder,
+                                     progress_bar("Analysing"));
+  if (ending.report) fmt::print("The report is {}\n", ending.report_file.string());
+  if (!session.contents.finished()) {
+    fmt::print("The session was stopped early; add --resume to go on with it. Trials kept in {}: {}\n",
+               session.journal_path.parent_path().string(), session.contents.state.trials.size());
+  }
+  std::fflush(stdout);
+  for (const std::string& failure : ending.failures) fmt::print(stderr, "WARNING: {}\n", failure);
+  return ending;
+}
+
+// True with the thanks on the screen.
+bool present(OpenSession& session, ParticipantWindow& window, bool resumed) {
+  const SessionHeader& header = session.contents.header;
+  fmt::print(stderr,
+             "Saving to {}\nEscape pauses. Ctrl+Shift+Q quits at any time and keeps the data. Ctrl+Shift+R opens the "
+             "report once the thanks are shown.\n",
+             session.journal_path.string());
+  const bool thanked =
+      run_session(header.schedule, session.contents.state,
+                  {window.clock(), window.display(), window.input(), session.journal, window.triggers()},
+                  {.pilot = header.pilot, .resumed = resumed ? std::optional(utc_date()) : std::nullopt});
+  if (const std::size_t lost = window.lost_event_codes(); lost > 0) {
+    fmt::print(stderr, "WARNING: the serial port did not take {} of the event codes. Check its cable.\n", lost);
+  }
+  return thanked;
 }
 
 }  // namespace
 
 void run(const RunOptions& options) {
-  const Study study = load_study(options.config);
-  check_stimulus_set(study.appearance.set);
-  const std::string participant = checked_participant_id(options.participant);
-
-  // The window opens between checking the ID and claiming it, so that a missing display does not use the ID up.
-  std::optional<StudyFolder> folder(std::in_place, options.data, study.name);
-  folder->require_unused(participant);
-  const std::uint64_t study_seed = models::StreamKey(0).with(study.name).value();
-  const Cell& cell = choose_cell(study, study_seed, folder->real_sessions(), options.condition);
-  SessionHeader header = new_header(study, cell, participant);
-  std::optional<ParticipantWindow> window(std::in_place, study.appearance.set,
-                                          WindowOptions{.windowed = options.windowed});
-  header.display = to_json(window->description());
-  auto [path, file] = folder->create_journal(header);
-  folder.reset();
-
-  fmt::print(stderr,
-             "Saving to {}\nCtrl+Shift+R opens the report once the thanks are shown. Ctrl+Shift+Q quits at any time "
-             "and keeps the data.\n",
-             path.string());
-  JournalWriter journal(std::move(file), header.schedule);
-  SessionState state;
-  const bool thanked =
-      run_session(header.schedule, state, {window->clock(), window->display(), window->input(), journal});
-  if (state.next_step < header.schedule.steps.size()) {
-    if (!state.trials.empty()) save_trials(path);
-    fmt::print("The session was stopped early. Trials kept in {}: {}\n", path.parent_path().string(),
-               state.trials.size());
+  const PcProfile profile = load_pc_profile();
+  const SessionRequest request{options.config,    options.data,      options.participant,
+                               options.condition, profile.id_prefix, options.pilot};
+  Window window;
+  const std::unique_ptr<OpenSession> session =
+      options.resume ? resume(options, request, profile, window) : begin(options, request, profile, window);
+  if (!session) {
+    fmt::print("Cancelled. No session was started, and the ID is still free.\n");
     return;
   }
+  const bool thanked = window && present(*session, *window, options.resume);
 
-  std::future<report::Document> analysis = std::async(std::launch::async, save_report, path);
-  const bool report_wanted = thanked && wait_for_experimenter(*window, analysis);
-  window.reset();
-  const report::Document document = analysis.get();
-  if (report_wanted) show_report(document);
+  std::future<SessionEnding> work = std::async(std::launch::async, [&] { return end_and_announce(*session, profile); });
+  const bool report_wanted = thanked && wait_for_experimenter(*window, work);
+  if (!report_wanted) window.reset();
+  const SessionEnding ending = work.get();
+  if (report_wanted &&
+      confirmed(*window, "Not everything was saved", fmt::to_string(fmt::join(ending.failures, "\n"))) &&
+      ending.report) {
+    window.reset();
+    show_report(*ending.report);
+  }
+  if (!ending.failures.empty()) {
+    throw std::runtime_error(
+        "The session's journal is safe, but see the warnings above. A failed backup is tried again at the study's next "
+        "run.");
+  }
 }
 
 }  // namespace kindred::commands

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "runtime/design/study.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/session/session.hpp"
@@ -17,11 +19,12 @@ void simulate(const SimulateOptions& options) {
   const Progress progress = progress_bar("Simulating");
   std::optional<StudyFolder> folder;  // made only once the condition and the model have proved to exist
   std::size_t id_number = 0;
+  std::map<std::string, std::size_t> people_in_cell;
 
   for (std::size_t person = 0; person < options.participants; ++person) {
     const models::StreamKey key = models::StreamKey(seed).with(options.model).with(options.condition).with(person);
     const Cell& cell = choose_cell(study, seed, person, options.condition);
-    SessionHeader header = header_for(study, draw_schedule(study, cell, seed_from(key)));
+    SessionHeader header = header_for(study, draw_schedule(study, cell, seed_from(key), people_in_cell[cell.name()]++));
     SessionState state;
     SimulatedParticipant participant(options.model, header.schedule, state, key);
     JournalText journal(header.schedule);

@@ -8,6 +8,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/inputs.hpp"
 #include "runtime/storage/journal_writer.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/study_folder.hpp"
@@ -38,7 +39,8 @@ std::vector<Record> whole_session() {
 
 std::string record_lines() {
   std::string lines;
-  for (const Record& record : whole_session()) lines += journal_line(record, header_of("").schedule);
+  for (std::size_t serial = 0; const Record& record : whole_session())
+    lines += sealed(journal_line(record, header_of("").schedule), ++serial);
   return lines;
 }
 
@@ -115,6 +117,40 @@ TEST_CASE("damage is named, and the rest is kept") {
   CHECK(read(data.path()).notices.at(0).c_str() == Contains("P2_1"));
 }
 
+TEST_CASE("a change to any one byte is named by its line, and costs no other line") {
+  const std::string header = journal_line(header_of("P1"));
+  const std::string records = record_lines();
+  for (std::size_t at = 0; at < records.size(); ++at) {
+    std::string text = header + records;
+    text[header.size() + at] ^= 1;
+    const JournalLines lines = unseal(text, "journal");
+    const auto line = 2 + std::count(records.begin(), records.begin() + at, '\n');
+    REQUIRE_FALSE(lines.damage.empty());
+    CHECK(lines.damage.front().starts_with("journal, line " + std::to_string(line) + ":"));
+    CHECK(lines.records.size() == whole_session().size() - (records[at] == '\n' ? 0 : 1));
+  }
+}
+
+TEST_CASE("a deleted line is noticed, and line ends from another system are no damage") {
+  std::string text = journal_line(header_of("P1")) + record_lines();
+  std::string from_windows = "\xEF\xBB\xBF";
+  for (const char byte : text) from_windows += byte == '\n' ? std::string("\r\n") : std::string(1, byte);
+  CHECK(parse_journal(from_windows, "journal").damage.empty());
+  const std::size_t start = text.find(R"({"type":"key")");
+  text.erase(start, text.find('\n', start) + 1 - start);
+  CHECK(parse_journal(text, "journal").damage ==
+        std::vector<std::string>{"journal, line 4: records are missing before it: 1."});
+}
+
+TEST_CASE("a changed first line is named, and cannot change what a trial showed") {
+  SessionHeader changed = header_of("P1");
+  std::get<TrialStep>(changed.schedule.steps[1]).stimuli.front().features = {0, 1};
+  const JournalContents journal = parse_journal(" " + journal_line(changed) + record_lines(), "journal");
+  CHECK(journal.damage.at(0).starts_with("journal, line 1:"));
+  REQUIRE(journal.state.trials.size() == 1);
+  CHECK(journal.state.trials.front().step == 2);
+}
+
 // Each sync waits to be told how it ends.
 struct SlowFile final : AppendFile {
   explicit SlowFile(std::shared_future<void> outcome) : sync_outcome(std::move(outcome)) {}
@@ -132,7 +168,7 @@ TEST_CASE("appending does not wait for the disk, and a record is safe only once 
   CHECK(writer.wait_until_synced(1, 10).failure.find("No space left") != std::string::npos);
 }
 
-TEST_CASE("IDs are trimmed and kept as text, or refused") {
+TEST_CASE("Lab failure: odd IDs are trimmed and kept as text, or refused") {
   CHECK(checked_participant_id(" 007\t") == "007");
   CHECK(checked_participant_id("\u00A0Zoë B\u3000") == "Zoë B");
   for (const std::string& id : std::vector<std::string>{"", " \n", "a\nb", "caf\xE9", std::string(51, 'x')}) {
@@ -140,7 +176,7 @@ TEST_CASE("IDs are trimmed and kept as text, or refused") {
   }
 }
 
-TEST_CASE("any ID gets a private folder of its own inside the study's, and comes back as typed") {
+TEST_CASE("Lab failure: any ID gets a private folder of its own inside the study's, and comes back as typed") {
   const ScratchFolder data;
   std::string longest;
   for (int i = 0; i < 50; ++i) longest += "𠮷";
@@ -155,18 +191,17 @@ TEST_CASE("any ID gets a private folder of its own inside the study's, and comes
   }
 }
 
-TEST_CASE("an ID is refused a second time in any letter case, and the earlier data keep every byte") {
+TEST_CASE("Lab failure: an ID is refused a second time in any letter case, and the earlier data keep every byte") {
   for (const auto& [first, second] : {std::pair{"p01", "P01"}, {"Émile", "éMILE"}, {"Zoe\u0308", "zo\u00EB"}}) {
     const ScratchFolder data;
     const fs::path journal = save(data.path(), header_of(first));
     const std::string before = read_file(journal);
     CHECK_THROWS_WITH_AS(save(data.path(), header_of(second, "2")), Contains("Use another ID"), InputError);
-    CHECK_THROWS_AS(create_private_file(journal), std::system_error);
     CHECK(read_file(journal) == before);
   }
 }
 
-TEST_CASE("of several who claim one ID at once, one gets it") {
+TEST_CASE("Lab failure: of several who claim one ID at once, one gets it") {
   const ScratchFolder data;
   std::atomic<int> refused = 0;
   std::vector<std::jthread> claims(8);
@@ -213,11 +248,11 @@ TEST_CASE("folders copied together") {
     CHECK(dataset.participants.front().origin == Origin::real);
     CHECK(dataset.notices.at(0).c_str() == Contains("Simulated sessions are left out"));
   }
-  SUBCASE("a changed config is reported") {
-    other.config.set("thanks", "Bye");
+  SUBCASE("changed analysis settings are reported, and are no new version") {
+    other.config.set("analysis", Json::object({{"permutations", 99}}));
     other.analysis = {{"permutations", "99"}};
     save(data / "two", other);
-    const Dataset dataset = read(data.path());
+    const Dataset dataset = read_inputs(std::array{data.path()});
     CHECK(dataset.settings == other.analysis);
     CHECK(dataset.notices.at(0).c_str() == Contains("changed during this study"));
   }

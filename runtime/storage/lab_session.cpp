@@ -1,0 +1,234 @@
+#include "runtime/storage/lab_session.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <system_error>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/session/seeds.hpp"
+#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/names.hpp"
+#include "runtime/storage/study_folder.hpp"
+#include "runtime/storage/versions.hpp"
+
+namespace kindred {
+namespace fs = std::filesystem;
+namespace {
+
+// What the earlier real sessions mean for the next one.
+struct History {
+  std::optional<SessionHeader> first;
+  std::vector<Place> held;  // by this PC's sessions that are finished or under way
+};
+
+History history_of(const StudyFolder& folder, std::string_view id_prefix) {
+  History history;
+  for (const fs::path& path : folder.real_journals()) {
+    try {
+      JournalContents journal = parse_journal(read_file(path), path.string());
+      const SessionHeader& header = journal.header;
+      if (header.id_prefix == id_prefix && (journal.finished() || is_being_written(path))) {
+        const Cell cell{header.schedule.condition, header.schedule.version};
+        history.held.push_back({cell.name(), header.schedule.number_in_cell});
+      }
+      if (!history.first || header.started < history.first->started) history.first = std::move(journal.header);
+    } catch (const InputError&) {
+      continue;  // analyses cannot use it either, and they name it
+    }
+  }
+  return history;
+}
+
+std::vector<IntakeAnswer> intake_answers(const Study& study, const SessionRequest& request) {
+  std::vector<IntakeAnswer> answers;
+  answers.reserve(study.intake.size());
+  for (const IntakeField& field : study.intake) {
+    const auto given = request.intake.find(field.name);
+    const std::string typed = given == request.intake.end() ? "" : given->second;
+    answers.push_back(
+        {field.name, request.pilot && typed.empty() ? "" : intake_value(field, typed), field.identifying});
+  }
+  return answers;
+}
+
+std::optional<fs::path> requested_session(const StudyFolder& folder, const SessionRequest& request) {
+  const std::string participant = checked_participant_id(request.participant);
+  const auto found = request.pilot ? folder.latest_pilot_of(participant) : folder.session_of(participant);
+  if (!found || origin_of_folder(*found) == Origin::simulated) return std::nullopt;
+  return *found / journal_file_name;
+}
+
+// The study in which this participant began from this very file, whatever it now holds; or else the one that it names.
+std::string study_to_resume(const SessionRequest& request) {
+  const auto has_session = [&](const std::string& study) {
+    return fs::is_directory(request.data / study) && requested_session(StudyFolder(request.data, study), request);
+  };
+  std::string problem;
+  try {
+    std::string named = Json::read(request.config).at("name").text();
+    if (has_session(named)) return named;
+  } catch (const InputError& error) {
+    problem = fmt::format(" {}", error.what());
+  }
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(request.data, absent)) {
+    std::string study = entry.path().filename().string();
+    try {
+      const auto path = requested_session(StudyFolder(request.data, study), request);
+      if (!path) continue;
+      const SessionHeader header = parse_journal(read_file(*path), path->string()).header;
+      if (header.config_file == fs::weakly_canonical(request.config)) return study;
+    } catch (const InputError&) {
+      continue;  // not a study's folder, or not ours
+    }
+  }
+  throw InputError(fmt::format(
+      "{} has no {}session of participant \"{}\" in this study. Check the ID, --data and --pilot, or leave out "
+      "--resume to start a new session.{}",
+      request.data.string(), request.pilot ? "pilot " : "", checked_participant_id(request.participant), problem));
+}
+
+void require_same_files(const SessionHeader& header, const Materials& materials) {
+  const Json now = checksums_of(materials.set, materials.files);
+  std::vector<std::string> changed;
+  for (const Json& file : header.stimulus_checksums.members()) {
+    const Json* const current = now.find(file.key());
+    if (current == nullptr || current->text() != file.text()) changed.push_back(file.key());
+  }
+  if (!changed.empty()) throw InputError(fmt::format("These have changed: {}.", fmt::join(changed, ", ")));
+}
+
+Materials materials_where_they_were(const SessionHeader& header) {
+  Materials materials{.set = load_stimulus_set(header.stimulus_folder)};
+  for (const Json& file : header.stimulus_checksums.members()) {
+    if (!file.key().starts_with(study_file_prefix)) continue;
+    const std::string name = file.key().substr(study_file_prefix.size());
+    const std::string contents = read_file(header.config_file.parent_path() / name);
+    materials.files.push_back({name, checksum(contents), contents});
+  }
+  require_same_files(header, materials);
+  return materials;
+}
+
+}  // namespace
+
+OpenSession::OpenSession(fs::path path, std::unique_ptr<AppendFile> file)
+    : journal_path(std::move(path)),
+      contents(parse_journal(read_file(journal_path), journal_path.string())),
+      journal(std::move(file), contents.header.schedule, contents.end) {}
+
+std::string utc_date() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))); }
+
+IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs) {
+  std::vector<std::string> names(study.intake.size());
+  std::ranges::transform(study.intake, names.begin(), &IntakeField::name);
+  IntakeValues values;
+  for (const std::string& pair : pairs) {
+    const std::size_t sign = pair.find('=');
+    if (sign == std::string::npos) throw InputError(fmt::format("--intake {}: write it as NAME=VALUE.", pair));
+    const std::string name = ascii_lower(trimmed(pair.substr(0, sign)));
+    const auto field = std::ranges::find(study.intake, name, &IntakeField::name);
+    if (field == study.intake.end()) {
+      throw InputError(fmt::format("--intake {}: the config has no such field. {}", name,
+                                   names.empty() ? "Declare it under \"intake\"." : suggestion(name, names)));
+    }
+    if (!values.emplace(name, intake_value(*field, pair.substr(sign + 1))).second) {
+      throw InputError(fmt::format("--intake {}: it is given twice. Give it once.", name));
+    }
+  }
+  return values;
+}
+
+std::string check_before_start(const Study& study, const SessionRequest& request) {
+  const std::string participant = checked_participant_id(request.participant);
+  next_place(study, request.id_prefix, {}, request.condition);
+  const StudyFolder folder(request.data, study.name);
+  folder.require_room();
+  if (request.pilot) return "";
+  folder.require_unused(participant, request.id_prefix);
+
+  const std::optional<SessionHeader> first = history_of(folder, request.id_prefix).first;
+  if (!first) return "";
+  const SessionHeader next = header_for(study, {});
+  const std::vector<std::string> differences = experiment_differences(*first, next);
+  if (differences.empty()) return "";
+  return fmt::format(
+      "The experiment differs from that of the study's first participant, {}. If you go on, this session is of "
+      "version {}, which analyses keep apart from {}.\n\n{}",
+      first->participant, experiment_version(next), experiment_version(*first), fmt::join(differences, "\n"));
+}
+
+std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display) {
+  StudyFolder folder(request.data, study.name);
+  const Place place =
+      next_place(study, request.id_prefix, history_of(folder, request.id_prefix).held, request.condition);
+  SessionHeader header = header_for(study, draw_schedule(study, cell_of(study, place), fresh_seed(), place.number));
+  const std::tm now = fmt::gmtime(std::time(nullptr));
+  header.participant = checked_participant_id(request.participant);
+  header.session = fmt::format("{}{:%Y%m%d-%H%M%S}-{:08x}", request.pilot ? pilot_session_prefix : "", now,
+                               static_cast<std::uint32_t>(fresh_seed()));
+  header.started = utc_date();
+  header.pilot = request.pilot;
+  header.id_prefix = request.id_prefix;
+  header.intake = intake_answers(study, request);
+  header.display = display;
+  header.config_file = fs::weakly_canonical(request.config);
+  header.stimulus_folder = fs::weakly_canonical(study.appearance.set.folder);
+  header.backup = study.backup;
+  auto [path, file] = folder.create_journal(header);
+  return std::make_unique<OpenSession>(std::move(path), std::move(file));
+}
+
+std::unique_ptr<OpenSession> resume_session(const SessionRequest& request) {
+  const StudyFolder folder(request.data, study_to_resume(request));
+  folder.require_room();
+  const fs::path path = requested_session(folder, request).value();
+  std::unique_ptr<AppendFile> file;
+  try {
+    file = open_for_append(path);
+    // A kill can leave lines that are written but not yet synced, and the session is about to build on them.
+    if (file) file->sync();
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{}: cannot be written to ({}). Use the account that began the session.",
+                                 path.string(), error.code().message()));
+  }
+  if (!file) {
+    throw InputError(fmt::format("{}: another Kindred is running this session. Use that one, or quit it first.",
+                                 path.parent_path().string()));
+  }
+  auto session = std::make_unique<OpenSession>(path, std::move(file));
+  if (!session->contents.header_intact) {
+    throw InputError(fmt::format(
+        "{}, line 1: is damaged or was edited, so its schedule cannot be trusted. Restore the journal from a copy to "
+        "resume it. Its trials can still be analysed.",
+        path.string()));
+  }
+  return session;
+}
+
+Materials materials_of(const SessionHeader& header, const fs::path& config) {
+  std::string problem;
+  try {
+    return materials_where_they_were(header);
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  try {
+    Study study = load_study(config);
+    Materials materials{std::move(study.appearance.set), std::move(study.files)};
+    require_same_files(header, materials);
+    return materials;
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "The session cannot go on with other pictures than it began with. {} Put the original files back (the "
+        "stimulus set was in {}), and resume again. Every trial so far is kept.",
+        problem, header.stimulus_folder.string()));
+  }
+}
+
+}  // namespace kindred

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/design/study.hpp"
+#include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/journal_writer.hpp"
+
+// Beginning and resuming a person's session. Whatever the experimenter can put right is thrown as an InputError.
+namespace kindred {
+
+using IntakeValues = std::map<std::string, std::string>;  // by the field's name
+
+struct SessionRequest {
+  std::filesystem::path config;
+  std::filesystem::path data;
+  std::string participant;  // as typed
+  std::string condition;    // empty for the next in the sequence
+  std::string id_prefix;    // the PC's, which has a sequence of its own
+  bool pilot = false;
+  IntakeValues intake;
+};
+
+// No other process can write to the session while this lives.
+struct OpenSession {
+  OpenSession(std::filesystem::path path, std::unique_ptr<AppendFile> file);
+
+  std::filesystem::path journal_path;
+  JournalContents contents;
+  JournalWriter journal;
+};
+
+// Now, as journals write it.
+std::string utc_date();
+
+// Reads NAME=VALUE pairs, and checks each against its field.
+IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs);
+
+// Checks the ID, the condition and the data folder, and claims nothing. Returns a notice for the experimenter if the
+// experiment differs from that of the study's first real participant, otherwise an empty text.
+std::string check_before_start(const Study& study, const SessionRequest& request);
+
+// Claims the ID and the next place, draws the schedule and starts the journal.
+std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display);
+
+// The participant's session, as its journal has it. The config only says which study is meant.
+std::unique_ptr<OpenSession> resume_session(const SessionRequest& request);
+
+// The files that a session shows.
+struct Materials {
+  StimulusSet set;
+  std::vector<StimulusFile> files;  // as Study::files
+};
+// Those that the session began with, from where they were then or where `config` now has them. Refuses changed ones.
+Materials materials_of(const SessionHeader& header, const std::filesystem::path& config);
+
+}  // namespace kindred
