@@ -1,12 +1,14 @@
 #include "runtime/session/records.hpp"
 
+#include <algorithm>
+
 namespace kindred {
 
 void SessionState::apply(const Record& record) {
   const auto keep = [this](const TrialRecord& trial) {
     if (!trials.empty() && trials.back().step == trial.step) trials.pop_back();
     trials.push_back(trial);
-    next_step = trial.step + 1;
+    next_step = std::max(next_step, trial.step + 1);  // a criterion may have been met during its feedback
   };
   if (const auto* text = std::get_if<TextRecord>(&record)) {
     next_step = text->step + 1;

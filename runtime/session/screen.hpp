@@ -59,7 +59,7 @@ struct Pause {
   auto operator<=>(const Pause&) const = default;
 };
 
-// A corner patch for a photodiode: white while the stimulus is up, otherwise black.
+// A corner patch for a photodiode: white from the stimulus's onset until it goes or feedback comes, otherwise black.
 struct Patch {
   bool lit = false;
   auto operator<=>(const Patch&) const = default;

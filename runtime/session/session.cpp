@@ -1,239 +1,174 @@
 #include "runtime/session/session.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
+#include "runtime/session/keys.hpp"
+#include "runtime/session/pause.hpp"
+#include "runtime/session/step_screens.hpp"
+#include "runtime/session/trial_runner.hpp"
+
 namespace kindred {
 namespace {
 
-using screen::Screen;
-
-// Unwinds from whichever wait the experimenter's quit arrives in.
-struct Quit {};
-
-const Choice* choice_for(const Phase& phase, const std::string& key) {
-  const auto found = std::ranges::find(phase.choices, key, &Choice::key);
-  return found == phase.choices.end() ? nullptr : &*found;
+// Where the session goes next, if its last trial has met a criterion. The state decides, so a resumed session agrees.
+std::optional<std::size_t> criterion_skip(const Schedule& schedule, const SessionState& state) {
+  if (state.trials.empty() || state.trials.back().step + 1 != state.next_step) return std::nullopt;
+  const std::optional<Criterion>& criterion = std::get<TrialStep>(schedule.steps[state.trials.back().step]).criterion;
+  if (!criterion || criterion->skip_to <= state.next_step) return std::nullopt;
+  const auto correct = std::ranges::count_if(state.trials, [&](const TrialRecord& trial) {
+    const auto& step = std::get<TrialStep>(schedule.steps[trial.step]);
+    return trial.step >= criterion->first_step && !trial.response.empty() &&
+           trial.response == correct_response(schedule.phases[step.phase], step);
+  });
+  return std::cmp_greater_equal(correct, criterion->correct) ? std::optional(criterion->skip_to) : std::nullopt;
 }
 
-screen::Prompt prompt_of(const Phase& phase) {
-  screen::Prompt prompt{.question = phase.prompt};
-  for (const Choice& choice : phase.choices) prompt.options.push_back({choice.key, choice.label});
-  return prompt;
+// The step after the last trial of the phase that `from` belongs to, or introduces.
+std::size_t end_of_phase(const Schedule& schedule, std::size_t from) {
+  std::optional<std::size_t> phase;
+  std::size_t end = schedule.steps.size();
+  for (std::size_t index = from; index < schedule.steps.size(); ++index) {
+    const auto* const trial = std::get_if<TrialStep>(&schedule.steps[index]);
+    if (trial == nullptr) continue;
+    if (phase && *phase != trial->phase) break;
+    phase = trial->phase;
+    end = index + 1;
+  }
+  return end;
 }
-
-screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response) {
-  using screen::Verdict;
-  const Verdict answered = response == correct_response(phase, step) ? Verdict::correct : Verdict::wrong;
-  return {response.empty() ? Verdict::missed : answered, feedback_text(phase, step, response)};
-}
-
-struct RunningTrial {
-  const Phase& phase;
-  TrialRecord record;
-  Seconds window_end = never;
-  bool had_late_key = false;
-};
 
 class Session {
  public:
-  Session(const Schedule& schedule, SessionState& state, const Devices& devices)
-      : schedule_(schedule), state_(state), devices_(devices) {}
+  Session(const Schedule& schedule, SessionState& state, const Devices& devices, bool pilot)
+      : schedule_(schedule), state_(state), stage_(schedule, state, devices, pilot), trials_(stage_) {}
 
-  bool run() {
+  bool run(const std::optional<std::string>& resumed) {
     try {
-      while (state_.next_step < schedule_.steps.size()) {
-        std::visit([this](const auto& step) { present(step); }, schedule_.steps[state_.next_step]);
+      if (resumed) resume(*resumed);
+      while (!run_until_interrupted()) {
       }
-      begin_page(schedule_.thanks);
-      sync(appended_);
       return true;
-    } catch (const Quit&) {
-      // An answer that was given is kept, though its feedback was cut short.
-      if (trial_ && trial_->record.step == state_.next_step && trial_->record.answer) log(trial_->record);
-      if (state_.next_step < schedule_.steps.size()) log(StopRecord{devices_.clock.now()});
-      sync(appended_);
+    } catch (const QuitWanted&) {
+      stop();
       return false;
     }
   }
 
  private:
+  void resume(const std::string& date) {
+    stage_.log(ResumeRecord{state_.next_step, date, stage_.devices().display.refresh()});
+    const bool at_trial = state_.next_step < schedule_.steps.size() &&
+                          std::holds_alternative<TrialStep>(schedule_.steps[state_.next_step]);
+    if (at_trial) await_readiness(stage_);
+  }
+
+  // True once the thanks are up.
+  bool run_until_interrupted() {
+    try {
+      for (skip_if_criterion_met(); state_.next_step < schedule_.steps.size(); skip_if_criterion_met()) {
+        std::visit([this](const auto& step) { present(step); }, schedule_.steps[state_.next_step]);
+      }
+      const screen::Screen thanks{screen::Page{schedule_.thanks}};
+      stage_.prepare(thanks);
+      trials_.begin_page(thanks);
+      // The thanks may have ended a trial, whose last line is not saved yet.
+      if (save_all(stage_)) throw PauseWanted{PauseRecord::Reason::disk};
+      return true;
+    } catch (const PauseWanted& pause) {
+      trials_.interrupt();
+      pause_session(stage_, pause.reason);
+    } catch (const PhaseSkipWanted&) {
+      const std::size_t next = end_of_phase(schedule_, trials_.step_on_screen().value_or(state_.next_step));
+      trials_.interrupt();
+      if (next > state_.next_step) stage_.log(SkipRecord{state_.next_step, next, SkipRecord::Reason::pilot});
+    }
+    return false;
+  }
+
+  void stop() {
+    trials_.interrupt();
+    if (state_.next_step < schedule_.steps.size()) stage_.log(StopRecord{stage_.now()});
+    if (const std::optional<std::string> failure = save_all(stage_)) {
+      throw std::runtime_error(
+          fmt::format("The session was stopped while its data could not be saved ({}). The journal lacks at most the "
+                      "last trial. Make room on the disk, and continue with --resume.",
+                      *failure));
+    }
+  }
+
+  void skip_if_criterion_met() {
+    if (const auto next = criterion_skip(schedule_, state_)) stage_.log(SkipRecord{state_.next_step, *next});
+  }
+
   void present(const TextStep& step) {
-    const Seconds onset = begin_page(step.text);
-    for (;;) {
-      const KeyPress press = *next_key(never);
-      if (press.time < onset) {
-        take(press);
-      } else if (press.key == schedule_.continue_key) {
-        trial_.reset();
-        log(TextRecord{state_.next_step, onset, press.time});
+    const TextRecord record = show_page(step, state_.next_step + 1);
+    if (step.kind == TextStep::Kind::pulse) start_scanner_block(record.continued, 0);
+    stage_.log(record);
+  }
+
+  void present(const TrialStep& step) {
+    if (step.onset && !trials_.follows_scanner()) rejoin_scanner(*step.onset);
+    trials_.run(state_.next_step);
+  }
+
+  // After a pause or a restart the block's clock is lost. The rest of the block starts from a pulse of its own, as long
+  // after it as the first trial did.
+  void rejoin_scanner(Seconds onset) {
+    Seconds first_onset = onset;
+    for (std::size_t index = state_.next_step; index-- > 0;) {
+      if (const auto* trial = std::get_if<TrialStep>(&schedule_.steps[index])) {
+        first_onset = trial->onset.value_or(first_onset);
+      } else if (const auto& page = std::get<TextStep>(schedule_.steps[index]); page.kind == TextStep::Kind::pulse) {
+        start_scanner_block(show_page(page, state_.next_step).continued, onset - first_onset);
         return;
       }
     }
   }
 
-  void present(const TrialStep& step) {
-    const Phase& phase = schedule_.phases[step.phase];
-    const Timing& timing = phase.timing;
-    const screen::Picture picture{step.stimuli.front().displayed};
-    const screen::Prompt prompt = prompt_of(phase);
-    const Screen rest = timing.fixation > 0 ? Screen{screen::Fixation{}} : Screen{};
+  void start_scanner_block(Seconds pulse, Seconds already_run) {
+    stage_.log(PulseRecord{state_.next_step, pulse, true});
+    trials_.follow_scanner(pulse - already_run);
+  }
 
-    // The first trial after a page has no trial before it to end in a cross.
-    if (!trial_) next_step_due_ = show(rest) + timing.fixation;
-    std::vector<screen::Part> parts{picture, prompt, screen::Fixation{}};
-    if (phase.feedback) {
-      parts.emplace_back(feedback_of(phase, step, ""));
-      for (const Choice& choice : phase.choices) parts.emplace_back(feedback_of(phase, step, choice.response));
+  // Paints the step that follows as well, so that it can start the moment the page is left.
+  TextRecord show_page(const TextStep& step, std::size_t following) {
+    const screen::Screen ready{page_of(step, step.text)};
+    const screen::Screen first = step.minimum > 0 ? screen::Screen{page_of(step, step.waiting_text)} : ready;
+    std::vector<screen::Part> parts{ready.front(), first.front()};
+    add_trial_parts(parts, schedule_, following);
+    stage_.prepare(parts);
+
+    const Seconds onset = trials_.begin_page(first);
+    Seconds open = onset;
+    if (step.minimum > 0) {
+      while (const std::optional<KeyPress> press = stage_.listen(onset + step.minimum).press) trials_.take(*press);
+      open = stage_.flip(ready);
     }
-    const Seconds onset = begin_step(parts, timing.prompt_delay > 0 ? Screen{picture} : Screen{picture, prompt});
-    if (trial_) previous_trial_.emplace(*trial_);
-    trial_.emplace(RunningTrial{phase, {.step = state_.next_step, .onset = onset}});
-    trial_->window_end = onset + timing.response_window.value_or(never);
-
-    collect_answer(picture, prompt);
-    if (phase.feedback) {
-      Screen shown = timing.stimulus ? Screen{} : Screen{picture};
-      if (timing.feedback_delay > 0) hold_until(show_in_trial(shown) + timing.feedback_delay);
-      shown.emplace_back(feedback_of(phase, step, trial_->record.response));
-      trial_->record.feedback_onset = show_in_trial(shown);
-      hold_until(*trial_->record.feedback_onset + timing.feedback);
+    const auto ends_page = step.kind == TextStep::Kind::pulse ? is_pulse : continues;
+    for (;;) {
+      const Heard heard = stage_.listen(never);
+      if (heard.hurry) return {state_.next_step, onset, stage_.now()};
+      if (!heard.press) continue;
+      if (heard.press->time >= open && ends_page(schedule_, *heard.press))
+        return {state_.next_step, onset, heard.press->time};
+      trials_.take(*heard.press);
     }
-    trial_->record.fixation_onset = show_in_trial(rest);
-    next_step_due_ = *trial_->record.fixation_onset + timing.fixation;
-    log(trial_->record);
-  }
-
-  // Runs until the trial is answered or its window has closed, and any fixed stimulus time is over.
-  void collect_answer(const screen::Picture& picture, const screen::Prompt& prompt) {
-    TrialRecord& record = trial_->record;
-    const Timing& timing = trial_->phase.timing;
-    const Seconds lead = this->lead();
-    const Seconds prompt_start = record.onset + timing.prompt_delay - lead;
-    const Seconds picture_end = record.onset + timing.stimulus.value_or(never) - lead;
-
-    // `now` steps from one planned moment to the next, so a stall delays a screen but never skips it.
-    for (Seconds now = record.onset;;) {
-      const bool open = !record.answer && now < trial_->window_end;
-      const bool picture_due = now < picture_end;
-      if (!open && !(timing.stimulus && picture_due)) return;
-      const bool prompt_due = open && now >= prompt_start;
-
-      Screen shown;
-      if (picture_due) shown.emplace_back(picture);
-      if (prompt_due) shown.emplace_back(prompt);
-      const Seconds flip = show_in_trial(shown);
-      if (prompt_due && !record.prompt_onset) record.prompt_onset = flip;
-
-      Seconds next = never;
-      for (const Seconds moment : {prompt_start, picture_end, trial_->window_end}) {
-        if (moment > now) next = std::min(next, moment);
-      }
-      if (const std::optional<KeyPress> press = next_key(next)) {
-        take(*press);
-      } else {
-        now = next;
-      }
-    }
-  }
-
-  // A key is judged by its own time, however long it waited to be read.
-  void take(const KeyPress& press) {
-    std::optional<RunningTrial>& owner = trial_ && press.time < trial_->record.onset ? previous_trial_ : trial_;
-    if (!owner) return;
-    const Choice* const choice = choice_for(owner->phase, press.key);
-    if (choice == nullptr) return;
-    TrialRecord& record = owner->record;
-    const bool in_window = press.time >= record.prompt_onset.value_or(never) && press.time < owner->window_end;
-    const bool unsettled = !record.answer && !record.feedback_onset && !record.fixation_onset;
-    if (in_window && unsettled) {
-      record.answer = press;
-      record.response = choice->response;
-      return;
-    }
-    const bool after_miss = !record.answer && (in_window || press.time >= owner->window_end);
-    log(UnscoredKey{record.step, press, after_miss && !std::exchange(owner->had_late_key, true)});
-  }
-
-  Seconds begin_page(const std::string& text) {
-    const Screen page{screen::Page{text}};
-    const Seconds onset = begin_step(page, page);
-    previous_trial_.reset();
-    return onset;
-  }
-
-  // Painting and syncing both happen while the last step's closing screen is still up.
-  Seconds begin_step(std::span<const screen::Part> parts, const Screen& first) {
-    const std::size_t must_be_synced = appended_;
-    devices_.display.prepare(parts);
-    hold_until(next_step_due_);
-    sync(must_be_synced);
-    shown_.reset();  // two pages in a row may read the same
-    return show(first);
-  }
-
-  Seconds show_in_trial(const Screen& shown) {
-    const Seconds flip = show(shown);
-    const bool has_picture = !shown.empty() && std::holds_alternative<screen::Picture>(shown.front());
-    if (!has_picture && !trial_->record.stimulus_offset) trial_->record.stimulus_offset = flip;
-    return flip;
-  }
-
-  // Flips only if the picture changes. Returns the time since when it has been up.
-  Seconds show(const Screen& shown) {
-    if (shown_ != shown) {
-      last_flip_ = devices_.display.show(shown);
-      shown_ = shown;
-    }
-    return last_flip_;
-  }
-
-  void hold_until(Seconds next_flip) {
-    while (const std::optional<KeyPress> press = next_key(next_flip - lead())) take(*press);
-  }
-
-  std::optional<KeyPress> next_key(Seconds deadline) {
-    while (const std::optional<InputEvent> event = devices_.input.wait_until(deadline)) {
-      if (const auto* press = std::get_if<KeyPress>(&*event)) return *press;
-      if (std::get<Command>(*event) == Command::quit) throw Quit{};
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] Seconds lead() const {
-    const Refresh refresh = devices_.display.refresh();
-    return refresh.synchronised ? refresh.period / 2 : 0;
-  }
-
-  void sync(std::size_t count) const {
-    for (SaveStatus status; !status.synced;) {
-      status = devices_.journal.wait_until_synced(count, 1);
-      if (!status.synced && !status.failure.empty()) throw std::runtime_error(status.failure);
-    }
-  }
-
-  void log(const Record& record) {
-    appended_ = devices_.journal.append(record);
-    state_.apply(record);
   }
 
   const Schedule& schedule_;
-  SessionState& state_;
-  Devices devices_;
-  std::optional<RunningTrial> trial_;  // owns the keys pressed from its onset until the next step's
-  std::optional<RunningTrial> previous_trial_;
-  std::optional<Screen> shown_;
-  Seconds last_flip_ = 0;
-  Seconds next_step_due_ = 0;
-  std::size_t appended_ = 0;
+  const SessionState& state_;
+  Stage stage_;
+  TrialRunner trials_;
 };
 
 }  // namespace
 
-bool run_session(const Schedule& schedule, SessionState& state, const Devices& devices,
-                 const SessionOptions& /*options*/) {
-  return Session(schedule, state, devices).run();
+bool run_session(const Schedule& schedule, SessionState& state, const Devices& devices, const SessionOptions& options) {
+  return Session(schedule, state, devices, options.pilot).run(options.resumed);
 }
 
 }  // namespace kindred

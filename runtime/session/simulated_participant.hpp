@@ -30,6 +30,8 @@ class SimulatedParticipant final : public Clock, public Display, public Input {
 
  private:
   [[nodiscard]] const TrialStep& trial() const;
+  [[nodiscard]] const std::string& key_for_page() const;
+  void learn(bool observed);
   KeyPress answer();
 
   const Schedule& schedule_;

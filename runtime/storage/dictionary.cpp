@@ -31,7 +31,7 @@ constexpr auto meanings = std::to_array<Entry>({
     {"category", "The item's category. Empty where it has none."},
     {"response", "A category's name, or old or new in recognition. Empty for a missed trial."},
     {"count", "How many responses the row stands for."},
-    {"rt", "The response time in seconds. Empty for a missed trial."},
+    {"rt", "The response time in seconds, from the stimulus's onset. Empty for a missed trial."},
     {"old", "1 for a training trial, or a test item that had been trained before its test; otherwise 0."},
     {"typicality", "How many binary features the item shares with its category's prototype. Empty without one."},
     {"correct", "1 or 0. Empty for a missed trial, and for the categorization of an item that has no category."},
@@ -42,6 +42,18 @@ constexpr auto meanings = std::to_array<Entry>({
     {"rt_from_prompt", "The response time in seconds, from when the prompt appeared instead of the stimulus."},
     {"onset", "When the stimulus appeared, in seconds on the session's clock."},
     {"stimulus_duration", "How long the stimulus was on the screen, in seconds."},
+    {"observed", "1 in observational training, where the item is shown with its label and no response is asked for."},
+    {"device", "What gave the response: keyboard, mouse or gamepad (which includes button boxes)."},
+    {"intended_onset", "When the stimulus was due, in seconds on the session's clock."},
+    {"onset_from_pulse", "In a scanner's block, the seconds from the pulse that started it until the stimulus."},
+    {"intended_duration", "How long the stimulus was meant to stay, in seconds. Empty where the answer decides that."},
+    {"late_frames", "By how many frames the trial's screens came late, added up."},
+    {"interrupted", "1 if a pause or a stop cut the trial short, or made it start again; otherwise 0."},
+    {"showings", "How often the trial was started. Above 1, the item had been seen before an interruption."},
+    {"gap_before", "What halted the session since the last row: experimenter, focus or disk for a pause, or resume."},
+    {"paused_for", "How long the pauses since the last row lasted, in seconds."},
+    {"run", "1, and one more each time that the session was resumed. The session's clock starts again with each run."},
+    {"resumed", "When the session was resumed, in UTC, on the first row after that."},
     {"early_keys", "How many keys were pressed before a response was allowed. They are not scored."},
     {"late_response", "A response that came after the response window had closed. It is not scored."},
     {"session", "The session's unique ID, which is also in its folder's name."},
@@ -61,6 +73,9 @@ std::string meaning_of_column(std::string_view column) {
   if (column.starts_with('f') && parse_number(column.substr(1))) {
     return fmt::format("The item's value on feature {}, which name_{} in participants.csv names.", column.substr(1),
                        column);
+  }
+  if (column.starts_with("displayed_")) {
+    return fmt::format("The value shown on feature {} of the stimulus set, after counterbalancing.", column.substr(10));
   }
   if (column.starts_with("true_")) return fmt::format("The simulated participant's true {}.", column.substr(5));
   if (column.starts_with("intake_")) return fmt::format("The intake field {}.", column.substr(7));

@@ -12,6 +12,7 @@
 #include "runtime/storage/dictionary.hpp"
 #include "runtime/storage/feature_columns.hpp"
 #include "runtime/storage/item_facts.hpp"
+#include "runtime/storage/session_trials.hpp"
 #include "runtime/storage/trial_table.hpp"
 
 namespace kindred {
@@ -86,12 +87,13 @@ void add_training_set(CsvRow& row, const Participant& participant) {
 // Per phase, the share of answers that were correct and the share of trials that were missed.
 void add_performance(CsvRow& row, const Participant& participant, Role role) {
   const ItemFacts facts(participant);
+  const Details::value_type observed(observed_column, "1");
   double scored = 0;
   double correct = 0;
   double missed = 0;
   double all = 0;
   for (const Trial& trial : participant.trials) {
-    if (trial.role != role) continue;
+    if (trial.role != role || std::ranges::count(trial.details, observed) > 0) continue;
     all += trial.count;
     if (trial.response.empty()) missed += trial.count;
     if (const auto verdict = facts.correct(trial)) {

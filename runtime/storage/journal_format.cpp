@@ -3,104 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/version.hpp"
+#include "runtime/storage/record_json.hpp"
 #include "runtime/storage/trial_table.hpp"
 
 namespace kindred {
 namespace {
 
 constexpr std::uint64_t journal_format = 1;
-
-// In the order of Record's alternatives.
-enum class RecordType { text, trial, key, stop };
-std::vector<std::string> record_types() { return {"text", "trial", "key", "stop"}; }
-
-Json time_json(std::optional<Seconds> time) { return time ? Json(std::round(*time * 1e6) / 1e6) : Json(); }
-
-std::optional<Seconds> optional_time(const Json& line, std::string_view key) {
-  const Json* const time = line.find(key);
-  return time != nullptr ? std::optional(time->number()) : std::nullopt;
-}
-
-void write(const TextRecord& text, const Schedule& /*schedule*/, Json& line) {
-  line.set("step", text.step).set("onset", time_json(text.onset)).set("continued", time_json(text.continued));
-}
-
-// The phase, item and category repeat the schedule, for whoever reads the file by eye.
-void write(const TrialRecord& trial, const Schedule& schedule, Json& line) {
-  const auto& step = std::get<TrialStep>(schedule.steps[trial.step]);
-  line.set("step", trial.step)
-      .set("phase", schedule.phases[step.phase].name)
-      .set("features", step.stimuli.front().features)
-      .set("category", step.category)
-      .set("response", trial.answer ? Json(trial.response) : Json())
-      .set("key", trial.answer ? Json(trial.answer->key) : Json())
-      .set("key_time", trial.answer ? time_json(trial.answer->time) : Json())
-      .set("onset", time_json(trial.onset))
-      .set("prompt_onset", time_json(trial.prompt_onset))
-      .set("stimulus_offset", time_json(trial.stimulus_offset))
-      .set("feedback_onset", time_json(trial.feedback_onset))
-      .set("fixation_onset", time_json(trial.fixation_onset));
-}
-
-void write(const UnscoredKey& key, const Schedule& /*schedule*/, Json& line) {
-  line.set("step", key.step)
-      .set("key", key.press.key)
-      .set("key_time", time_json(key.press.time))
-      .set("when", key.late ? "late" : "early");
-}
-
-void write(const StopRecord& stop, const Schedule& /*schedule*/, Json& line) { line.set("time", time_json(stop.time)); }
-
-template <class Kind>
-std::size_t read_step(const Json& line, const Schedule& schedule, std::size_t first_allowed) {
-  const Json& number = line.at("step");
-  const std::size_t step = number.whole();
-  if (step >= schedule.steps.size() || !std::holds_alternative<Kind>(schedule.steps[step])) {
-    number.fail("the schedule has no such step.");
-  }
-  if (step < first_allowed) number.fail("this step is out of order, or already recorded.");
-  return step;
-}
-
-KeyPress read_press(const Json& line) { return {line.at("key").text(), line.at("key_time").number()}; }
-
-TrialRecord read_trial(const Json& line, const Schedule& schedule, std::size_t next_step) {
-  TrialRecord trial{.step = read_step<TrialStep>(line, schedule, next_step),
-                    .onset = line.at("onset").number(),
-                    .prompt_onset = optional_time(line, "prompt_onset"),
-                    .stimulus_offset = optional_time(line, "stimulus_offset"),
-                    .feedback_onset = optional_time(line, "feedback_onset"),
-                    .fixation_onset = optional_time(line, "fixation_onset")};
-  if (const Json* const response = line.find("response")) {
-    const Phase& phase = schedule.phases[std::get<TrialStep>(schedule.steps[trial.step]).phase];
-    trial.answer = read_press(line);
-    trial.response = response->text();
-    if (std::ranges::count(phase.choices, trial.response, &Choice::response) == 0) {
-      response->fail("the trial did not offer this response.");
-    }
-  }
-  return trial;
-}
-
-Record read_record(const Json& line, const Schedule& schedule, std::size_t next_step) {
-  switch (static_cast<RecordType>(line.at("type").one_of(record_types()))) {
-    case RecordType::text:
-      return TextRecord{read_step<TextStep>(line, schedule, next_step), line.at("onset").number(),
-                        line.at("continued").number()};
-    case RecordType::trial:
-      return read_trial(line, schedule, next_step);
-    case RecordType::key:
-      return UnscoredKey{read_step<TrialStep>(line, schedule, 0), read_press(line),
-                         line.at("when").one_of({"early", "late"}) == 1};
-    case RecordType::stop:
-      break;
-  }
-  return StopRecord{line.at("time").number()};
-}
 
 template <class Pairs>
 Json object_of(const Pairs& pairs) {
@@ -212,13 +124,7 @@ std::string journal_line(const SessionHeader& header) {
 }
 
 std::string journal_line(const Record& record, const Schedule& schedule) {
-  Json line = Json::object({{"type", record_types()[record.index()]}});
-  std::visit(
-      [&](const auto& kind) {
-        if constexpr (requires { write(kind, schedule, line); }) write(kind, schedule, line);
-      },
-      record);
-  return line.compact() + '\n';
+  return record_json(record, schedule).compact() + '\n';
 }
 
 JournalContents parse_journal(std::string_view text, const std::string& source) {
@@ -236,7 +142,7 @@ JournalContents parse_journal(std::string_view text, const std::string& source) 
   for (const JournalLine& line : lines.records) {
     try {
       const Json json = Json::parse(line.text, source, line.number);
-      const Record record = read_record(json, journal.header.schedule, journal.state.next_step);
+      const Record record = read_record(json, journal.header.schedule, journal.state);
       if (!lines.header_intact) require_as_scheduled(json, record, journal.header.schedule);
       journal.state.apply(record);
     } catch (const InputError& error) {

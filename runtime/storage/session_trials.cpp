@@ -2,73 +2,141 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "runtime/common/text.hpp"
+#include "runtime/session/keys.hpp"
+#include "runtime/storage/record_json.hpp"
 
 namespace kindred {
 namespace {
 
-std::string seconds_text(std::optional<Seconds> time, Seconds since = 0) {
-  return time ? fmt::format("{:.6f}", *time - since) : "";
+std::string seconds_text(std::optional<Seconds> time, std::optional<Seconds> since = 0) {
+  return time && since ? fmt::format("{:.6f}", *time - *since) : "";
 }
 
-// Two tests of one kind are told apart by their names.
-std::string segment_of(const Schedule& schedule, const Phase& phase) {
-  const bool repeated =
-      phase.role != Role::training && std::ranges::count(schedule.phases, phase.role, &Phase::role) > 1;
-  return repeated ? phase.name : "";
-}
-
-struct UnscoredKeys {
-  int early = 0;
-  std::optional<KeyPress> late;
+// What the other records say about one trial.
+struct Circumstances {
+  int early_keys = 0;
+  std::optional<KeyPress> late_key;
+  int showings = 0;
+  int run = 1;
+  std::optional<Seconds> pulse;
+  std::vector<std::string> gaps;  // since the trial before it
+  std::optional<Seconds> paused_for;
+  std::string resumed;
 };
 
-Trial trial_of(const Schedule& schedule, const TrialRecord& record, const UnscoredKeys& keys) {
+// Gaps gather until the next trial starts, and go to that trial.
+class CircumstanceFinder {
+ public:
+  explicit CircumstanceFinder(const SessionState& state) {
+    for (const Record& record : state.course) std::visit([this](const auto& kind) { note(kind); }, record);
+    for (const UnscoredKey& key : state.unscored_keys) {
+      if (key.late) {
+        by_step_[key.step].late_key = key.press;
+      } else {
+        ++by_step_[key.step].early_keys;
+      }
+    }
+  }
+
+  const Circumstances& of(std::size_t step) { return by_step_[step]; }
+
+ private:
+  void note(const TrialStart& start) {
+    Circumstances& trial = by_step_[start.step];
+    ++trial.showings;
+    trial.run = pending_.run;
+    trial.pulse = pending_.pulse;
+    trial.gaps.insert(trial.gaps.end(), pending_.gaps.begin(), pending_.gaps.end());
+    if (pending_.paused_for) trial.paused_for = trial.paused_for.value_or(0) + *pending_.paused_for;
+    if (!pending_.resumed.empty()) trial.resumed = pending_.resumed;
+    pending_ = {.run = pending_.run, .pulse = pending_.pulse};
+  }
+  void note(const PauseRecord& pause) {
+    pending_.gaps.push_back(name_of(pause.reason));
+    paused_at_ = pause.time;
+  }
+  void note(const ContinueRecord& end) {
+    if (paused_at_) pending_.paused_for = pending_.paused_for.value_or(0) + end.time - *paused_at_;
+    paused_at_.reset();
+  }
+  void note(const ResumeRecord& resume) {
+    ++pending_.run;
+    pending_.gaps.emplace_back("resume");
+    pending_.resumed = resume.date;
+    pending_.pulse.reset();
+    paused_at_.reset();
+  }
+  void note(const PulseRecord& pulse) {
+    if (pulse.starts_block) pending_.pulse = pulse.time;
+  }
+  void note(const auto& /*other*/) {}
+
+  std::map<std::size_t, Circumstances> by_step_;
+  Circumstances pending_;
+  std::optional<Seconds> paused_at_;
+};
+
+Details details_of(const Schedule& schedule, const TrialRecord& record, const Circumstances& around) {
   const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
   const Phase& phase = schedule.phases[step.phase];
   const std::optional<Seconds> answered = record.answer ? std::optional(record.answer->time) : std::nullopt;
-  const auto late = std::ranges::find(phase.choices, keys.late ? keys.late->key : "", &Choice::key);
-  return {
-      .role = phase.role,
-      .segment = segment_of(schedule, phase),
-      .features = step.stimuli.front().features,
-      .category = step.category,
-      .response = record.response,
-      .block = step.block,
-      .rt = parse_number(seconds_text(answered, record.onset)),  // in whole microseconds, as the journal's times are
-      .details = {{"phase_name", phase.name},
+  const Choice* const late = around.late_key ? choice_for(schedule, phase, *around.late_key) : nullptr;
+  Details details{{"phase_name", phase.name},
+                  {std::string(observed_column), phase.observation ? "1" : "0"},
                   {"key", record.answer ? record.answer->key : ""},
-                  {"rt_from_prompt", seconds_text(answered, record.prompt_onset.value_or(record.onset))},
+                  {"device", record.answer ? name_of(record.answer->device) : ""},
+                  {"rt_from_prompt", seconds_text(answered, record.prompt_onset)},
+                  {"intended_onset", seconds_text(record.intended_onset)},
                   {"onset", seconds_text(record.onset)},
+                  {"onset_from_pulse", step.onset ? seconds_text(record.onset, around.pulse) : ""},
+                  {"intended_duration", seconds_text(record.intended_duration)},
                   {"stimulus_duration", seconds_text(record.stimulus_offset, record.onset)},
-                  {"early_keys", std::to_string(keys.early)},
-                  {"late_response", late != phase.choices.end() ? late->response : ""}}};
+                  {"late_frames", std::to_string(record.late_frames)},
+                  {"early_keys", std::to_string(around.early_keys)},
+                  {"late_response", late != nullptr ? late->response : ""},
+                  {"interrupted", record.interrupted || around.showings > 1 ? "1" : "0"},
+                  {"showings", std::to_string(std::max(around.showings, 1))},
+                  {"gap_before", fmt::to_string(fmt::join(around.gaps, " "))},
+                  {"paused_for", seconds_text(around.paused_for)},
+                  {"run", std::to_string(around.run)},
+                  {"resumed", around.resumed}};
+  for (int number = 0; const double value : step.stimuli.front().displayed) {
+    details.emplace_back(fmt::format("displayed_{}", ++number), fmt::to_string(value));
+  }
+  return details;
 }
 
 }  // namespace
 
 std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state) {
-  std::map<std::size_t, UnscoredKeys> unscored;
-  for (const UnscoredKey& key : state.unscored_keys) {
-    if (key.late) {
-      unscored[key.step].late = key.press;
-    } else {
-      ++unscored[key.step].early;
-    }
-  }
-  // Counted along the schedule, so that a damaged line leaves a gap in the numbers.
+  // Counted along the schedule, so that a skip or a damaged line leaves a gap in the numbers.
   std::vector<int> numbers;
   numbers.reserve(schedule.steps.size());
   for (int number = 0; const Step& step : schedule.steps) {
-    numbers.push_back(std::holds_alternative<TrialStep>(step) ? ++number : number);
+    const auto* const trial = std::get_if<TrialStep>(&step);
+    numbers.push_back(trial != nullptr && !schedule.phases[trial->phase].practice ? ++number : number);
   }
+  CircumstanceFinder circumstances(state);
   std::vector<Trial> trials;
+  trials.reserve(state.trials.size());
   for (const TrialRecord& record : state.trials) {
-    trials.push_back(trial_of(schedule, record, unscored[record.step]));
-    trials.back().number = numbers[record.step];
+    const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
+    const Phase& phase = schedule.phases[step.phase];
+    if (phase.practice) continue;
+    trials.push_back(
+        {.role = phase.role,
+         .segment = phase.segment,
+         .features = step.stimuli.front().features,
+         .category = step.category,
+         .response = record.response,
+         .block = step.block,
+         .number = numbers[record.step],
+         // In whole microseconds, as the journal's times are.
+         .rt = record.answer ? parse_number(seconds_text(record.answer->time, record.onset)) : std::nullopt,
+         .details = details_of(schedule, record, circumstances.of(record.step))});
   }
   return trials;
 }

@@ -34,6 +34,26 @@ TEST_CASE("models learn and a guesser does not, with or without prototypes in th
   CHECK(accuracy("guess") < 0.6);
 }
 
+TEST_CASE("a model goes through breaks, scanner pulses, practice and observation, and learns from what it observes") {
+  Schedule schedule = testing::training_schedule({.feedback = 1}, 240);
+  schedule.pulse_key = "5";
+  schedule.category_labels = schedule.categories;
+  schedule.phases.resize(4, schedule.phases[0]);
+  schedule.phases[0].practice = true;
+  schedule.phases[1] = {.observation = "{category}"};
+  schedule.phases[2] = {.timing = {.stimulus = 1}, .observation = "{category}"};
+  schedule.phases[3].role = Role::categorization;
+  schedule.phases[3].feedback.reset();
+  for (std::size_t i = 0; i < 240; ++i) std::get<TrialStep>(schedule.steps[i + 1]).phase = i / 60;
+  schedule.steps.insert(schedule.steps.begin() + 61, {TextStep{.kind = TextStep::Kind::rest, .minimum = 30},
+                                                      TextStep{.kind = TextStep::Kind::pulse}});
+  const SessionState state = simulate(schedule, "exemplar", 1);
+  REQUIRE(state.trials.size() == 240);
+  CHECK(std::count_if(state.trials.end() - 60, state.trials.end(), [&](const TrialRecord& trial) {
+          return trial.response == std::get<TrialStep>(schedule.steps[trial.step]).category;
+        }) > 48);
+}
+
 TEST_CASE("the seed decides a simulated session") {
   const Schedule schedule = testing::training_schedule({.feedback = 1}, 20);
   CHECK(simulate(schedule, "guess", 1) == simulate(schedule, "guess", 1));

@@ -1,0 +1,67 @@
+#include "runtime/session/stage.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kindred {
+namespace {
+
+// Feedback darkens the patch, so that the next onset is an edge even with no gap between trials.
+bool lights_patch(const screen::Screen& shown) {
+  if (shown.empty() || !std::holds_alternative<screen::Picture>(shown.front())) return false;
+  const auto* const feedback = std::get_if<screen::Feedback>(&shown.back());
+  return feedback == nullptr || feedback->verdict == screen::Verdict::label;
+}
+
+}  // namespace
+
+Stage::Stage(const Schedule& schedule, SessionState& state, const Devices& devices, bool pilot)
+    : schedule_(schedule), state_(state), devices_(devices), frames_(devices.display.refresh()) {
+  if (pilot) pilot_ = {schedule.language.pilot + "  \u00B7  Page Down skips a wait, End the rest of a phase"};
+}
+
+void Stage::prepare(std::vector<screen::Part> parts) {
+  const auto ready = [this](const screen::Part& part) { return std::ranges::find(prepared_, part) != prepared_.end(); };
+  if (std::ranges::all_of(parts, ready)) return;
+  if (schedule_.equipment.photodiode) parts.insert(parts.end(), {screen::Patch{false}, screen::Patch{true}});
+  if (pilot_) parts.emplace_back(*pilot_);
+  prepared_ = std::move(parts);
+  devices_.display.prepare(prepared_);
+}
+
+Seconds Stage::flip(const screen::Screen& screen, Event event) {
+  shown_ = screen;
+  screen::Screen marked = screen;
+  if (schedule_.equipment.photodiode) marked.emplace_back(screen::Patch{lights_patch(screen)});
+  if (pilot_) marked.emplace_back(*pilot_);
+  const Seconds asked = now();
+  const Seconds time = devices_.display.show(marked);
+  if (event != nullptr) send(event);
+  frames_.note_flip(time - asked);
+  return time;
+}
+
+void Stage::send(Event event) const {
+  const std::optional<EventCodes>& codes = schedule_.equipment.event_codes;
+  if (codes && devices_.triggers != nullptr) devices_.triggers->send((*codes).*event);
+}
+
+Heard Stage::listen(Seconds deadline) {
+  while (const std::optional<InputEvent> event = devices_.input.wait_until(deadline)) {
+    if (const auto* press = std::get_if<KeyPress>(&*event)) return {.press = *press};
+    const Command command = std::get<Command>(*event);
+    if (command == Command::quit) throw QuitWanted{};
+    if (command == Command::pause) throw PauseWanted{PauseRecord::Reason::experimenter};
+    if (command == Command::focus_lost) throw PauseWanted{PauseRecord::Reason::focus};
+    if (pilot_ && command == Command::skip_phase) throw PhaseSkipWanted{};
+    if (pilot_ && command == Command::skip_wait) return {.hurry = true};
+  }
+  return {};
+}
+
+void Stage::log(const Record& record) {
+  logged_ = devices_.journal.append(record);
+  state_.apply(record);
+}
+
+}  // namespace kindred

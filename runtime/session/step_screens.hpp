@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/design/schedule.hpp"
+#include "runtime/session/screen.hpp"
+
+// The screen parts of a schedule's steps.
+namespace kindred {
+
+screen::Page page_of(const TextStep& step, const std::string& text);
+// The choices or, in observational training, the category's name.
+screen::Part prompt_of(const Schedule& schedule, const TrialStep& step);
+// `response` is empty for a missed trial.
+screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response);
+
+// Adds every part that the step may show. There is none unless it is a trial.
+void add_trial_parts(std::vector<screen::Part>& parts, const Schedule& schedule, std::size_t step);
+
+}  // namespace kindred

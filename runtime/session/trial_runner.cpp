@@ -1,0 +1,327 @@
+#include "runtime/session/trial_runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/session/keys.hpp"
+#include "runtime/session/step_screens.hpp"
+
+namespace kindred {
+namespace {
+
+// An observed item has no answer to save. It counts as seen this long before its end, which leaves time to sync.
+constexpr Seconds time_to_save = 0.25;
+// How often a wait for a slow disk looks at the keys.
+constexpr Seconds disk_glance = 0.02;
+// The most that the rounding of one trial's screens can add up to.
+constexpr double most_frames_absorbed = 3;
+
+}  // namespace
+
+void TrialRunner::run(std::size_t index) {
+  const Schedule& schedule = stage_.schedule();
+  const auto& step = std::get<TrialStep>(schedule.steps[index]);
+  const Phase& phase = schedule.phases[step.phase];
+  const Timing& timing = timing_of(phase, step);
+  const screen::Picture picture{step.stimuli.front().displayed};
+  const screen::Part prompt = prompt_of(schedule, step);
+  std::vector<screen::Part> parts;
+  add_trial_parts(parts, schedule, index);
+  stage_.prepare(parts);
+
+  lead_in(step, timing);
+  const bool prompt_at_once = timing.prompt_delay <= 0;
+  const Seconds onset =
+      begin_step(prompt_at_once ? screen::Screen{picture, prompt} : screen::Screen{picture}, &EventCodes::onset);
+  open(index, due_, onset);
+  if (timing.fixation <= 0 && !phase.feedback) {
+    // No closing screen will leave time to paint the next trial.
+    add_trial_parts(parts, schedule, index + 1);
+    stage_.prepare(parts);
+  }
+
+  collect_answer(picture, prompt);
+  if (phase.feedback) show_feedback(picture);
+  if (timing.fixation > 0) {
+    trial_->record.fixation_onset = show_next({screen::Fixation{}});
+    last_for(timing.fixation);
+    absorb_rounding(timing.fixation);
+    close();
+  } else if (phase.feedback) {
+    absorb_rounding(timing.feedback);
+  }
+}
+
+// Settles when the stimulus is due. The first trial after a page has no trial before it to end in a cross.
+void TrialRunner::lead_in(const TrialStep& step, const Timing& timing) {
+  const Frames& frames = stage_.frames();
+  if (!step.onset) scanner_start_.reset();
+  const Seconds pause = scanner_start_ ? *scanner_start_ + *step.onset - stage_.now() : timing.fixation;
+  if (!trial_) {
+    plan_.reset();
+    if (pause > (scanner_start_ ? 2 * frames.period() : 0)) {
+      land(stage_.flip({screen::Fixation{}}));
+      last_for(pause);
+    } else {
+      await_saved(stage_.logged());
+      due_ = stage_.now() + frames.lead();
+    }
+  }
+  if (!scanner_start_) return;
+  if (hurried_) scanner_start_ = due_ - *step.onset;
+  plan_ = due_ = *scanner_start_ + *step.onset;
+}
+
+void TrialRunner::open(std::size_t index, Seconds intended, Seconds onset) {
+  const Frames& frames = stage_.frames();
+  const auto& step = std::get<TrialStep>(stage_.schedule().steps[index]);
+  const Phase& phase = stage_.schedule().phases[step.phase];
+  const Timing& timing = timing_of(phase, step);
+  Running& trial = trial_.emplace(Running{step, phase, timing});
+  trial.record = {
+      .step = index, .onset = onset, .intended_onset = intended, .late_frames = frames.late(onset, intended)};
+  if (timing.prompt_delay <= 0) trial.record.prompt_onset = onset;
+  if (timing.stimulus) trial.record.intended_duration = frames.whole(*timing.stimulus);
+  trial.prompt_due = onset + frames.whole(timing.prompt_delay);
+  trial.picture_end = onset + trial.record.intended_duration.value_or(never);
+  trial.window_end = phase.observation ? std::max(trial.prompt_due + frames.period(), trial.picture_end - time_to_save)
+                                       : onset + timing.response_window.value_or(never);
+  if (scanner_start_ && hurried_) scanner_start_ = onset - *step.onset;
+  hurried_ = false;
+  stage_.log(TrialStart{index, onset});
+}
+
+// Runs until the outcome is known and the screen needs no more change before the feedback or the cross.
+void TrialRunner::collect_answer(const screen::Picture& picture, const screen::Part& prompt) {
+  // `now` steps from one planned moment to the next, so a stall delays a screen but never skips it.
+  for (Seconds now = trial_->record.onset;; now = await_change(now)) {
+    if (!trial_->settled && now >= trial_->window_end) settle();
+    if (trial_->settled && now >= answering_end()) break;
+    update_screen(now, picture, prompt);
+    const Seconds picture_off = trial_->picture_end - stage_.frames().lead();
+    if (trial_->settled && (picture_off <= now || picture_off >= answering_end())) break;
+  }
+  plan_answering_end();
+}
+
+void TrialRunner::update_screen(Seconds now, const screen::Picture& picture, const screen::Part& prompt) {
+  const Frames& frames = stage_.frames();
+  Running& trial = *trial_;
+  // What has happened stays so, though the lead may have shrunk since.
+  const bool picture_up = !trial.record.stimulus_offset && now < trial.picture_end - frames.lead();
+  const bool prompt_reached = trial.record.prompt_onset || now >= trial.prompt_due - frames.lead();
+  const bool prompt_up = prompt_reached && (!trial.settled || trial.phase.observation);
+  screen::Screen shown;
+  if (picture_up) shown.emplace_back(picture);
+  if (prompt_up) shown.push_back(prompt);
+  if (stage_.shows(shown)) return;
+  // Taking the choices away must not use up the frame in which the stimulus has to go.
+  if (trial.settled && picture_up && trial.picture_end - stage_.now() < 1.5 * frames.period()) return;
+
+  const bool prompt_is_new = prompt_up && !trial.record.prompt_onset;
+  const Stage::Event event = prompt_is_new && trial.phase.observation ? &EventCodes::feedback : nullptr;
+  const Seconds flip = show_in_trial(shown, now + frames.lead(), event);
+  if (prompt_is_new) trial.record.prompt_onset = flip;
+}
+
+// Returns the next planned moment after `now`, or the time of an answer before it.
+Seconds TrialRunner::await_change(Seconds now) {
+  Running& trial = *trial_;
+  const Seconds lead = stage_.frames().lead();
+  Seconds next = trial.settled ? never : trial.window_end;
+  if (!trial.record.stimulus_offset) next = std::min(next, trial.picture_end - lead);
+  if (!trial.record.prompt_onset && !trial.settled) next = std::min(next, trial.prompt_due - lead);
+  if (next == never && trial.settled) next = answering_end();
+  for (const bool was_settled = trial.settled;;) {
+    const Heard heard = stage_.listen(next);
+    if (heard.hurry) {
+      hurried_ = true;
+      plan_.reset();
+      if (trial.record.prompt_onset) trial.window_end = trial.picture_end = stage_.now();
+      trial.prompt_due = stage_.now();
+      return stage_.now();
+    }
+    if (!heard.press) return std::max(now, next);
+    take(*heard.press);
+    if (trial.settled && !was_settled) return std::max(now, heard.press->time);
+  }
+}
+
+// When to ask for the screen that follows the answering. In a scanner's block an answer does not bring it forward.
+Seconds TrialRunner::answering_end() const {
+  const Frames& frames = stage_.frames();
+  const Running& trial = *trial_;
+  Seconds end = trial.window_end;
+  if (trial.record.answer) {
+    const bool fixed_length = trial.step.onset && trial.timing.response_window && !hurried_;
+    end = fixed_length ? trial.record.onset + frames.whole(*trial.timing.response_window) - frames.lead()
+                       : trial.record.answer->time;
+  }
+  return trial.timing.stimulus ? std::max(end, trial.picture_end - frames.lead()) : end;
+}
+
+void TrialRunner::plan_answering_end() {
+  const Running& trial = *trial_;
+  const Seconds lead = stage_.frames().lead();
+  const Seconds end = answering_end();
+  due_ = std::max(end, trial.record.stimulus_offset.value_or(end)) + lead;
+  if (!plan_) return;
+  if (trial.timing.stimulus && end <= trial.picture_end - lead) {
+    *plan_ += *trial.timing.stimulus;
+  } else if (trial.timing.response_window && (!trial.record.answer || trial.step.onset)) {
+    *plan_ += *trial.timing.response_window;
+  } else {
+    plan_.reset();
+  }
+}
+
+void TrialRunner::show_feedback(const screen::Picture& picture) {
+  const Timing& timing = trial_->timing;
+  screen::Screen shown = timing.stimulus ? screen::Screen{} : screen::Screen{picture};
+  if (timing.feedback_delay > 0) {
+    show_next(shown);
+    last_for(timing.feedback_delay);
+  }
+  shown.emplace_back(feedback_of(trial_->phase, trial_->step, trial_->record.response));
+  trial_->record.feedback_onset = show_next(shown, &EventCodes::feedback);
+  last_for(timing.feedback);
+}
+
+void TrialRunner::take(const KeyPress& press) {
+  const Schedule& schedule = stage_.schedule();
+  if (is_pulse(schedule, press)) {
+    stage_.log(PulseRecord{step_on_screen().value_or(stage_.state().next_step), press.time});
+    return;
+  }
+  std::optional<Running>& owner = press.time < step_onset_ ? previous_ : trial_;
+  if (!owner) return;
+  const Choice* const choice = choice_for(schedule, owner->phase, press);
+  const bool goes_on = owner->phase.observation && !owner->timing.stimulus && continues(schedule, press);
+  if (choice == nullptr && !goes_on) return;
+  TrialRecord& record = owner->record;
+  const bool in_window = press.time >= record.prompt_onset.value_or(never) && press.time < owner->window_end;
+  if (in_window && !owner->settled) {
+    stage_.send(&EventCodes::response);
+    record.answer = press;
+    if (choice != nullptr) record.response = choice->response;
+    settle();
+    return;
+  }
+  const bool after_miss = !record.answer && (in_window || press.time >= owner->window_end);
+  stage_.log(UnscoredKey{record.step, press, after_miss && !std::exchange(owner->had_late_key, true)});
+}
+
+void TrialRunner::settle() {
+  trial_->settled = true;
+  stage_.log(OutcomeRecord{trial_->record});
+}
+
+void TrialRunner::close() {
+  trial_->closed = true;
+  stage_.log(trial_->record);
+}
+
+void TrialRunner::interrupt() {
+  if (trial_ && trial_->settled && !trial_->closed) {
+    trial_->record.interrupted = true;
+    close();
+  }
+  trial_.reset();
+  previous_.reset();
+  plan_.reset();
+  scanner_start_.reset();
+  due_ = stage_.now();
+}
+
+std::optional<std::size_t> TrialRunner::step_on_screen() const {
+  return trial_ ? std::optional(trial_->record.step) : std::nullopt;
+}
+
+void TrialRunner::follow_scanner(Seconds start) {
+  scanner_start_ = start;
+  hurried_ = false;
+}
+
+Seconds TrialRunner::begin_page(const screen::Screen& page) {
+  scanner_start_.reset();
+  return begin_step(page, nullptr);
+}
+
+Seconds TrialRunner::begin_step(const screen::Screen& first, Stage::Event event) {
+  const std::size_t must_be_saved = stage_.logged();
+  hold();
+  await_saved(must_be_saved);
+  step_onset_ = stage_.flip(first, event);
+  land(step_onset_);
+  previous_.reset();
+  if (trial_) {
+    // With no gap between trials, this flip is what ends the last one.
+    if (!trial_->record.stimulus_offset) trial_->record.stimulus_offset = step_onset_;
+    if (!trial_->closed) close();
+    previous_.emplace(*trial_);
+    trial_.reset();
+  }
+  return step_onset_;
+}
+
+void TrialRunner::await_saved(std::size_t count) {
+  for (;;) {
+    const SaveStatus status = stage_.devices().journal.wait_until_synced(count, disk_glance);
+    if (status.synced) return;
+    if (!status.failure.empty()) throw PauseWanted{PauseRecord::Reason::disk};
+    while (const std::optional<KeyPress> press = stage_.listen(stage_.now()).press) take(*press);
+  }
+}
+
+// Waits until it is time to ask for the next screen.
+void TrialRunner::hold() {
+  const Seconds lead = stage_.frames().lead();
+  Heard heard;
+  while ((heard = stage_.listen(due_ - lead)).press) take(*heard.press);
+  if (!heard.hurry) return;
+  hurried_ = true;
+  plan_.reset();
+  due_ = stage_.now() + lead;
+}
+
+Seconds TrialRunner::show_next(const screen::Screen& shown, Stage::Event event) {
+  hold();
+  land(show_in_trial(shown, due_, event));
+  return anchor_;
+}
+
+Seconds TrialRunner::show_in_trial(const screen::Screen& shown, Seconds due, Stage::Event event) {
+  const Seconds flip = stage_.flip(shown, event);
+  TrialRecord& record = trial_->record;
+  record.late_frames += stage_.frames().late(flip, due);
+  const bool has_picture = !shown.empty() && std::holds_alternative<screen::Picture>(shown.front());
+  if (!has_picture && !record.stimulus_offset) record.stimulus_offset = flip;
+  return flip;
+}
+
+// A stall moves the rest of the plan with it, so that no later screen is cut short to catch up.
+void TrialRunner::land(Seconds flip) {
+  anchor_ = flip;
+  if (!plan_) {
+    plan_ = flip;
+  } else if (stage_.frames().late(flip, due_) > 0) {
+    *plan_ += flip - due_;
+  }
+}
+
+void TrialRunner::last_for(Seconds duration) {
+  plan_ = plan_.value_or(anchor_) + duration;
+  due_ = anchor_ + stage_.frames().whole(duration);
+}
+
+// Ends the screen that is up, which the config gives `duration`, on the frame nearest to the plan.
+void TrialRunner::absorb_rounding(Seconds duration) {
+  const Frames& frames = stage_.frames();
+  const Seconds most = most_frames_absorbed * frames.period();
+  const Seconds left =
+      std::clamp(plan_.value_or(due_) - anchor_, std::max(duration - most, duration / 2), duration + most);
+  plan_ = anchor_ + left;
+  due_ = anchor_ + frames.whole(left);
+}
+
+}  // namespace kindred

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/session/stage.hpp"
+
+namespace kindred {
+
+// Shows trials, and keeps the time from one step to the next. A trial owns the screen and the keys until the next
+// step's first flip, so `run` returns with its closing screen still up, and that time serves for painting and syncing.
+class TrialRunner {
+ public:
+  explicit TrialRunner(Stage& stage) : stage_(stage) {}
+
+  void run(std::size_t index);
+  // Flips once the last trial has had its time and is on the disk.
+  Seconds begin_page(const screen::Screen& page);
+  // Scores or logs a press by its own time, however long it waited to be read.
+  void take(const KeyPress& press);
+  // Gives up the trial under way, and the plan. A trial with an outcome is kept, and marked.
+  void interrupt();
+
+  [[nodiscard]] std::optional<std::size_t> step_on_screen() const;
+  [[nodiscard]] bool follows_scanner() const { return scanner_start_.has_value(); }
+  // `start` is the moment from which the block's onsets count.
+  void follow_scanner(Seconds start);
+
+ private:
+  struct Running {
+    const TrialStep& step;
+    const Phase& phase;
+    const Timing& timing;
+    TrialRecord record;
+    Seconds prompt_due = 0;
+    Seconds picture_end = never;
+    Seconds window_end = never;
+    bool settled = false;  // its outcome is in the journal
+    bool closed = false;   // all of it is
+    bool had_late_key = false;
+  };
+
+  void lead_in(const TrialStep& step, const Timing& timing);
+  void open(std::size_t index, Seconds intended, Seconds onset);
+  void collect_answer(const screen::Picture& picture, const screen::Part& prompt);
+  void update_screen(Seconds now, const screen::Picture& picture, const screen::Part& prompt);
+  Seconds await_change(Seconds now);
+  [[nodiscard]] Seconds answering_end() const;
+  void plan_answering_end();
+  void show_feedback(const screen::Picture& picture);
+  void settle();
+  void close();
+
+  Seconds begin_step(const screen::Screen& first, Stage::Event event);
+  void await_saved(std::size_t count);
+  void hold();
+  Seconds show_next(const screen::Screen& shown, Stage::Event event = nullptr);
+  Seconds show_in_trial(const screen::Screen& shown, Seconds due, Stage::Event event);
+  void land(Seconds flip);
+  void last_for(Seconds duration);
+  void absorb_rounding(Seconds duration);
+
+  Stage& stage_;
+  std::optional<Running> trial_;
+  std::optional<Running> previous_;  // owns the keys from before `step_onset_`
+  Seconds step_onset_ = 0;
+
+  // Each screen lasts whole frames from its measured onset, `anchor_`, which makes the next one `due_`. Beside that,
+  // `plan_` adds up the config's own durations, and a trial's last screen makes up the difference. It is unset when the
+  // next screen comes as soon as it can, as after a key.
+  Seconds anchor_ = 0;
+  Seconds due_ = 0;
+  std::optional<Seconds> plan_;
+  std::optional<Seconds> scanner_start_;
+  bool hurried_ = false;  // by a pilot, since the last onset
+};
+
+}  // namespace kindred
