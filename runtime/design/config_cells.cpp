@@ -3,19 +3,22 @@
 
 #include <algorithm>
 
+#include "models/core/errors.hpp"
 #include "runtime/design/config_sections.hpp"
+#include "runtime/design/generated_sets.hpp"
 
 namespace kindred::config {
 namespace {
 
 constexpr std::size_t max_items = 1024;  // in one list
 constexpr std::size_t max_training_sets = 12;
+constexpr std::size_t max_generated_items = 50;
 constexpr std::size_t max_conditions = 100;
 
 // The study's "structure", with the keys of a condition's and a version's laid over it.
 Json overlaid(Json structure, const Json* changes) {
   if (changes == nullptr) return structure;
-  changes->allow_keys({"training", "prototypes", "transfer", "training-sets", "first-prototypes"});
+  changes->allow_keys({"training", "prototypes", "transfer", "training-sets", "generate", "first-prototypes"});
   for (const Json& member : changes->members()) structure.set(member.key(), member);
   return structure;
 }
@@ -27,18 +30,28 @@ class StructureReader {
 
   // `owner` is the part of the config to blame for a missing key.
   [[nodiscard]] Structure read(const Json& structure, const Json& owner) const {
-    const Json* sets = structure.find("training-sets");
-    if (sets == nullptr && structure.find("training") == nullptr) {
-      owner.fail(R"(There are no training items. Give a "structure" with "training" or "training-sets".)");
+    // Each way of giving the training items, and the keys that go with it.
+    static const std::vector<std::vector<std::string>> ways{{"training-sets", "first-prototypes"},
+                                                            {"generate", "first-prototypes"},
+                                                            {"training", "prototypes", "transfer"}};
+    const auto way =
+        std::ranges::find_if(ways, [&](const auto& keys) { return structure.find(keys.front()) != nullptr; });
+    if (way == ways.end()) {
+      owner.fail(R"(There are no training items. Give a "structure" with "training", "training-sets" or "generate".)");
     }
     for (const Json& member : structure.members()) {
-      const bool for_sets = member.key() == "training-sets" || member.key() == "first-prototypes";
-      if (member.is_null() || for_sets == (sets != nullptr)) continue;
-      member.fail(fmt::format(R"("{}" does not go with "{}". Remove one of them.)", member.key(),
-                              sets != nullptr ? "training-sets" : "training"));
+      if (member.is_null() || std::ranges::count(*way, member.key()) > 0) continue;
+      member.fail(fmt::format(R"("{}" does not go with "{}". Remove one of them.)", member.key(), way->front()));
     }
-    if (sets != nullptr) return read_sets(*sets, structure.find("first-prototypes"));
-    return {.listed = read_listed(structure)};
+    if (way->front() == "training") return {.listed = read_listed(structure)};
+
+    const Json& sets = structure.at(way->front());
+    if (categories_.size() != 2) sets.fail(R"(Sets need two categories. For more, list the items under "training".)");
+    std::set<Code> seen;
+    const Json* prototypes = structure.find("first-prototypes");
+    return {
+        .first_prototypes = prototypes != nullptr ? read_codes(*prototypes, seen) : std::vector{Code(features_, '1')},
+        .training_sets = way->front() == "generate" ? read_generated(sets) : read_sets(sets)};
   }
 
  private:
@@ -58,15 +71,23 @@ class StructureReader {
     return codes;
   }
 
-  Structure read_sets(const Json& sets, const Json* prototypes) const {
-    if (categories_.size() != 2) sets.fail(R"(Sets need two categories. For more, list the items under "training".)");
-    std::set<Code> seen;
-    Structure structure{.first_prototypes = {Code(features_, '1')}};
-    if (prototypes != nullptr) structure.first_prototypes = read_codes(*prototypes, seen);
+  [[nodiscard]] std::vector<std::vector<Code>> read_generated(const Json& json) const {
+    json.allow_keys({"size", "typicality"});
+    const std::size_t size = json.at("size").whole(2, max_generated_items);
+    const double typicality = json.at("typicality").number(0.5, 1);
+    try {
+      return generate_sets(features_, size, typicality);
+    } catch (const InputError& error) {
+      json.fail(error.what());
+    }
+  }
+
+  [[nodiscard]] std::vector<std::vector<Code>> read_sets(const Json& sets) const {
+    std::vector<std::vector<Code>> read;
     for (const Json& set : read_list(sets, 2, max_training_sets, "sets")) {
-      seen.clear();
+      std::set<Code> seen;
       const std::vector<Code> codes = read_codes(set, seen);
-      for (const std::vector<Code>& earlier : structure.training_sets) {
+      for (const std::vector<Code>& earlier : read) {
         if (codes.size() != earlier.size()) {
           set.fail(fmt::format("This set has {} items and the first has {}. Make them the same size.", codes.size(),
                                earlier.size()));
@@ -79,9 +100,9 @@ class StructureReader {
                           item.code));
         }
       }
-      structure.training_sets.push_back(codes);
+      read.push_back(codes);
     }
-    return structure;
+    return read;
   }
 
   [[nodiscard]] ItemPool read_listed(const Json& structure) const {

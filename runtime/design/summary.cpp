@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
+#include "runtime/design/structure_measures.hpp"
 #include "runtime/design/wording.hpp"
 
 namespace kindred {
@@ -12,8 +14,8 @@ namespace {
 constexpr double seconds_to_answer = 1.5;
 constexpr double seconds_to_read = 10;
 
-double trial_seconds(const Timing& timing) {
-  const double typical = timing.prompt_delay + seconds_to_answer;
+double trial_seconds(const Timing& timing, bool scanned) {
+  const double typical = scanned ? timing.response_window.value_or(0) : timing.prompt_delay + seconds_to_answer;
   const double answered = std::min(typical, timing.response_window.value_or(typical));
   return std::max(answered, timing.stimulus.value_or(0)) + timing.feedback_delay + timing.feedback + timing.fixation;
 }
@@ -34,11 +36,17 @@ std::string describe_stimuli(const Appearance& appearance) {
   return fixed.empty() ? text : text + fmt::format("  Held fixed: {}\n", fmt::join(fixed, ", "));
 }
 
-std::string describe_trial(const Timing& timing) {
+std::string describe_trial(const Phase& phase) {
+  const Timing& timing = phase.timing;
   std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
-  if (timing.prompt_delay > 0) parts.push_back(fmt::format("choices after {} s", timing.prompt_delay));
-  parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
-                                         : "self-paced answer");
+  if (timing.prompt_delay > 0)
+    parts.push_back(fmt::format("{} after {} s", phase.observation ? "label" : "choices", timing.prompt_delay));
+  if (phase.observation) {
+    parts.emplace_back("only watched");
+  } else {
+    parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
+                                           : "self-paced answer");
+  }
   if (timing.feedback_delay > 0) parts.push_back(fmt::format("wait {} s", timing.feedback_delay));
   if (timing.feedback > 0) parts.push_back(fmt::format("feedback for {} s", timing.feedback));
   if (timing.fixation > 0) parts.push_back(fmt::format("fixation for {} s", timing.fixation));
@@ -48,13 +56,21 @@ std::string describe_trial(const Timing& timing) {
 std::string describe_phase(const PhasePlan& plan) {
   std::vector<std::string> order{counted(plan.blocks, "block", "blocks")};
   if (plan.repeats > 1) order.back() += fmt::format(" of {} passes", plan.repeats);
-  if (plan.blocks > 1) order.emplace_back(plan.rest.empty() ? "no breaks" : "breaks between");
+  if (plan.phase.practice) order.emplace_back("practice");
+  if (plan.criterion) order.emplace_back("fewer for whoever meets the criterion");
+  if (plan.scanner) order.emplace_back("on the scanner's clock");
+  if (!plan.jitters.empty()) order.emplace_back("jittered around the times below");
+  if (plan.rest_every > 0) {
+    order.push_back(fmt::format("a break every {} trials", plan.rest_every));
+  } else if (plan.blocks > 1) {
+    order.emplace_back(plan.rest.empty() ? "no breaks" : "breaks between");
+  }
   if (plan.max_run) order.push_back(fmt::format("at most {} of a category in a row", *plan.max_run));
   std::vector<std::string> keys;
   keys.reserve(plan.phase.choices.size());
   for (const Choice& choice : plan.phase.choices) keys.push_back(key_label(choice.key) + " = " + choice.response);
   return fmt::format("  {}: {}\n    Trial: {}\n    Keys: {}\n", plan.phase.name, fmt::join(order, ", "),
-                     describe_trial(plan.phase.timing), fmt::join(keys, ", "));
+                     describe_trial(plan.phase), keys.empty() ? "none" : fmt::to_string(fmt::join(keys, ", ")));
 }
 
 // Headed by `rows[0]`; the first column is set left and the others right.
@@ -91,13 +107,46 @@ std::string describe_cells(const Study& study) {
   return table(rows);
 }
 
+// Where items are drawn for each participant, a measure that depends on the draw is given as a range.
+std::vector<std::string> structure_row(const Cell& cell, std::size_t categories) {
+  const std::size_t draws = cell.structure.training_sets.empty() ? 1 : 100;
+  models::RandomStream random{models::StreamKey(0)};
+  std::vector<StructureMeasures> drawn(draws);
+  for (StructureMeasures& measures : drawn) measures = measure_structure(draw_pool(cell.structure, random), categories);
+  const auto range = [&](auto measure) {
+    const auto [low, high] = std::ranges::minmax_element(drawn, {}, measure);
+    const std::string least = fmt::format("{:.2f}", std::invoke(measure, *low));
+    const std::string most = fmt::format("{:.2f}", std::invoke(measure, *high));
+    return least == most ? least : fmt::format("{}-{}", least, most);
+  };
+  std::vector<std::string> validities(drawn.front().validities.size());
+  for (std::size_t k = 0; k < validities.size(); ++k)
+    validities[k] = range([k](const StructureMeasures& one) { return one.validities[k]; });
+  const bool equal =
+      std::ranges::equal(std::span(validities).subspan(1), std::span(validities).first(validities.size() - 1));
+  const std::size_t separable = std::ranges::count(drawn, true, &StructureMeasures::linearly_separable);
+  const std::string sometimes = separable == 0 ? "no" : fmt::format("{}% of draws", 100 * separable / draws);
+  return {cell.condition.empty() ? "everyone" : cell.name(), range(&StructureMeasures::coherence),
+          range(&StructureMeasures::structural_ratio), separable == draws ? "yes" : sometimes,
+          equal ? "all " + validities.front() : fmt::to_string(fmt::join(validities, " "))};
+}
+
+std::string describe_structures(const Study& study) {
+  std::vector<std::vector<std::string>> rows{
+      {"condition", "coherence", "structural ratio", "linearly separable", "feature validities"}};
+  for (const Cell& cell : study.cells) rows.push_back(structure_row(cell, study.categories.size()));
+  return table(rows);
+}
+
 }  // namespace
 
 double expected_seconds(const Schedule& schedule) {
   double seconds = 0;
   for (const Step& step : schedule.steps) {
     const auto* trial = std::get_if<TrialStep>(&step);
-    seconds += trial != nullptr ? trial_seconds(schedule.phases[trial->phase].timing) : seconds_to_read;
+    seconds += trial != nullptr
+                   ? trial_seconds(timing_of(schedule.phases[trial->phase], *trial), trial->onset.has_value())
+                   : std::max(seconds_to_read, std::get<TextStep>(step).minimum);
   }
   return seconds;
 }
@@ -107,6 +156,7 @@ std::string summary_of(const Study& study) {
   for (const PhasePlan& plan : study.phases) text += describe_phase(plan);
   text += fmt::format("\nTrials, and length at {} s an answer and {} s a screen of text:\n{}", seconds_to_answer,
                       seconds_to_read, describe_cells(study));
+  text += "\nTraining items:\n" + describe_structures(study);
   text += "\nAnalysis:\n";
   for (const auto& [name, value] : setting_texts(parse_settings(study.analysis))) {
     if (!value.empty()) text += fmt::format("  {}: {}\n", name, value);

@@ -23,6 +23,11 @@ inline Code code_of(const models::Stimulus& stimulus) {
   return code;
 }
 
+inline constexpr std::string_view generated_structure = R"({"name": "made", "stimuli": {"set": "animal"},
+  "categories": [{"name": "A", "key": "F"}, {"name": "B", "key": "J"}],
+  "structure": {"generate": {"size": 6, "typicality": 0.67}, "first-prototypes": ["1100110011"]},
+  "phases": [{"role": "training"}, {"role": "categorization", "items": {"fresh": {"distances": [1, 4], "each": 3}}}]})";
+
 // Three listed categories, and every section that the shipped configs leave out.
 inline constexpr std::string_view three_categories = R"({
   "name": "three",

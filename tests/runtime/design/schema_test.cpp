@@ -27,7 +27,12 @@ const Document& schema() {
 }
 
 std::vector<Document> examples() {
-  return {document(three_categories), document(lab_study), document(read_file(shipped_config("demo.json"))),
+  return {document(three_categories),
+          document(lab_study),
+          document(generated_structure),
+          document(read_file(shipped_config("five-four.json"))),
+          document(read_file(shipped_config("shepard.json"))),
+          document(read_file(shipped_config("demo.json"))),
           document(read_file(shipped_config("bowman2020.json")))};
 }
 
