@@ -6,5 +6,9 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 install_packages build test
+if [[ ${1:-} == keys ]]; then
+  build kindred_key_benchmark
+  exec build/bin/kindred_key_benchmark
+fi
 build kindred_benchmark
 exec build/bin/kindred_benchmark "$@"

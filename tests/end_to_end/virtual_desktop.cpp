@@ -4,7 +4,7 @@
 #include <X11/Xutil.h>
 #include <X11/extensions/XTest.h>
 
-#include <span>
+#include <cstdlib>
 #include <stdexcept>
 #include <unordered_set>
 
@@ -32,15 +32,32 @@ std::size_t count_colours(Display* display, Window window) {
   return colours.size();
 }
 
+// With -displayfd the server picks a free number, and writes it out once it is ready for clients.
+std::vector<std::string> server_command(const std::vector<std::string>& screens) {
+  std::vector<std::string> command{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"};
+  for (std::size_t index = 0; index < screens.size(); ++index) {
+    command.insert(command.end(), {"-screen", std::to_string(index), screens[index] + "x24"});
+  }
+  return command;
+}
+
+std::vector<Window> windows_of(Display* display) {
+  Window root = 0;
+  Window parent = 0;
+  Window* children = nullptr;
+  unsigned count = 0;
+  XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
+  const XOwned<Window> list(children, XFree);
+  return {children, children + count};
+}
+
 }  // namespace
 
 struct VirtualDesktop::Connection {
   std::unique_ptr<Display, int (*)(Display*)> display;
 };
 
-// With -displayfd the server picks a free number, and writes it out once it is ready for clients.
-VirtualDesktop::VirtualDesktop()
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}) {
+VirtualDesktop::VirtualDesktop(const std::vector<std::string>& screens) : server_(server_command(screens)) {
   wait_until("Xvfb's start", [this] {
     if (!server_.running()) throw std::runtime_error("Xvfb did not start: " + server_.errors());
     return server_.output().ends_with('\n');
@@ -52,6 +69,11 @@ VirtualDesktop::VirtualDesktop()
 
 VirtualDesktop::~VirtualDesktop() = default;
 
+void VirtualDesktop::host_own_windows() const {
+  setenv("DISPLAY", display_.c_str(), 1);
+  setenv("SDL_VIDEODRIVER", "x11", 1);
+}
+
 void VirtualDesktop::press(const std::vector<std::string>& keys) {
   Display* const display = connection_->display.get();
   for (const Bool down : {True, False}) {
@@ -60,6 +82,38 @@ void VirtualDesktop::press(const std::vector<std::string>& keys) {
     }
   }
   XSync(display, False);
+}
+
+void VirtualDesktop::set_key(unsigned code, bool down) {
+  XTestFakeKeyEvent(connection_->display.get(), code, down ? True : False, CurrentTime);
+  XSync(connection_->display.get(), False);
+}
+
+void VirtualDesktop::click(int x, int y) {
+  Display* const display = connection_->display.get();
+  XTestFakeMotionEvent(display, 0, x, y, CurrentTime);
+  for (const Bool down : {True, False}) XTestFakeButtonEvent(display, Button1, down, CurrentTime);
+  XSync(display, False);
+}
+
+void VirtualDesktop::set_focus(bool on_window) {
+  Display* const display = connection_->display.get();
+  Window target = None;
+  for (const Window window : windows_of(display)) {
+    XWindowAttributes state{};
+    XGetWindowAttributes(display, window, &state);
+    if (on_window && state.map_state == IsViewable) target = window;
+  }
+  XSetInputFocus(display, target, RevertToPointerRoot, CurrentTime);
+  XSync(display, False);
+}
+
+unsigned long VirtualDesktop::colour_at(int x, int y) {
+  Display* const display = connection_->display.get();
+  XImage* const image = XGetImage(display, DefaultRootWindow(display), x, y, 1, 1, AllPlanes, ZPixmap);
+  const unsigned long colour = XGetPixel(image, 0, 0) & 0xFFFFFF;
+  XDestroyImage(image);
+  return colour;
 }
 
 void VirtualDesktop::while_frozen(const std::function<void()>& action) {
@@ -77,13 +131,7 @@ std::size_t VirtualDesktop::colours_in_window(std::string_view title) {
   Display* const display = connection_->display.get();
   std::size_t colours = 0;
   while_frozen([&] {
-    Window root = 0;
-    Window parent = 0;
-    Window* children = nullptr;
-    unsigned count = 0;
-    XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
-    const XOwned<Window> list(children, XFree);
-    for (const Window window : std::span(children, count)) {
+    for (const Window window : windows_of(display)) {
       XTextProperty name{};
       XGetWMName(display, window, &name);
       const XOwned<unsigned char> text(name.value, XFree);

@@ -9,6 +9,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/display/screen_check.hpp"
 #include "runtime/display/stimulus_painter.hpp"
 #include "runtime/display/stimulus_sheet.hpp"
 #include "tests/support/folders.hpp"
@@ -232,7 +233,7 @@ TEST_CASE_FIXTURE(TileSet, "SVG that would be drawn wrongly is refused with its 
   }
 }
 
-TEST_CASE_FIXTURE(TileSet, "missing and damaged files are refused by name") {
+TEST_CASE_FIXTURE(TileSet, "Lab failure: missing and damaged images are refused by name") {
   std::filesystem::remove(folder / "mark long.svg");
   check_refused({"manifest.json, line 5", "mark long.svg is missing"});
   for (const auto& [contents, word] :
@@ -270,7 +271,7 @@ TEST_CASE("mistakes in a manifest are refused with their place") {
   }
 }
 
-TEST_CASE_FIXTURE(TileSet, "a feature whose values look the same is refused") {
+TEST_CASE_FIXTURE(TileSet, "Lab failure: a feature whose values look the same is refused") {
   SUBCASE("the same picture, written differently") {
     write("mark long.svg", svg("<path d='M2 2 h2 v2 h-2 Z' fill='#fff'/>"));
     check_refused({"manifest.json", "\"mark\" look the same"});
@@ -287,6 +288,31 @@ TEST_CASE_FIXTURE(TileSet, "a feature whose values look the same is refused") {
     write("mark long.svg", svg("<rect width='9' height='10' fill='white'/>"));
     check_refused({"\"paint\" look the same", "mark is long"});
   }
+}
+
+TEST_CASE_FIXTURE(TileSet, "Lab failure: finished pictures that are missing, misnamed or alike are refused at load") {
+  write_png("00.png", 40, 40);
+  write_png("01.PNG", 40, 20);
+  write_png("11.png", 20, 40);
+  const auto check_study = [&](const std::string& second_item) {
+    write("study.json", R"({"name": "own", "stimuli": {"set": "."},
+      "categories": [{"name": "A", "key": "F"}, {"name": "B", "key": "J"}],
+      "structure": {"training": {"A": ["00", "01"], "B": [")" +
+                            second_item + R"("]}},
+      "phases": [{"role": "training"}]})");
+    check_screens(load_study(folder / "study.json"));
+  };
+  check_study("11");
+  StimulusPainter painter(load_stimulus_set(folder.path()), 40);
+  CHECK(pixel(painter.paint({0, 0}), 5, 5)[3] == 255);
+  CHECK(pixel(painter.paint({0, 1}), 5, 5)[3] == 0);
+  CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("10.png is missing"), InputError);
+  write_png("10.png", 40, 40);
+  CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("00.png look the same"), InputError);
+  write("10.png", "not a picture");
+  CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("10.png: is damaged"), InputError);
+  write_png("1.png", 40, 40);
+  CHECK_THROWS_WITH_AS(check_study("11"), doctest::Contains("leading zeros"), InputError);
 }
 
 TEST_CASE_FIXTURE(TileSet, "a sheet holds the key and every item, with room for labels") {
