@@ -4,6 +4,7 @@
 
 #include "runtime/display/stimulus_painter.hpp"
 #include "runtime/display/stimulus_sheet.hpp"
+#include "runtime/display/text_painter.hpp"
 
 namespace kindred {
 namespace {
