@@ -105,6 +105,10 @@ TEST_CASE("a session in a real window ends with every response in the export and
   Booth booth;
   booth.wait_for("the instructions", [&] { return booth.desktop.colours_in_window("Kindred") > 10; });
   booth.desktop.press({"Escape"});
+  booth.wait_for("the pause's end", [&] {
+    booth.desktop.press({"Return"});
+    return read_file(booth.journal).find(R"("type":"continue")") != std::string::npos;
+  });
   booth.play_until(1);
   // Text and keys alone have a few hundred shades.
   booth.wait_for("the first animal", [&] { return booth.desktop.colours_in_window("Kindred") > 1000; });
