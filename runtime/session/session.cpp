@@ -17,11 +17,12 @@ namespace {
 // Where the session goes next, if its last trial has met a criterion. The state decides, so a resumed session agrees.
 std::optional<std::size_t> criterion_skip(const Schedule& schedule, const SessionState& state) {
   if (state.trials.empty() || state.trials.back().step + 1 != state.next_step) return std::nullopt;
-  const std::optional<Criterion>& criterion = std::get<TrialStep>(schedule.steps[state.trials.back().step]).criterion;
+  const auto& last = std::get<TrialStep>(schedule.steps[state.trials.back().step]);
+  const std::optional<Criterion>& criterion = last.criterion;
   if (!criterion || criterion->skip_to <= state.next_step) return std::nullopt;
   const auto correct = std::ranges::count_if(state.trials, [&](const TrialRecord& trial) {
     const auto& step = std::get<TrialStep>(schedule.steps[trial.step]);
-    return trial.step >= criterion->first_step && !trial.response.empty() &&
+    return trial.step >= criterion->first_step && step.phase == last.phase && !trial.response.empty() &&
            trial.response == correct_response(schedule.phases[step.phase], step);
   });
   return std::cmp_greater_equal(correct, criterion->correct) ? std::optional(criterion->skip_to) : std::nullopt;

@@ -87,11 +87,12 @@ std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vect
       const JournalContents journal = parse_journal(text, path.string());
       const SessionHeader& header = journal.header;
       notices.insert(notices.end(), journal.damage.begin(), journal.damage.end());
-      if (journal.state.trials.empty()) {
+      Participant participant = participant_of(journal);
+      if (participant.trials.empty()) {
         notices.push_back(fmt::format("{}: holds no trial, and is left out.", path.string()));
         continue;
       }
-      sessions.push_back({participant_of(journal),
+      sessions.push_back({std::move(participant),
                           comparable_name(header.participant),
                           header.session,
                           header.started.value_or(""),

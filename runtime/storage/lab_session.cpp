@@ -163,11 +163,13 @@ std::string check_before_start(const Study& study, const SessionRequest& request
       first->participant, experiment_version(next), experiment_version(*first), fmt::join(differences, "\n"));
 }
 
-std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display) {
+std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display,
+                                           const std::function<void(const Schedule&)>& check) {
   StudyFolder folder(request.data, study.name);
   const Place place =
       next_place(study, request.id_prefix, history_of(folder, request.id_prefix).held, request.condition);
   SessionHeader header = header_for(study, draw_schedule(study, cell_of(study, place), fresh_seed(), place.number));
+  if (check) check(header.schedule);
   const std::tm now = fmt::gmtime(std::time(nullptr));
   header.participant = checked_participant_id(request.participant);
   header.session = fmt::format("{}{:%Y%m%d-%H%M%S}-{:08x}", request.pilot ? pilot_session_prefix : "", now,

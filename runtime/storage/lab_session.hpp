@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -45,8 +46,10 @@ IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs
 // experiment differs from that of the study's first real participant, otherwise an empty text.
 std::string check_before_start(const Study& study, const SessionRequest& request);
 
-// Claims the ID and the next place, draws the schedule and starts the journal.
-std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display);
+// Claims the ID and the next place, draws the schedule and starts the journal. If `check` throws on seeing the
+// schedule, nothing is claimed.
+std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display,
+                                           const std::function<void(const Schedule&)>& check = {});
 
 // The participant's session, as its journal has it. The config only says which study is meant.
 std::unique_ptr<OpenSession> resume_session(const SessionRequest& request);

@@ -64,7 +64,8 @@ std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest req
   const bool agreed = confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n"))) &&
                       confirmed(*window, "The experiment has changed", changes) &&
                       complete_intake(*window, study, request);
-  return agreed ? begin_session(study, request, to_json(window->description())) : nullptr;
+  const auto check = [&](const Schedule& schedule) { check_screens(schedule, study.appearance.set, study.files); };
+  return agreed ? begin_session(study, request, to_json(window->description()), check) : nullptr;
 }
 
 // Opens no window for a session that lacks only its report.

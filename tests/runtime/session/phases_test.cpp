@@ -21,6 +21,21 @@ TEST_CASE("a criterion met is a logged skip, and the session is finished, even i
   CHECK(resumed.state.trials.size() == 4);
 }
 
+TEST_CASE("a criterion counts only its own phase's answers, not those of a test or practice in between") {
+  for (const bool practice : {false, true}) {
+    Schedule schedule = training_schedule({.feedback = 1}, 6);
+    schedule.phases.resize(2, schedule.phases[0]);
+    schedule.phases[1].practice = practice;
+    if (!practice) schedule.phases[1].role = Role::categorization;
+    // As above, the third and fourth answers are right, but now the third is of another phase.
+    trial_at(schedule, 3).phase = 1;
+    trial_at(schedule, 4).criterion = {3, 2, 7};
+    Lab lab({{"space", 1}, {"f", 2}, {"f", 4}, {"f", 6}, {"j", 8}, {"f", 10}, {"f", 12}});
+    CHECK(lab.run(schedule));
+    CHECK(lab.state.trials.size() == 6);
+  }
+}
+
 TEST_CASE("practice is in the journal but is no trial of the analysis; tests keep their segment and their pictures") {
   Schedule schedule = training_schedule(brief, 3);
   schedule.phases.resize(3, schedule.phases[0]);
