@@ -15,6 +15,12 @@ std::vector<Stimulus> Design::items() const {
   return all;
 }
 
+const Exemplar* Design::studied(const Probe& probe) const {
+  const Memory& memory = memories[probe.memory];
+  const auto found = std::ranges::find(memory, probe.features, &Exemplar::features);
+  return found == memory.end() ? nullptr : &*found;
+}
+
 std::vector<double> response_totals(std::span<const double> counts, std::size_t responses) {
   std::vector<double> totals(responses);
   for (std::size_t first = 0; first < counts.size(); first += responses) {

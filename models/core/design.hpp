@@ -29,10 +29,14 @@ struct Design {
   std::vector<Stimulus> prototypes;  // one for each category
   std::vector<Memory> memories;
   std::vector<Probe> probes;
+  bool euclidean = false;  // rather than city-block distance
+  bool gaussian = false;   // rather than exponential decay
 
   [[nodiscard]] std::size_t features() const { return prototypes.front().size(); }
   [[nodiscard]] std::size_t categories() const { return prototypes.size(); }
   [[nodiscard]] std::vector<Stimulus> items() const;  // prototypes, exemplars and probes
+  // What was learnt about the probe's own item; nothing for a new one.
+  [[nodiscard]] const Exemplar* studied(const Probe& probe) const;
   // The categories in order, or "old" then "new".
   [[nodiscard]] std::size_t responses() const { return task == Task::recognition ? 2 : categories(); }
 };

@@ -20,6 +20,8 @@ struct ItemPrediction {
   models::Stimulus item;
   std::vector<double> probabilities;  // in the order of PhaseResult::responses
   double log_summed_similarity = 0;   // a logarithm, because the sum itself can be as small as exp(-700)
+  std::vector<double> observed;       // each response's share; empty if the item was never answered
+  bool old = false;
 };
 
 struct ModelResult {
@@ -43,7 +45,14 @@ struct ModelResult {
 inline constexpr std::string_view chance_label = "chance";
 inline constexpr std::string_view comparable_label = "comparable";
 
-// One test of one participant.
+// A rule that explains the responses about as well as the winning model does.
+struct SingleFeature {
+  std::size_t feature = 0;
+  double followed = 0;  // the share of responses that agree with it
+  double aic = 0;
+};
+
+// One test of one participant or, with the role of training, one segment of it; those have no predictions.
 struct PhaseResult {
   Role role = Role::categorization;
   std::string segment;
@@ -58,13 +67,15 @@ struct PhaseResult {
   Histogram shuffled_differences;
   std::optional<double> p_first_better;  // none where both models fit perfectly
   std::optional<double> p_second_better;
+  std::optional<SingleFeature> single_feature;
   std::vector<std::string> notices;
 };
 
 struct ParticipantResult {
   Participant participant;  // with the prototypes that were used
   std::vector<PhaseResult> phases;
-  std::string excluded;  // the reason, if any
+  std::size_t group_size = 0;  // how many people's mean this is; 0 for a person
+  std::string excluded;        // the reason, if any
   std::vector<std::string> notices;
 };
 
@@ -73,6 +84,7 @@ struct StudyResult {
   std::string simd_target;
   std::vector<InputFile> inputs;
   std::vector<ParticipantResult> participants;
+  std::vector<ParticipantResult> group_means;
   std::vector<std::string> notices;
 };
 

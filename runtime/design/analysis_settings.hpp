@@ -12,12 +12,20 @@ namespace kindred {
 
 enum class RecognitionFit { separate, categorization_weights, joint };
 
+enum class GroupMeans { off, conditions, all };
+
 struct AnalysisSettings {
   std::vector<std::string> models{"prototype", "exemplar"};
   std::size_t permutations = 10000;
   std::uint64_t seed = 1;
   std::size_t threads = 0;  // 0 for all cores
   double max_c = 700;
+  bool least_squares = false;
+  std::map<std::string, double> fixed;  // parameters, by name
+  bool euclidean = false;
+  bool gaussian = false;
+  std::size_t segments = 0;  // of the training responses; 0 for none
+  GroupMeans group_means = GroupMeans::off;
   std::vector<models::Stimulus> prototypes;  // in the sorted order of the category names
   RecognitionFit recognition_fit = RecognitionFit::separate;
   bool raw_difference = false;
