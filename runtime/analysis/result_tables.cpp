@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <stdexcept>
 
 #include "runtime/common/json.hpp"
@@ -23,9 +24,17 @@ void add_once(CsvRow& names, const std::string& name) {
   if (std::ranges::find(names, name) == names.end()) names.push_back(name);
 }
 
+// The people, and then the group means.
+std::vector<std::reference_wrapper<const ParticipantResult>> everyone_fitted(const StudyResult& study) {
+  std::vector<std::reference_wrapper<const ParticipantResult>> results(study.participants.begin(),
+                                                                       study.participants.end());
+  results.insert(results.end(), study.group_means.begin(), study.group_means.end());
+  return results;
+}
+
 OpenColumns open_columns(const StudyResult& study) {
   OpenColumns columns;
-  for (const ParticipantResult& result : study.participants) {
+  for (const ParticipantResult& result : everyone_fitted(study)) {
     columns.features = std::max(columns.features, result.participant.feature_names.size());
     for (const PhaseResult& phase : result.phases) {
       for (const std::string& response : phase.responses) add_once(columns.responses, response);
@@ -37,15 +46,22 @@ OpenColumns open_columns(const StudyResult& study) {
   return columns;
 }
 
-// Every table starts with the test that a row is about, and ends by saying whether the data are real.
+// Every table starts with the test that a row is about, and ends by saying whether it is a mean and whether the data
+// are real.
 CsvRow test_header() { return {"participant", "condition", "phase", "segment"}; }
 
 CsvRow test_cells(const Participant& participant, const PhaseResult& phase) {
   return {participant.id, participant.condition, std::string(name_of(phase.role)), phase.segment};
 }
 
-std::string line_ending_in(CsvRow row, std::string last) {
-  row.push_back(std::move(last));
+std::string header_line(CsvRow header) {
+  header.insert(header.end(), {"mean_of", "origin"});
+  return csv_line(header);
+}
+
+std::string result_line(CsvRow row, const ParticipantResult& result) {
+  row.push_back(result.group_size > 0 ? std::to_string(result.group_size) : "");
+  row.push_back(origin_name(result.participant.origin));
   return csv_line(row);
 }
 
@@ -77,7 +93,8 @@ void add_prediction(CsvRow& row, const PhaseResult& phase, const ModelResult& mo
   row.push_back(number_cell(prediction->log_summed_similarity));
 }
 
-std::string prediction_lines(const Participant& participant, const PhaseResult& phase, const OpenColumns& columns) {
+std::string prediction_lines(const ParticipantResult& result, const PhaseResult& phase, const OpenColumns& columns) {
+  const Participant& participant = result.participant;
   std::string lines;
   for (const ModelResult& model : phase.models) {
     int position = 0;
@@ -89,7 +106,7 @@ std::string prediction_lines(const Participant& participant, const PhaseResult& 
       add_item(row, trial.features, columns.features);
       row.insert(row.end(), {trial.category, trial.response, number_cell(trial.count)});
       add_prediction(row, phase, model, trial, columns);
-      lines += line_ending_in(std::move(row), origin_name(participant.origin));
+      lines += result_line(std::move(row), result);
     }
   }
   return lines;
@@ -104,13 +121,13 @@ std::string fits_csv(const StudyResult& study) {
                 {"model", "trials", "nll", "ssd", "aad", "pva", "aic", "bic", "p_chance", "free_parameters", "c"});
   add_numbered_names(header, "w", columns.features);
   header.insert(header.end(), columns.parameters.begin(), columns.parameters.end());
-  std::string text = line_ending_in(header, "origin");
-  for (const ParticipantResult& result : study.participants) {
+  std::string text = header_line(header);
+  for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
       for (const ModelResult& model : phase.models) {
         CsvRow row = test_cells(result.participant, phase);
         add_fit(row, phase, model, columns);
-        text += line_ending_in(std::move(row), origin_name(result.participant.origin));
+        text += result_line(std::move(row), result);
       }
     }
   }
@@ -119,17 +136,19 @@ std::string fits_csv(const StudyResult& study) {
 
 std::string strategies_csv(const StudyResult& study) {
   CsvRow header = test_header();
-  header.insert(header.end(), {"strategy", "model_1", "model_2", "difference", "p_model_1_better", "p_model_2_better",
-                               "strategy_aic", "strategy_bic", "strategy_crossfit", "reliability", "excluded"});
-  std::string text = line_ending_in(header, "origin");
-  for (const ParticipantResult& result : study.participants) {
+  header.insert(header.end(),
+                {"strategy", "model_1", "model_2", "difference", "p_model_1_better", "p_model_2_better", "strategy_aic",
+                 "strategy_bic", "strategy_crossfit", "reliability", "excluded", "single_feature"});
+  std::string text = header_line(header);
+  for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
       const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
       CsvRow row = test_cells(result.participant, phase);
       row.insert(row.end(),
                  {phase.strategy, model(0), model(1), number_cell(phase.difference), number_cell(phase.p_first_better),
                   number_cell(phase.p_second_better), phase.strategy_aic, phase.strategy_bic, "", "", result.excluded});
-      text += line_ending_in(std::move(row), origin_name(result.participant.origin));
+      row.push_back(phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : "");
+      text += result_line(std::move(row), result);
     }
   }
   return text;
@@ -143,9 +162,11 @@ std::string predictions_csv(const StudyResult& study) {
   header.insert(header.end(), {"category", "response", "count"});
   for (const std::string& response : columns.responses) header.push_back("p_" + response);
   header.insert(header.end(), {"summed_similarity", "log_summed_similarity"});
-  std::string text = line_ending_in(header, "origin");
-  for (const ParticipantResult& result : study.participants) {
-    for (const PhaseResult& phase : result.phases) text += prediction_lines(result.participant, phase, columns);
+  std::string text = header_line(header);
+  for (const ParticipantResult& result : everyone_fitted(study)) {
+    for (const PhaseResult& phase : result.phases) {
+      if (phase.role != Role::training) text += prediction_lines(result, phase, columns);
+    }
   }
   return text;
 }

@@ -50,6 +50,25 @@ double share_y(double share) { return bottom - share * (bottom - top); }
 double slot_width(std::size_t slots) { return (right - share_axis) / static_cast<double>(slots); }
 double slot_x(std::size_t slot, std::size_t slots) { return share_axis + slot_width(slots) * (slot + 0.5); }
 
+// Labels as many slots as there is room for.
+void add_slot_labels(Drawing& chart, std::span<const Datum> data, const std::string& title) {
+  double widest = 0;
+  for (const Datum& datum : data) widest = std::max(widest, width_of(datum.label));
+  const auto every = static_cast<std::size_t>(std::ceil((widest + 3) / slot_width(data.size())));
+  for (std::size_t i = 0; i < data.size(); i += every) {
+    if (!data[i].label.empty()) add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
+  }
+  add_label(chart, {(share_axis + right) / 2, bottom + 33}, shortened(title, right - share_axis), Anchor::middle);
+}
+
+template <class Labelled>
+std::vector<Datum> slots_of(std::span<const Labelled> things) {
+  std::vector<Datum> slots;
+  slots.reserve(things.size());
+  for (const Labelled& thing : things) slots.push_back({thing.label});
+  return slots;
+}
+
 Drawing share_axes(std::span<const Datum> data, const std::string& title, std::optional<double> chance) {
   Drawing chart{chart_width, plot_height};
   for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
@@ -61,13 +80,7 @@ Drawing share_axes(std::span<const Datum> data, const std::string& title, std::o
     const double x = share_axis + 8 * dash;
     add_rule(chart, {x, share_y(*chance)}, {x + 4, share_y(*chance)}, colours::muted);
   }
-  double widest = 0;
-  for (const Datum& datum : data) widest = std::max(widest, width_of(datum.label));
-  const auto every = static_cast<std::size_t>(std::ceil((widest + 3) / slot_width(data.size())));
-  for (std::size_t i = 0; i < data.size(); i += every) {
-    add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
-  }
-  add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
+  add_slot_labels(chart, data, title);
   return chart;
 }
 
@@ -100,11 +113,35 @@ void add_legend(Drawing& chart, std::span<const Datum> parts) {
   chart.height += 22;
 }
 
+double total_of(const Stack& stack) {
+  double total = 0;
+  for (const Datum& part : stack.parts) total += *part.value;
+  return total;
+}
+
+// Draws the grid of an axis from zero, and gives the value at its top.
+double add_value_axis(Drawing& chart, std::span<const Series> series) {
+  double highest = 0.01;
+  for (const Series& one : series) {
+    for (const auto& point : one.points) {
+      if (point) highest = std::max(highest, point->value + point->error);
+    }
+  }
+  const double step = tick_step(highest);
+  const auto ticks = std::lround(std::ceil(highest / step));
+  for (long tick = 0; tick <= ticks; ++tick) {
+    const double y = share_y(static_cast<double>(tick) / ticks);
+    add_rule(chart, {share_axis, y}, {right, y}, tick == 0 ? colours::muted : colours::rule);
+    add_label(chart, {share_axis - 6, y}, fmt::format("{:.4g}", tick * step), Anchor::end);
+  }
+  return ticks * step;
+}
+
 }  // namespace
 
 Colour series_colour(std::size_t index) {
   using namespace colours;
-  constexpr std::array series{blue, vermilion, green, purple, sky, orange};
+  constexpr std::array series{blue, vermilion, green, purple, sky, orange, indigo, olive};
   return series.at(index % series.size());
 }
 
@@ -206,8 +243,7 @@ Drawing stacked_counts(std::span<const Stack> stacks) {
   for (const Stack& stack : stacks) {
     add_label(chart, {0, chart.height + 9}, shortened(stack.label, chart_width), Anchor::start, colours::ink);
     const double y = chart.height + 19;
-    double total = 0;
-    for (const Datum& part : stack.parts) total += *part.value;
+    const double total = total_of(stack);
     double x = 0;
     for (const Datum& part : stack.parts) {
       if (*part.value == 0) continue;
@@ -222,6 +258,79 @@ Drawing stacked_counts(std::span<const Stack> stacks) {
     chart.height = y + bar_height + 6;
   }
   add_legend(chart, stacks.front().parts);
+  return chart;
+}
+
+Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_title) {
+  Drawing chart = share_axes(slots_of(stacks), axis_title, std::nullopt);
+  const double half = std::min(slot_width(stacks.size()) * 0.42, 28.0);
+  for (std::size_t i = 0; i < stacks.size(); ++i) {
+    const double x = slot_x(i, stacks.size());
+    const double total = total_of(stacks[i]);
+    double below = 0;
+    for (const Datum& part : stacks[i].parts) {
+      if (*part.value == 0) continue;
+      const double base = share_y(below / total);
+      below += *part.value;
+      chart.marks.emplace_back(Box{{x - half, share_y(below / total)}, {x + half, base}, part.colour});
+    }
+  }
+  add_legend(chart, stacks.front().parts);
+  return chart;
+}
+
+Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& axis_title, Colour colour) {
+  Drawing chart = share_axes(slots_of(points), axis_title, std::nullopt);
+  const double slot = slot_width(points.size());
+  const double split = share_axis + slot * std::ranges::count(points, true, &ProfilePoint::old);
+  const bool any_old = points.front().old;
+  const bool any_new = !points.back().old;
+  if (any_old) add_label(chart, {share_axis, top - 13}, "Old", Anchor::start, colours::ink);
+  if (any_new) add_label(chart, {right, top - 13}, "New", Anchor::end, colours::ink);
+  const double half = std::min(slot * 0.4, 20.0);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!points[i].observed) continue;
+    const double x = slot_x(i, points.size());
+    const double y = std::min(share_y(*points[i].observed), bottom - 2);  // zero is a sliver, unlike no data
+    chart.marks.emplace_back(Box{{x - half, y}, {x + half, bottom}, points[i].old ? colours::grey : colours::rule});
+  }
+  if (any_old && any_new) add_rule(chart, {split, top - 6}, {split, bottom}, colours::ink);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    chart.marks.emplace_back(
+        Dot{{slot_x(i, points.size()), share_y(points[i].predicted)}, std::clamp(slot / 2, 1.5, 3.5), colour});
+  }
+  return chart;
+}
+
+Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
+                     const std::string& axis_title) {
+  Drawing chart{chart_width, plot_height};
+  const double highest = add_value_axis(chart, series);
+  std::vector<Datum> slots;
+  slots.reserve(labels.size());
+  for (const std::string& label : labels) slots.push_back({label});
+  add_slot_labels(chart, slots, axis_title);
+
+  const double slot = slot_width(labels.size());
+  const double dodge = std::min(2.0, slot / 2 / series.size());  // so that bars do not hide each other
+  const auto y_of = [&](double value) { return share_y(std::max(0.0, value) / highest); };
+  std::vector<Datum> legend;
+  legend.reserve(series.size());
+  for (const Series& one : series) {
+    const double shift = dodge * (legend.size() - (series.size() - 1) / 2.0);
+    Line line{.colour = one.colour, .width = 2};
+    for (std::size_t i = 0; i < one.points.size(); ++i) {
+      if (!one.points[i]) continue;
+      const auto [value, error] = *one.points[i];
+      const double x = slot_x(i, labels.size()) + shift;
+      if (error > 0) add_rule(chart, {x, y_of(value - error)}, {x, y_of(value + error)}, one.colour);
+      line.points.push_back({x, y_of(value)});
+      chart.marks.emplace_back(Dot{line.points.back(), std::min(2.5, slot / 3), one.colour});
+    }
+    chart.marks.emplace_back(std::move(line));
+    legend.push_back({one.name, {}, one.colour});
+  }
+  add_legend(chart, legend);
   return chart;
 }
 

@@ -37,5 +37,29 @@ struct Stack {
   std::vector<Datum> parts;
 };
 Drawing stacked_counts(std::span<const Stack> stacks);
+// The same as a sequence of columns, for stacks with short labels.
+Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_title);
+
+struct ProfilePoint {
+  std::string label;
+  bool old = false;
+  std::optional<double> observed;
+  double predicted = 0;
+};
+// A column for each observed share and a dot for each predicted one. The old items must come first.
+Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& axis_title, Colour colour);
+
+struct Estimate {
+  double value = 0;
+  double error = 0;  // half the length of its bar
+};
+struct Series {
+  std::string name;
+  Colour colour = colours::ink;
+  std::vector<std::optional<Estimate>> points;  // finite, and one for each label
+};
+// Lines over an axis that starts at zero.
+Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
+                     const std::string& axis_title);
 
 }  // namespace kindred::report

@@ -10,7 +10,8 @@ namespace kindred::report {
 
 using Colour = std::uint32_t;  // 0xRRGGBB
 
-// Shared by the page and the window. The series are from Okabe and Ito's colour-blind-safe set.
+// Shared by the page and the window. The series are from Okabe and Ito's colour-blind-safe set,
+// and the last two from Paul Tol's.
 namespace colours {
 inline constexpr Colour paper = 0xFFFFFF;
 inline constexpr Colour ink = 0x1C2530;
@@ -25,6 +26,8 @@ inline constexpr Colour green = 0x009E73;
 inline constexpr Colour purple = 0xCC79A7;
 inline constexpr Colour sky = 0x56B4E9;
 inline constexpr Colour orange = 0xE69F00;
+inline constexpr Colour indigo = 0x332288;
+inline constexpr Colour olive = 0x999933;
 inline constexpr Colour pale_blue = 0xE9F3FA;
 inline constexpr Colour pale_orange = 0xFDF1DC;
 }  // namespace colours

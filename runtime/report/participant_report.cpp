@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/report/charts.hpp"
+#include "runtime/report/profiles.hpp"
+#include "runtime/report/segment_report.hpp"
 #include "runtime/report/wording.hpp"
 
 namespace kindred::report {
@@ -64,8 +68,11 @@ Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSetting
   return {fmt::format("{} model against chance", capitalised(model.model)),
           fmt::format("It {} the actual answers significantly better than shuffled ones ({}).",
                       *model.p_chance < settings.chance_alpha ? "fits" : "does not fit", p_value(*model.p_chance)),
-          null_distribution(model.shuffled_fits, {fmt::format("actual answers: {:.2f}", model.fit), model.fit, colour},
-                            "better fit", "worse fit")};
+          null_distribution(
+              model.shuffled_fits,
+              {fmt::format("actual {}: {}", loss_name(settings), decimal(model.fit, settings.least_squares ? 3 : 2)),
+               model.fit, colour},
+              "better fit", "worse fit")};
 }
 
 Figure difference_figure(const PhaseResult& test, const AnalysisSettings& settings) {
@@ -87,7 +94,7 @@ Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) 
   Figures figures;
   for (std::size_t i = 0; i < test.models.size(); ++i) {
     const ModelResult& model = test.models[i];
-    if (model.p_chance && !model.shuffled_fits.counts.empty()) {
+    if (model.p_chance && std::isfinite(model.fit) && !model.shuffled_fits.counts.empty()) {
       figures.push_back(fit_figure(model, series_colour(i), settings));
     }
     if (i == 1 && test.p_first_better && !test.shuffled_differences.counts.empty()) {
@@ -120,45 +127,95 @@ Figures weight_figures(const PhaseResult& test, const Participant& participant, 
   return figures;
 }
 
-Table fits_table(const PhaseResult& test) {
-  Table table{{"Model", "Misfit (NLL)", "Against chance", "AIC", "BIC", "Parameters"}};
+std::string parameters_text(const ModelResult& model, const Participant& participant) {
+  std::vector<std::string> parameters;
+  if (model.c) parameters.push_back(fmt::format("c = {:.4g}", *model.c));
+  for (const auto& [name, value] : model.further_parameters) {
+    parameters.push_back(name == "feature"
+                             ? fmt::format("feature = “{}”", participant.feature_names.at(std::lround(value) - 1))
+                             : fmt::format("{} = {:.4g}", name, value));
+  }
+  return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+Table fits_table(const PhaseResult& test, const Participant& participant) {
+  Table table{{"Model", "Parameters", "NLL", "SSD", "AAD", "PVA", "AIC", "BIC", "Against chance"}, 2};
   for (const ModelResult& model : test.models) {
-    std::vector<std::string> parameters;
-    if (model.c) parameters.push_back(fmt::format("c = {:.4g}", *model.c));
-    for (const auto& [name, value] : model.further_parameters)
-      parameters.push_back(fmt::format("{} = {:.4g}", name, value));
     table.rows.push_back({{model.model},
-                          {fmt::format("{:.3f}", model.nll)},
-                          {model.p_chance ? p_value(*model.p_chance) : "not tested"},
-                          {fmt::format("{:.1f}", model.aic)},
-                          {fmt::format("{:.1f}", model.bic)},
-                          {fmt::format("{}", fmt::join(parameters, ", "))}});
+                          {parameters_text(model, participant)},
+                          {decimal(model.nll, 3)},
+                          {decimal(model.ssd, 4)},
+                          {decimal(model.aad, 3)},
+                          {model.pva ? decimal(*model.pva, 1) + "%" : "–"},
+                          {decimal(model.aic, 1)},
+                          {decimal(model.bic, 1)},
+                          {model.p_chance ? p_value(*model.p_chance) : "not tested"}});
   }
   return table;
+}
+
+Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
+  std::string text = fmt::format(
+      "The fits minimise {}. NLL is the negative log-likelihood. SSD and AAD are the summed squared and the average "
+      "absolute deviation from the observed shares, and PVA is the variance that the model accounts for. Higher PVA is "
+      "better; for the rest, lower is.",
+      loss_name(settings));
+  if (std::ranges::any_of(test.models, [](const ModelResult& model) { return model.c.has_value(); })) {
+    text += " The parameter c is the sensitivity to differences between items.";
+  }
+  if (std::ranges::any_of(test.models, [](const ModelResult& model) { return std::isinf(model.nll); })) {
+    text += " An infinite NLL means that the fit rules out an answer that was given.";
+  }
+  if (settings.least_squares) text += " NLL, AIC and BIC are taken at the least-squares fit, not at their own best.";
+  if (!test.strategy_aic.empty()) {
+    text += fmt::format(" The label by AIC is “{}”, and by BIC “{}”.", test.strategy_aic, test.strategy_bic);
+  }
+  return {text};
 }
 
 void add_figures(Document& document, Figures figures) {
   if (!figures.empty()) document.blocks.emplace_back(std::move(figures));
 }
 
-void add_evidence(Document& document, const PhaseResult& test, const Participant& participant,
+void add_evidence(Document& document, const PhaseResult& test, const ParticipantResult& result,
                   const AnalysisSettings& settings) {
+  const Participant& participant = result.participant;
   auto& blocks = document.blocks;
   blocks.emplace_back(Heading{test_name(test) + ": how well the models fit"});
   Figures nulls = null_figures(test, settings);
   if (!nulls.empty()) {
-    blocks.emplace_back(Paragraph{
-        fmt::format("Each model was fitted to the {}, and again to each of {} of those answers among the items. "
-                    "The grey shapes show the shuffles: what luck alone would give.",
-                    counted(test.trials, "actual answer"), counted(settings.permutations, "shuffle"))});
+    const std::string shuffles = counted(settings.permutations, "shuffle");
+    const std::string method =
+        result.group_size > 0
+            ? fmt::format("the mean answers, and again to the mean after each of {} within every person", shuffles)
+            : fmt::format("the {}, and again to each of {} of those answers among the items",
+                          counted(test.trials, "actual answer"), shuffles);
+    blocks.emplace_back(Paragraph{fmt::format(
+        "Each model was fitted to {}. The grey shapes show the shuffles: what luck alone would give.", method)});
   }
   add_figures(document, std::move(nulls));
   add_figures(document, weight_figures(test, participant, settings));
-  blocks.emplace_back(fits_table(test));
-  blocks.emplace_back(Paragraph{fmt::format(
-      "Lower misfit, AIC and BIC are better; c is the sensitivity to differences between items. The label by AIC is "
-      "“{}”, and by BIC “{}”.",
-      test.strategy_aic, test.strategy_bic)});
+  blocks.emplace_back(fits_table(test, participant));
+  blocks.emplace_back(fits_key(test, settings));
+  add_profiles(document, test, participant);
+}
+
+std::string page_title(const ParticipantResult& result) {
+  if (result.group_size > 0) return group_title(result);
+  return fmt::format("{} {}", result.participant.origin == Origin::simulated ? "Simulated participant" : "Participant",
+                     result.participant.id);
+}
+
+// A notice that several segments share is given once.
+void add_segment_notices(std::vector<std::string>& notices, const ParticipantResult& result) {
+  std::map<std::string, std::vector<std::string>> segments;
+  for (const PhaseResult& phase : result.phases) {
+    if (phase.role != Role::training) continue;
+    for (const std::string& notice : phase.notices) segments[notice].push_back(phase.segment);
+  }
+  for (const auto& [notice, numbers] : segments) {
+    notices.push_back(fmt::format("Training ({}): {}", fmt::join(numbers, ", "), notice));
+  }
 }
 
 std::string subtitle(const Participant& participant) {
@@ -170,9 +227,17 @@ std::string subtitle(const Participant& participant) {
 
 void add_findings(Document& document, const ParticipantResult& result, std::span<const PhaseResult* const> tests) {
   auto& blocks = document.blocks;
-  for (const PhaseResult* test : tests) blocks.emplace_back(finding(*test));
-  if (tests.empty())
+  for (const PhaseResult* test : tests) {
+    blocks.emplace_back(finding(*test));
+    if (const auto warning = single_feature_warning(*test, result.participant)) blocks.emplace_back(*warning);
+  }
+  if (result.phases.empty())
     blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
+  if (result.group_size > 0) {
+    blocks.emplace_back(Callout{Tone::warning,
+                                "A group's mean, not a person",
+                                {"Averaged answers can favour a model that describes nobody in the group."}});
+  }
   if (const auto warning = origin_warning(result.participant.origin)) blocks.emplace_back(*warning);
   if (!result.excluded.empty()) {
     blocks.emplace_back(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
@@ -182,18 +247,16 @@ void add_findings(Document& document, const ParticipantResult& result, std::span
   for (const PhaseResult* test : tests) {
     for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
   }
+  add_segment_notices(notices, result);
   if (!notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
-  if (!tests.empty()) blocks.emplace_back(what_a_label_is_worth());
+  if (!result.phases.empty()) blocks.emplace_back(what_a_label_is_worth());
 }
 
 }  // namespace
 
 Document participant_report(const ParticipantResult& result, const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
-  Document document{
-      fmt::format("{} {}", participant.origin == Origin::simulated ? "Simulated participant" : "Participant",
-                  participant.id),
-      subtitle(participant)};
+  Document document{page_title(result), subtitle(participant)};
 
   // Categorization is what most studies are about, so it leads.
   std::vector<const PhaseResult*> tests;
@@ -211,8 +274,9 @@ Document participant_report(const ParticipantResult& result, const AnalysisSetti
   add_figures(document, std::move(behaviour));
 
   for (const PhaseResult* test : tests) {
-    if (!test->models.empty()) add_evidence(document, *test, participant, settings);
+    if (!test->models.empty()) add_evidence(document, *test, result, settings);
   }
+  add_segments(document, result, settings);
   return document;
 }
 

@@ -10,7 +10,9 @@
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts.hpp"
 #include "runtime/report/html.hpp"
+#include "runtime/report/label_counts.hpp"
 #include "runtime/report/participant_report.hpp"
+#include "runtime/report/segment_report.hpp"
 #include "runtime/report/wording.hpp"
 
 namespace kindred::report {
@@ -18,17 +20,22 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view pages_folder = "participants";
+constexpr std::string_view person_prefix = "p-";
+constexpr std::string_view mean_prefix = "mean-";
 
-using LabelCounts = std::map<std::string, std::size_t>;
+std::string page_path(std::string_view prefix, std::string_view id) {
+  constexpr std::size_t longest = 40;
+  std::string name(id.substr(0, longest));
+  for (char& letter : name) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    if ((letter < 'a' || letter > 'z') && (letter < '0' || letter > '9') && letter != '_') letter = '-';
+  }
+  // A name that had to change gets a dot, which no unchanged one has, and the ID's checksum. The prefix rules out CON.
+  if (name != id) name += "." + checksum(id).substr(0, 12);
+  return fmt::format("{}/{}{}.html", pages_folder, prefix, name);
+}
 
-// The labels of one test. Excluded people are not counted.
-struct TestCounts {
-  std::string name;
-  std::size_t by_aic = 0;  // how many labels come from AIC, for want of shuffles
-  LabelCounts all;
-  std::map<std::string, LabelCounts> by_condition;
-};
-
+// Excluded people are not counted.
 std::vector<TestCounts> count_labels(const StudyResult& study) {
   std::vector<TestCounts> tests;
   for (const Role role : {Role::categorization, Role::recognition}) {
@@ -37,28 +44,11 @@ std::vector<TestCounts> count_labels(const StudyResult& study) {
         if (test.role != role) continue;
         auto counts = std::ranges::find(tests, test_name(test), &TestCounts::name);
         if (counts == tests.end()) counts = tests.insert(counts, {test_name(test)});
-        if (!result.excluded.empty() || label_of(test).empty()) continue;
-        ++counts->all[label_of(test)];
-        ++counts->by_condition[result.participant.condition][label_of(test)];
-        if (test.strategy.empty()) ++counts->by_aic;
+        if (result.excluded.empty()) counts->add(test, result.participant.condition);
       }
     }
   }
   return tests;
-}
-
-// One part for each label that could be given, in a fixed order.
-Stack stack_of(std::string name, const LabelCounts& counts, const TestCounts& test, const AnalysisSettings& settings) {
-  Stack stack{std::move(name)};
-  const auto add = [&](const std::string& label, Colour colour) {
-    stack.parts.push_back({label, counts.contains(label) ? counts.at(label) : 0, colour});
-  };
-  for (std::size_t i = 0; i < settings.models.size(); ++i) {
-    if (i < 2 || test.all.contains(settings.models[i])) add(settings.models[i], series_colour(i));
-  }
-  add(std::string(comparable_label), colours::slate);
-  add(std::string(chance_label), colours::grey);
-  return stack;
 }
 
 std::vector<Stack> stacks_of(const TestCounts& test, const AnalysisSettings& settings) {
@@ -70,13 +60,13 @@ std::vector<Stack> stacks_of(const TestCounts& test, const AnalysisSettings& set
   return stacks;
 }
 
-std::string summary_of(const TestCounts& test, const AnalysisSettings& settings) {
-  std::vector<std::string> parts;
-  for (const Datum& part : stack_of("", test.all, test, settings).parts) {
-    parts.push_back(fmt::format("{} {}", *part.value, part.label));
+Callout summary_of(const TestCounts& test, const AnalysisSettings& settings) {
+  Callout summary{Tone::finding, fmt::format("{}: {}", test.name, label_summary(test, settings))};
+  if (test.single_feature > 0) {
+    summary.lines.push_back(fmt::format(
+        "For {} of them, a single feature explains the answers about as well as the models do.", test.single_feature));
   }
-  return fmt::format("{}: {}{}", test.name, fmt::join(parts, ", "),
-                     test.by_aic > 0 ? fmt::format(" ({} by AIC, without shuffles)", test.by_aic) : "");
+  return summary;
 }
 
 Table counts_table(const std::string& test, std::span<const Stack> stacks) {
@@ -107,19 +97,23 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
   if (figures.empty()) return;
   document.blocks.emplace_back(Heading{"Strategy shares"});
   document.blocks.emplace_back(
-      Paragraph{"The prototype model compares an item with each category's most typical member, and the exemplar model "
+      Paragraph{"Prototype models compare an item with each category's most typical member, and exemplar models "
                 "with the examples seen in training. “Comparable” means that the answers do not tell the models apart, "
                 "and “chance” that no model fits them clearly better than luck would."});
   document.blocks.emplace_back(std::move(figures));
   document.blocks.insert(document.blocks.end(), tables.begin(), tables.end());
 }
 
-Cell link_to(const Participant& participant) { return {participant.id, participant_page(participant.id)}; }
+Cell link_to(const ParticipantResult& result) {
+  const std::string& id = result.participant.id;
+  if (result.group_size == 0) return {id, participant_page(id)};
+  return {group_title(result), page_path(mean_prefix, id)};
+}
 
 Table exclusions_table(const StudyResult& study) {
   Table table{{"Participant", "Reason"}, 2};
   for (const ParticipantResult& result : study.participants) {
-    if (!result.excluded.empty()) table.rows.push_back({link_to(result.participant), {result.excluded}});
+    if (!result.excluded.empty()) table.rows.push_back({link_to(result), {result.excluded}});
   }
   return table;
 }
@@ -137,15 +131,17 @@ void drop_empty_columns(Table& table) {
   }
 }
 
-Table participants_table(const StudyResult& study, std::span<const TestCounts> tests) {
-  Table table{{"Participant", "Condition"}};
+// For people or for means.
+Table labels_table(std::string heading, std::span<const ParticipantResult> results, std::span<const TestCounts> tests) {
+  Table table{{std::move(heading), "Condition"}};
   for (const TestCounts& test : tests) table.columns.push_back(test.name);
   table.columns.emplace_back("Note");
-  for (const ParticipantResult& result : study.participants) {
-    std::vector<Cell> row{link_to(result.participant), {result.participant.condition}};
+  for (const ParticipantResult& result : results) {
+    std::vector<Cell> row{link_to(result), {result.participant.condition}};
     for (const TestCounts& test : tests) {
       const auto found = std::ranges::find(result.phases, test.name, test_name);
       row.push_back({found == result.phases.end() ? "" : label_of(*found)});
+      if (found != result.phases.end() && found->single_feature) row.back().text += " (or one feature)";
     }
     const bool noticed = !result.notices.empty() ||
                          std::ranges::any_of(result.phases, [](const auto& test) { return !test.notices.empty(); });
@@ -173,28 +169,31 @@ void remove_other_pages(const fs::path& folder, const std::set<fs::path>& curren
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
     if (current.contains(entry.path()) || entry.path().extension() != ".html" || !entry.is_regular_file()) continue;
-    const bool named_by_us = entry.path().filename().string().starts_with("p-");
+    const std::string name = entry.path().filename().string();
+    const bool named_by_us = name.starts_with(person_prefix) || name.starts_with(mean_prefix);
     if (named_by_us && read_file(entry).find(generator_tag) != std::string::npos) fs::remove(entry);
   }
 }
 
 }  // namespace
 
-std::string participant_page(std::string_view id) {
-  constexpr std::size_t longest = 40;
-  std::string name(id.substr(0, longest));
-  for (char& letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    if ((letter < 'a' || letter > 'z') && (letter < '0' || letter > '9') && letter != '_') letter = '-';
-  }
-  // A name that had to change gets a dot, which no unchanged one has, and the ID's checksum. The prefix rules out CON.
-  if (name != id) name += "." + checksum(id).substr(0, 12);
-  return fmt::format("{}/p-{}.html", pages_folder, name);
-}
+std::string participant_page(std::string_view id) { return page_path(person_prefix, id); }
 
 std::string study_summary(const StudyResult& study) {
   std::string summary = head_count(study);
-  for (const TestCounts& test : count_labels(study)) summary += '\n' + summary_of(test, study.settings);
+  for (const TestCounts& test : count_labels(study)) {
+    const Callout callout = summary_of(test, study.settings);
+    summary += '\n' + callout.title;
+    for (const std::string& line : callout.lines) summary += "\n  " + line;
+  }
+  for (const std::string& line : segment_summary(study)) summary += '\n' + line;
+  for (const ParticipantResult& mean : study.group_means) {
+    for (const PhaseResult& test : mean.phases) {
+      if (test.role == Role::training) continue;
+      summary += fmt::format("\n{}, {}: {}{}", group_title(mean), test_title(test.role, test.segment), label_of(test),
+                             test.strategy.empty() ? " (by AIC)" : "");
+    }
+  }
   return summary;
 }
 
@@ -207,20 +206,29 @@ Document study_report(const StudyResult& study) {
   Document document{one_study && !first.study.empty() ? "Study report: " + first.study : "Study report",
                     head_count(study)};
   auto& blocks = document.blocks;
-  if (tests.empty())
+  const std::vector<std::string> segments = segment_summary(study);
+  if (tests.empty() && segments.empty())
     blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there are no labels."});
-  for (const TestCounts& test : tests) blocks.emplace_back(Callout{Tone::finding, summary_of(test, study.settings)});
+  for (const TestCounts& test : tests) blocks.emplace_back(summary_of(test, study.settings));
+  if (!segments.empty()) blocks.emplace_back(Callout{Tone::finding, "From the start of training to its end", segments});
   if (const auto warning = origin_warning(first.origin)) blocks.emplace_back(*warning);
-  if (!tests.empty()) blocks.emplace_back(what_a_label_is_worth());
+  if (!tests.empty() || !segments.empty()) blocks.emplace_back(what_a_label_is_worth());
   if (!study.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", study.notices});
   add_shares(document, tests, study.settings);
+  add_study_segments(document, study);
+  if (!study.group_means.empty()) {
+    blocks.emplace_back(Heading{"Group means"});
+    blocks.emplace_back(
+        Paragraph{"These are fits to averaged answers. They are not people, and are in no count above."});
+    blocks.emplace_back(labels_table("Group", study.group_means, tests));
+  }
   if (!exclusions.rows.empty()) {
     blocks.emplace_back(Heading{"Excluded"});
     blocks.emplace_back(Paragraph{"These participants are in the tables, but not in the counts above."});
     blocks.emplace_back(std::move(exclusions));
   }
   blocks.emplace_back(Heading{"Participants"});
-  blocks.emplace_back(participants_table(study, tests));
+  blocks.emplace_back(labels_table("Participant", study.participants, tests));
   blocks.emplace_back(Heading{"Settings"});
   blocks.emplace_back(settings_table(study.settings));
   blocks.emplace_back(
@@ -231,10 +239,12 @@ Document study_report(const StudyResult& study) {
 
 void write_reports(const StudyResult& study, const fs::path& folder) {
   std::set<fs::path> pages;
-  for (const ParticipantResult& result : study.participants) {
-    const fs::path page = folder / participant_page(result.participant.id);
-    replace_file(page, to_html(participant_report(result, study.settings)));
-    pages.insert(page);
+  for (const auto* results : {&study.participants, &study.group_means}) {
+    for (const ParticipantResult& result : *results) {
+      const fs::path page = folder / link_to(result).link;
+      replace_file(page, to_html(participant_report(result, study.settings)));
+      pages.insert(page);
+    }
   }
   replace_file(folder / study_report_file, to_html(study_report(study)));
   remove_other_pages(folder / pages_folder, pages);

@@ -16,10 +16,11 @@ inline constexpr std::string_view study_report_file = "report.html";
 std::string participant_page(std::string_view id);
 
 Document study_report(const StudyResult& study);
-// The head count, and a line for each test with how many of the included participants have each label.
+// The head count, and a line for each test with how many of the included participants have each label;
+// then the first and last training segments, and the group means.
 std::string study_summary(const StudyResult& study);
 
-// Writes the study's page and each participant's, and removes participants' pages that an earlier analysis left there.
+// Writes the study's page and each participant's and group mean's, and removes those that an earlier analysis left.
 void write_reports(const StudyResult& study, const std::filesystem::path& folder);
 
 }  // namespace kindred::report

@@ -11,6 +11,7 @@ namespace {
 // What the two classic accounts say that a person does. Other models are named without a gloss.
 std::string account(const std::string& model, Role role) {
   const std::string base = model.substr(0, model.find('+'));
+  if (base == "rule") return " In that model, a person answers by a single feature.";
   if (base != "prototype" && base != "exemplar") return "";
   return fmt::format(
       " In that model, a person {} by how much it resembles {}.",
@@ -40,6 +41,29 @@ Callout winner(const PhaseResult& test, const std::string& name) {
                                               "usually does on shuffled answers.")}};
 }
 
+Callout verdict(const PhaseResult& test) {
+  const std::string name = test_name(test);
+  const std::string& label = label_of(test);
+  const bool shuffled = !test.strategy.empty();
+  if (label.empty()) return {Tone::warning, name + ": no model could be fitted."};
+  if (label == chance_label) {
+    return {.title = name + ": no strategy stands out from chance.",
+            .lines = {fmt::format("{} The person may have guessed, or used a strategy that was not fitted.",
+                                  shuffled ? "The label is “chance”: these answers were not fitted clearly better than "
+                                             "the same answers shuffled."
+                                           : "The label by AIC is “chance”; the answers were not shuffled.")}};
+  }
+  if (label != comparable_label) return winner(test, name);
+  std::string reason = "The label by AIC is “comparable”; the answers were not shuffled.";
+  if (shuffled) {
+    reason = fmt::format("The label is “comparable”: {}", test.p_first_better
+                                                              ? "the answers are better than chance, but the two fits "
+                                                                "differ no more than they do on shuffled answers."
+                                                              : "both models predict every answer.");
+  }
+  return {.title = name + ": these answers do not tell the models apart.", .lines = {reason}};
+}
+
 }  // namespace
 
 std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
@@ -67,31 +91,44 @@ std::string capitalised(std::string text) {
 
 std::string test_name(const PhaseResult& test) { return capitalised(test_title(test.role, test.segment)); }
 
+std::string decimal(double value, int places) {
+  return std::isinf(value) ? "infinite" : fmt::format("{:.{}f}", value, places);
+}
+
+std::string_view loss_name(const AnalysisSettings& settings) { return settings.least_squares ? "SSD" : "NLL"; }
+
+std::string group_title(const ParticipantResult& mean) {
+  const Participant& group = mean.participant;
+  return fmt::format("Mean of {}{}", people(mean.group_size, group.origin),
+                     group.condition.empty() ? "" : " in condition " + group.condition);
+}
+
 const std::string& label_of(const PhaseResult& test) {
   return test.strategy.empty() ? test.strategy_aic : test.strategy;
 }
 
 Callout finding(const PhaseResult& test) {
-  const std::string name = test_name(test);
-  const std::string& label = label_of(test);
-  const bool shuffled = !test.strategy.empty();
-  if (label.empty()) return {Tone::warning, name + ": no model could be fitted."};
-  if (label == chance_label) {
-    return {.title = name + ": no strategy stands out from chance.",
-            .lines = {fmt::format("{} The person may have guessed, or used a strategy that was not fitted.",
-                                  shuffled ? "The label is “chance”: these answers were not fitted clearly better than "
-                                             "the same answers shuffled."
-                                           : "The label by AIC is “chance”; the answers were not shuffled.")}};
+  Callout callout = verdict(test);
+  if (test.models.size() > 2) {
+    callout.lines.push_back(
+        fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters.{}",
+                    test.models.size(), std::ranges::min_element(test.models, {}, &ModelResult::fit)->model,
+                    test.strategy.empty() ? "" : " The label compares only the first two."));
   }
-  if (label != comparable_label) return winner(test, name);
-  std::string reason = "The label by AIC is “comparable”; the answers were not shuffled.";
-  if (shuffled) {
-    reason = fmt::format("The label is “comparable”: {}", test.p_first_better
-                                                              ? "the answers are better than chance, but the two fits "
-                                                                "differ no more than they do on shuffled answers."
-                                                              : "both models predict every answer.");
-  }
-  return {.title = name + ": these answers do not tell the models apart.", .lines = {reason}};
+  return callout;
+}
+
+std::optional<Callout> single_feature_warning(const PhaseResult& test, const Participant& participant) {
+  if (!test.single_feature) return std::nullopt;
+  const auto [feature, followed, aic] = *test.single_feature;
+  return Callout{
+      Tone::warning,
+      fmt::format("{}: one feature, “{}”, explains these answers about as well as the models do.", test_name(test),
+                  participant.feature_names.at(feature)),
+      {fmt::format(
+          "{} of the answers follow that feature alone (AIC {:.1f} for that rule). The models can imitate such a "
+          "rule by attending to one feature, so these answers are no evidence that whole items were compared.",
+          percent(followed), aic)}};
 }
 
 Paragraph what_a_label_is_worth() {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "runtime/analysis/result_tables.hpp"
 #include "runtime/common/files.hpp"
@@ -26,21 +27,31 @@ constexpr std::array<ResultFile, 4> result_files{{{"fits.csv", fits_csv},
                                                   {"predictions.csv", predictions_csv},
                                                   {"analysis.json", analysis_json}}};
 
+// Training segments go under one name, so that what they share is said once.
+std::set<std::string> notices_of(const ParticipantResult& result) {
+  std::set<std::string> notices(result.notices.begin(), result.notices.end());
+  for (const PhaseResult& test : result.phases) {
+    const std::string name = test.role == Role::training ? "In training segments" : report::test_name(test);
+    for (const std::string& notice : test.notices) notices.insert(fmt::format("{}: {}", name, notice));
+  }
+  return notices;
+}
+
 // A notice that many participants share is printed once.
 void print_notices(const StudyResult& study) {
   for (const std::string& notice : study.notices) fmt::print(stderr, "Notice: {}\n", notice);
   std::map<std::string, std::vector<std::string>> people;
   for (const ParticipantResult& result : study.participants) {
-    for (const std::string& notice : result.notices) people[notice].push_back(result.participant.id);
-    for (const PhaseResult& test : result.phases) {
-      for (const std::string& notice : test.notices) {
-        people[fmt::format("{}: {}", report::test_name(test), notice)].push_back(result.participant.id);
-      }
-    }
+    for (const std::string& notice : notices_of(result)) people[notice].push_back(result.participant.id);
   }
   for (const auto& [notice, ids] : people) {
     fmt::print(stderr, "Notice for participant {}{}: {}\n", ids.front(),
                ids.size() > 1 ? " and " + report::counted(ids.size() - 1, "other") : "", notice);
+  }
+  for (const ParticipantResult& mean : study.group_means) {
+    for (const std::string& notice : notices_of(mean)) {
+      if (!people.contains(notice)) fmt::print(stderr, "Notice ({}): {}\n", report::group_title(mean), notice);
+    }
   }
 }
 

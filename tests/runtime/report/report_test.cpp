@@ -9,48 +9,18 @@
 #include "runtime/report/participant_report.hpp"
 #include "runtime/report/study_report.hpp"
 #include "runtime/report/wording.hpp"
+#include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::report {
-namespace {
 using testing::example_result;
-
-bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
-std::string page_of(const ParticipantResult& result) { return to_html(participant_report(result, {})); }
-
-std::vector<Point> points_of(const Mark& mark) {
-  if (const auto* line = std::get_if<Line>(&mark)) return line->points;
-  if (const auto* box = std::get_if<Box>(&mark)) return {box->from, box->to};
-  if (const auto* dot = std::get_if<Dot>(&mark)) return {dot->centre};
-  return {std::get<Label>(mark).at};
-}
-
-// Gives the number of figures.
-std::size_t check_marks_lie_inside(const Document& document) {
-  std::size_t count = 0;
-  for (const Block& block : document.blocks) {
-    if (!std::holds_alternative<Figures>(block)) continue;
-    for (const Figure& figure : std::get<Figures>(block)) {
-      ++count;
-      const auto inside = [&](Point point) {
-        return point.x >= 0 && point.x <= figure.drawing.width && point.y >= 0 && point.y <= figure.drawing.height;
-      };
-      CAPTURE(figure.title);
-      CHECK(std::ranges::all_of(figure.drawing.marks,
-                                [&](const Mark& mark) { return std::ranges::all_of(points_of(mark), inside); }));
-    }
-  }
-  return count;
-}
-
-}  // namespace
 
 TEST_CASE("A participant's report opens with the label and then shows all the evidence") {
   const Document document = participant_report(example_result("p1"), {});
   CHECK(std::get<Callout>(document.blocks.at(0)).title ==
         "Categorization: these answers favour the prototype model over the exemplar model.");
-  CHECK(check_marks_lie_inside(document) == 3 + 2 * 5);
+  CHECK(check_marks_lie_inside(document) == 3 + 2 * 7);
   const std::string page = to_html(document);
   for (const char* part :
        {"does not prove", "From 50% correct at the start to 100%", "Categorization: accuracy",
@@ -116,7 +86,7 @@ TEST_CASE("Charts stay inside their frames at the extremes") {
     result.participant.trials.push_back(result.participant.trials[0]);
     result.participant.trials.back().block = block;
   }
-  CHECK(check_marks_lie_inside(participant_report(result, {})) == 2 + 8 + 1 + 8);
+  CHECK(check_marks_lie_inside(participant_report(result, {})) == 2 + 8 + 1 + 8 + 8);
 }
 
 TEST_CASE("Users' text stays text") {
