@@ -70,9 +70,10 @@ void add_analyze(CLI::App& app) {
       ->type_name("VERSION");
   for (const SettingHelp& setting : setting_help()) {
     const auto store = [&text = options.settings, name = setting.name](const std::string& value) {
-      text[name] = value;
+      text[name].append(text[name].empty() ? "" : ",").append(value);
     };
-    command.add_option_function<std::string>("--" + setting.name, store, setting.meaning)->type_name(setting.value);
+    CLI::Option* option = command.add_option_function<std::string>("--" + setting.name, store, setting.meaning);
+    option->type_name(setting.value)->trigger_on_parse(setting.repeatable);
   }
 }
 

@@ -21,6 +21,12 @@ const Exemplar* Design::studied(const Probe& probe) const {
   return found == memory.end() ? nullptr : &*found;
 }
 
+std::vector<bool> Design::old_probes() const {
+  std::vector<bool> old(probes.size());
+  for (std::size_t probe = 0; probe < probes.size(); ++probe) old[probe] = studied(probes[probe]) != nullptr;
+  return old;
+}
+
 std::vector<double> response_totals(std::span<const double> counts, std::size_t responses) {
   std::vector<double> totals(responses);
   for (std::size_t first = 0; first < counts.size(); first += responses) {
@@ -35,6 +41,25 @@ double response_rate_loss(std::span<const double> counts, std::size_t responses)
   double loss = 0;
   for (const double total : totals) loss -= total > 0 ? total * std::log(total / all) : 0;
   return loss;
+}
+
+std::vector<double> response_proportions(std::span<const double> counts, std::size_t responses) {
+  std::vector<double> proportions;
+  for (std::size_t first = 0; first < counts.size(); first += responses) {
+    const auto own = counts.subspan(first, responses);
+    const double total = std::accumulate(own.begin(), own.end(), 0.0);
+    for (const double count : own.first(responses == 2 ? 1 : responses))
+      proportions.push_back(total > 0 ? count / total : 1.0 / responses);
+  }
+  return proportions;
+}
+
+double proportion_variation(std::span<const double> counts, std::size_t responses) {
+  const std::vector<double> proportions = response_proportions(counts, responses);
+  const double mean = std::accumulate(proportions.begin(), proportions.end(), 0.0) / proportions.size();
+  double variation = 0;
+  for (const double proportion : proportions) variation += (proportion - mean) * (proportion - mean);
+  return variation;
 }
 
 std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs) {

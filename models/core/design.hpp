@@ -14,6 +14,7 @@ enum class Task { categorization, recognition };
 struct Exemplar {
   Stimulus features;
   std::vector<double> shares;
+  bool operator==(const Exemplar&) const = default;
 };
 using Memory = std::vector<Exemplar>;
 
@@ -37,6 +38,7 @@ struct Design {
   [[nodiscard]] std::vector<Stimulus> items() const;  // prototypes, exemplars and probes
   // What was learnt about the probe's own item; nothing for a new one.
   [[nodiscard]] const Exemplar* studied(const Probe& probe) const;
+  [[nodiscard]] std::vector<bool> old_probes() const;
   // The categories in order, or "old" then "new".
   [[nodiscard]] std::size_t responses() const { return task == Task::recognition ? 2 : categories(); }
 };
@@ -47,6 +49,11 @@ using Counts = std::vector<double>;
 std::vector<double> response_totals(std::span<const double> counts, std::size_t responses);
 // The negative log-likelihood of the null model, which knows only how often each response was given.
 double response_rate_loss(std::span<const double> counts, std::size_t responses);
+// What Loss::ssd compares with predictions: for each probe, its first response's share or, of more than two, each
+// one's.
+std::vector<double> response_proportions(std::span<const double> counts, std::size_t responses);
+// Their summed squared deviations from their mean.
+double proportion_variation(std::span<const double> counts, std::size_t responses);
 
 // For each feature, the first one that it copies (itself, if it copies none), or nothing if it never varies.
 std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs);

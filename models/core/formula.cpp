@@ -14,9 +14,9 @@ std::size_t row_count(const Design& design) { return design.task == Task::recogn
 
 std::string weight_name(std::size_t feature) { return fmt::format("w{}", feature + 1); }
 
-void Formula::attend(const Parameter& sensitivity) {
-  const std::size_t scale = parameters.size();
-  parameters.push_back(sensitivity);
+void Formula::attend(const std::optional<Parameter>& sensitivity) {
+  const auto scale = sensitivity ? std::optional(parameters.size()) : std::nullopt;
+  if (sensitivity) parameters.push_back(*sensitivity);
   for (std::size_t feature = 0; feature < design.features(); ++feature) {
     inputs.push_back({.scale = scale, .share = parameters.size()});
     parameters.push_back({.name = weight_name(feature), .kind = Parameter::Kind::weight});
@@ -24,7 +24,8 @@ void Formula::attend(const Parameter& sensitivity) {
 }
 
 std::size_t Formula::add(const Parameter& parameter) {
-  inputs.push_back({.scale = parameters.size()});
+  const bool share = parameter.kind == Parameter::Kind::share;
+  inputs.push_back(share ? Input{.share = parameters.size()} : Input{.scale = parameters.size()});
   parameters.push_back(parameter);
   return inputs.size() - 1;
 }
@@ -51,14 +52,21 @@ std::vector<step::ReferenceRows> Formula::exemplar_rows() const {
   return by_memory;
 }
 
-bool Formula::is_distance() const {
+bool Formula::is_logistic() const {
   const auto* similarity = std::get_if<step::SummedSimilarity>(&steps.front());
   const auto single = [](const step::ReferenceRows& rows) {
     return std::ranges::all_of(rows, [](const auto& row) { return row.size() == 1; });
   };
   const auto is_choice = [](const Step& step) { return std::holds_alternative<step::Choice>(step); };
-  return similarity != nullptr && std::ranges::all_of(similarity->by_memory, single) &&
-         std::all_of(steps.begin() + 1, steps.end(), is_choice);
+  return similarity != nullptr && design.euclidean == design.gaussian &&
+         std::ranges::all_of(similarity->by_memory, single) && std::all_of(steps.begin() + 1, steps.end(), is_choice);
+}
+
+bool Formula::has_linear_probability() const {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    return std::holds_alternative<step::AdditiveSimilarity>(step) || std::holds_alternative<step::Rule>(step) ||
+           std::holds_alternative<step::Override>(step);
+  });
 }
 
 std::optional<std::size_t> Formula::find(std::string_view name) const {

@@ -15,6 +15,9 @@ struct Parameter {
     weight,       // attention; the weights sum to 1
     scale,        // its likely values span orders of magnitude
     offset,       // mostly sets the overall rate of a response
+    rate,         // a probability
+    share,        // one of a few that sum to 1
+    discrete,     // a whole number: each value is tried
   };
 
   std::string name;
@@ -46,10 +49,35 @@ using ReferenceRows = std::vector<std::vector<Reference>>;
 // Each row becomes the log of its references' summed similarity. The first inputs are a = c * w.
 struct SummedSimilarity {
   std::vector<ReferenceRows> by_memory;
+  bool spare_rows = false;  // fills a second set of rows, for a Blend
+};
+
+// The same, with 1 - distance as the similarity. The first inputs are the weights.
+struct AdditiveSimilarity {
+  std::vector<ReferenceRows> by_memory;
+};
+
+// Of two rows, the one that a single feature points to gets 1 - error. The inputs are feature, direction and error.
+struct Rule {};
+
+// Similarity becomes input * the row's + (1 - input) * its spare row's.
+struct Blend {
+  std::size_t input;
 };
 
 // Raises each similarity to a power.
 struct Power {
+  std::size_t input;
+  std::vector<bool> probes;  // those that it applies to; empty for all
+};
+
+// Multiplies each row's similarity by an input of its own.
+struct Bias {
+  std::size_t first_input;
+};
+
+// Each similarity S becomes exp(input * S).
+struct Softmax {
   std::size_t input;
 };
 
@@ -61,9 +89,16 @@ struct Threshold {
   std::size_t input;
 };
 
+// After the choice: with the input as its probability, the response is drawn from a fixed distribution instead.
+struct Override {
+  std::size_t input;
+  std::vector<std::vector<double>> distributions;  // for each probe; an empty one leaves that probe alone
+};
+
 }  // namespace step
 
-using Step = std::variant<step::SummedSimilarity, step::Power, step::Choice, step::Threshold>;
+using Step = std::variant<step::SummedSimilarity, step::AdditiveSimilarity, step::Rule, step::Blend, step::Power,
+                          step::Bias, step::Softmax, step::Choice, step::Threshold, step::Override>;
 
 // A model applied to a design: all that the kernels need to know about either.
 struct Formula {
@@ -71,17 +106,20 @@ struct Formula {
   std::vector<Parameter> parameters;
   std::vector<Input> inputs;
   std::vector<Step> steps;
+  std::size_t similarity_steps = 0;  // how many come from the base model
   bool compares_prototypes = false;  // and nothing else, so that log-similarity is proportional to c
 
-  // Declares w1...wn, and makes the first inputs each weight times the sensitivity.
-  void attend(const Parameter& sensitivity);
+  // Declares w1...wn, and makes the first inputs each weight times the sensitivity, if there is one.
+  void attend(const std::optional<Parameter>& sensitivity);
   // Declares a parameter, and returns the input that carries it.
   std::size_t add(const Parameter& parameter);
 
   [[nodiscard]] std::vector<step::ReferenceRows> prototype_rows() const;
   [[nodiscard]] std::vector<step::ReferenceRows> exemplar_rows() const;
-  // Whether the rows so far are plain distances: each has a single reference, and only a choice follows.
-  [[nodiscard]] bool is_distance() const;
+  // Whether the log-odds are linear in a = c * w.
+  [[nodiscard]] bool is_logistic() const;
+  // Whether a probability is linear in some parameter, and so can reach 0 at a bound.
+  [[nodiscard]] bool has_linear_probability() const;
   // The parameter's place in `parameters`.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
 };

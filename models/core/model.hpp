@@ -13,18 +13,29 @@ struct Component {
   std::string meaning;
   std::string source;
   std::vector<Parameter> parameters;
-  // Adds the steps that make or change similarities. It is handed the parameters declared above.
+  bool recognition = false;  // whether it has a form for that task
+  // Modifiers that it cannot be combined with, and why.
+  std::vector<std::pair<std::string, std::string>> clashes;
+
+  // These add its steps, before and after the response is chosen. They are handed the parameters declared above, and
+  // throw InputError with the reason if the design does not suit.
   void (*similarity)(Formula&, const std::vector<Parameter>&) = nullptr;
+  void (*after_choice)(Formula&, const std::vector<Parameter>&) = nullptr;
+  // Why the test's items cannot tell its parameters apart; empty if they can.
+  std::string (*unidentifiable)(const Design&) = nullptr;
 };
 
 // A base and its modifiers, in the order in which they apply.
 class Model {
  public:
-  explicit Model(std::vector<const Component*> parts) : parts_(std::move(parts)) {}
+  explicit Model(std::vector<const Component*> parts);  // throws InputError if two clash
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool has_form_for(Task task) const;
   // Throws InputError, with the reason, where the model means nothing on this design.
   [[nodiscard]] Formula formula(const Design& design) const;
+  // Throws the same where it could be applied but not fitted.
+  void check_identifiable(const Design& design) const;
 
  private:
   std::vector<const Component*> parts_;
@@ -33,5 +44,11 @@ class Model {
 // The parameters that several models share.
 Parameter sensitivity_parameter();
 Parameter threshold_parameter();
+Parameter guess_parameter();
+
+// With probability `guess`, each response is equally likely.
+void add_guessing(Formula& formula, const Parameter& guess);
+// For models that count matching features. Throws InputError for any other design.
+void require_feature_matches(const Design& design);
 
 }  // namespace kindred::models

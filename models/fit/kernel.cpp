@@ -27,6 +27,8 @@ namespace kindred::models::HWY_NAMESPACE {
 
 #include "models/fit/simd/lanes.hpp"
 #include "models/fit/simd/similarity.hpp"
+#include "models/fit/simd/product_tables.hpp"
+#include "models/fit/simd/matching.hpp"
 #include "models/fit/simd/response.hpp"
 #include "models/fit/simd/objective.hpp"
 #include "models/fit/simd/bounded_step.hpp"

@@ -55,6 +55,9 @@ std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision)
 // Above this sensitivity, products of similarities leave single precision's range and slower code takes over.
 inline constexpr double rough_sensitivity_limit = 160;
 
+// Stands in for the similarity of an additive model or a rule where it is exactly 0.
+inline constexpr double least_similarity = 1e-150;
+
 // Many fixed points' costs, for scoring them all by multiplication alone: a score is a weighted sum of the table's
 // rows. Points come in families, and only a family's best is reported.
 struct CostTable {

@@ -28,7 +28,7 @@ double attention_unit(const Design& design, std::size_t feature) {
   const auto value = [feature](const Stimulus& item) { return item[feature]; };
   const std::vector<Stimulus> items = design.items();
   const auto [low, high] = std::ranges::minmax_element(items, {}, value);
-  return value(*high) > value(*low) ? 1 / (value(*high) - value(*low)) : 1;
+  return value(*high) > value(*low) ? std::pow(value(*high) - value(*low), design.gaussian ? -2 : -1) : 1;
 }
 
 double sensitivity_unit(const Design& design) {
@@ -50,45 +50,55 @@ double Term::at(std::span<const double> x) const {
   return scaled * x[*share] / std::accumulate(group.begin(), group.end(), 0.0);
 }
 
-Problem::Problem(std::vector<Part> parts, double max_c) : attention_budget_(merged_budget(parts, max_c)) {
-  const std::vector<Term> weights = place_weights(parts.front(), attention_budget_);
+Problem::Problem(std::vector<Part> parts, double max_c, Loss loss)
+    : loss_(loss), attention_budget_(merged_budget(parts, max_c)) {
+  const std::vector<Term> weights = place_shares(parts.front(), Kind::weight, attention_budget_);
+  attention_size_ = coordinates_.size();
   for (Part& part : parts) add_block(std::move(part), weights, max_c);
   if (attention_size_ > 0) blocks_.front().free_parameters += attention_budget_ ? attention_size_ : attention_size_ - 1;
 }
 
-std::vector<Term> Problem::place_weights(const Part& part, std::optional<double> budget) {
-  std::vector<Term> weights;
+// For the parameters of one kind, which sum to 1.
+std::vector<Term> Problem::place_shares(const Part& part, Kind kind, std::optional<double> budget) {
+  std::vector<Term> shares;
   std::vector<std::size_t> free;
   double unclaimed = 1;
+  double least = 0;
   for (const Parameter& parameter : part.formula.parameters) {
-    if (parameter.kind != Kind::weight) continue;
+    if (parameter.kind != kind) continue;
     const auto fixed = part.fixed.find(parameter.name);
-    if (fixed == part.fixed.end()) free.push_back(weights.size());
-    weights.push_back({.factor = fixed == part.fixed.end() ? 0 : fixed->second});
-    unclaimed -= weights.back().factor;
+    if (fixed == part.fixed.end()) free.push_back(shares.size());
+    shares.push_back({.factor = fixed == part.fixed.end() ? 0 : fixed->second});
+    unclaimed -= shares.back().factor;
+    least = parameter.low;
   }
-  unclaimed = std::max(unclaimed, 0.0);
   if (!budget && (free.size() == 1 || unclaimed < 1e-12)) {
-    for (const std::size_t weight : free) weights[weight].factor = unclaimed;
-    return weights;
+    for (const std::size_t share : free) shares[share].factor = std::max(unclaimed, least);
+    return shares;
   }
-  attention_size_ = free.size();
-  for (const std::size_t weight : free) {
+  const CoordinateRange group{coordinates_.size(), free.size()};
+  for (const std::size_t share : free) {
     const std::size_t place = coordinates_.size();
-    weights[weight] = budget ? Term{.scale = place} : Term{unclaimed, std::nullopt, place, {0, free.size()}};
-    const double unit = attention_unit(part.formula.design, weight);
-    coordinates_.push_back({0, budget.value_or(1000 * unit), Kind::weight, unit});
+    shares[share] = budget ? Term{.scale = place} : Term{unclaimed, std::nullopt, place, group};
+    const double unit = kind == Kind::weight ? attention_unit(part.formula.design, share) : 1;
+    coordinates_.push_back({least, budget.value_or(1000 * unit), kind, unit});
   }
-  return weights;
+  return shares;
 }
 
 void Problem::add_block(Part part, const std::vector<Term>& weights, double max_c) {
+  const std::size_t before = coordinates_.size();
+  const std::vector<Term> shares = place_shares(part, Kind::share, std::nullopt);
   Block block{.formula = std::move(part.formula), .first_count = count_size_};
+  if (coordinates_.size() > before) block.free_parameters = coordinates_.size() - before - 1;
   auto weight = weights.begin();
+  auto share = shares.begin();
   for (const Parameter& parameter : block.formula.parameters) {
     const bool sensitivity = parameter.kind == Kind::sensitivity;
     if (parameter.kind == Kind::weight) {
       block.parameters.push_back(*weight++);
+    } else if (parameter.kind == Kind::share) {
+      block.parameters.push_back(*share++);
     } else if (const auto fixed = part.fixed.find(parameter.name); fixed != part.fixed.end()) {
       block.parameters.push_back({.factor = fixed->second});
     } else if (sensitivity && attention_budget_) {
@@ -102,10 +112,10 @@ void Problem::add_block(Part part, const std::vector<Term>& weights, double max_
       ++block.free_parameters;
     }
   }
-  for (const auto& [scale, share] : block.formula.inputs) {
-    block.inputs.push_back(
-        product(scale ? block.parameters[*scale] : Term{}, share ? block.parameters[*share] : Term{}));
-  }
+  const auto term = [&](std::optional<std::size_t> parameter) {
+    return parameter ? block.parameters[*parameter] : Term{};
+  };
+  for (const Input& input : block.formula.inputs) block.inputs.push_back(product(term(input.scale), term(input.share)));
   count_size_ += block.formula.design.probes.size() * block.formula.design.responses();
   blocks_.push_back(std::move(block));
 }
@@ -132,8 +142,9 @@ double Problem::sensitivity_at(std::span<const double> x) const {
   return largest;
 }
 
-// Distances are linear in a, which makes the choice a logistic regression.
-bool Problem::is_convex() const { return attention_budget_ && blocks_.front().formula.is_distance(); }
+bool Problem::is_convex() const {
+  return attention_budget_ && loss_ == Loss::nll && blocks_.front().formula.is_logistic();
+}
 
 Problem Problem::limited_to(double max_c) const {
   Problem limited = *this;

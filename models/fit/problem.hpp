@@ -10,6 +10,10 @@ namespace kindred::models {
 using Kind = Parameter::Kind;
 using NamedValues = std::map<std::string, double>;
 
+// The negative log-likelihood, or the summed squared deviations of response proportions: of the first response if
+// there are two, otherwise of all.
+enum class Loss { nll, ssd };
+
 // What the solver moves.
 struct Coordinate {
   double low = 0;
@@ -56,7 +60,11 @@ struct Block {
 // as the first block fixes them, and nothing else.
 class Problem {
  public:
-  Problem(std::vector<Part> parts, double max_c);
+  Problem(std::vector<Part> parts, double max_c, Loss loss = Loss::nll);
+
+  [[nodiscard]] Loss loss() const { return loss_; }
+  // The kernels multiply the loss by this, so that one set of tolerances serves both losses.
+  [[nodiscard]] double loss_scale() const { return loss_ == Loss::ssd ? 50 : 1; }
 
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }
@@ -77,9 +85,10 @@ class Problem {
   [[nodiscard]] std::vector<double> parameters_at(std::span<const double> x, std::size_t block) const;
 
  private:
-  std::vector<Term> place_weights(const Part& part, std::optional<double> budget);
+  std::vector<Term> place_shares(const Part& part, Kind kind, std::optional<double> budget);
   void add_block(Part part, const std::vector<Term>& weights, double max_c);
 
+  Loss loss_;
   std::vector<Block> blocks_;
   std::vector<Coordinate> coordinates_;
   std::size_t count_size_ = 0;

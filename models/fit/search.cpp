@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kindred::models {
 namespace {
@@ -40,7 +41,12 @@ class Quest {
         graded_(scores.first(library.graded_families()), 0),
         gated_(scores.subspan(library.graded_families()), library.graded_families()) {
     for (const Block& block : problem.blocks()) {
-      null_loss_ += response_rate_loss(block.counts_in(counts), block.formula.design.responses());
+      const auto own = block.counts_in(counts);
+      const Design& design = block.formula.design;
+      null_nll_ += response_rate_loss(own, design.responses());
+      if (problem.loss() == Loss::nll) continue;
+      null_ssd_ += proportion_variation(own, design.responses());
+      trials_each_ = std::accumulate(own.begin(), own.end(), 0.0) / design.probes.size();
     }
   }
 
@@ -50,12 +56,15 @@ class Quest {
     if (losses_.empty()) return take(graded_, 1, any_score, points);
 
     const double effort = problem_.has(Kind::scale) ? 4 : 1;
-    const double gain = null_loss_ - best_.loss;
+    // Near even odds, a squared deviation costs about twice its item's trials in log-likelihood.
+    const double gain = problem_.loss() == Loss::nll
+                            ? null_nll_ - best_.loss
+                            : 2 * trials_each_ * (null_ssd_ - best_.loss / problem_.loss_scale());
     const double signal = std::clamp(gain - 8, 0.0, 20.0);  // beyond what luck gives
     const double dissent = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + 0.02; });
     const std::size_t before = points.size();
     take(graded_, effort * std::min(5.0, 1 + dissent / 2) + 2 * signal, any_score, points);
-    take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_loss_ + 4 * effort, points);
+    take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_nll_ + 4 * effort, points);
     if (points.size() > before) return;
 
     const double hops = std::min({6 * dissent, 16 * (effort - 1) + 10 * signal, hops_ + 8.0});
@@ -105,7 +114,9 @@ class Quest {
   Ranking graded_;
   Ranking gated_;
   std::size_t hops_ = 0;
-  double null_loss_ = 0;
+  double null_nll_ = 0;
+  double null_ssd_ = 0;
+  double trials_each_ = 0;
   std::vector<double> losses_;
   std::vector<Fit> unfinished_;
   Fit best_{.loss = std::numeric_limits<double>::infinity()};
@@ -129,7 +140,7 @@ Finalists explore(const Problem& problem, const StartLibrary& library, std::span
 
   const auto kernel = make_kernel(problem, Precision::rough);
   // Valleys curve, and so promise too little, wherever coordinates multiply each other.
-  const bool curved = problem.has(Kind::scale) || problem.has(Kind::sensitivity);
+  const bool curved = problem.has(Kind::scale) || problem.has(Kind::sensitivity) || problem.has(Kind::rate);
   const DescentOptions options{.tolerance = 2e-3, .damping = 1, .max_steps = 60, .patience = curved ? 20.0 : 4.0};
   while (!open.empty()) {
     std::vector<double> points;
@@ -252,6 +263,8 @@ std::vector<Fit> Search::fit(std::span<const double> counts) const {
     Fit& fit = fits.emplace_back(std::move(winner.front()));
     fit.block_losses =
         problem_.blocks().size() == 1 ? std::vector{fit.loss} : kernel->evaluate(fit.point, own_counts).block_losses;
+    fit.loss /= problem_.loss_scale();
+    for (double& loss : fit.block_losses) loss /= problem_.loss_scale();
   }
   return fits;
 }

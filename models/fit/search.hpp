@@ -12,7 +12,8 @@ struct Fit {
   Attempt::Stop stop = Attempt::Stop::converged;
 };
 
-// Two fits closer than this count as equal. The last descent goes a hundred times closer to its optimum.
+// Two fits closer than this, once multiplied by the loss's scale, count as equal. The last descent goes a hundred times
+// closer to its optimum.
 inline constexpr double fit_accuracy = 1e-4;
 
 // Looks for a problem's best fit. A fit depends on its own responses alone, never on the others in the same call.

@@ -35,6 +35,8 @@ void place(const Problem& problem, std::span<const double> attention, double sca
   settle_attention(problem, std::span(points).last(size));
   for (const Coordinate& coordinate : std::span(problem.coordinates()).subspan(size)) {
     double value = coordinate.kind == Kind::scale ? scale : 0;
+    if (coordinate.kind == Kind::share) value = 1;
+    if (coordinate.kind == Kind::rate) value = coordinate.high * std::pow(random.uniform(0.1, 1), 2);
     // Weights that are fixed, or shared between sensitivities, say less about a good one.
     if (coordinate.kind == Kind::sensitivity) value = c * log_uniform(random, 0.1, size > 0 ? 3 : 30);
     points.push_back(std::clamp(value * coordinate.unit, coordinate.low, coordinate.high));
@@ -103,6 +105,33 @@ class FamilyDrawer {
   std::set<std::vector<double>> gates_used_;
 };
 
+std::size_t discrete_combinations(const Problem& problem) {
+  std::size_t combinations = 1;
+  for (const Coordinate& coordinate : problem.coordinates()) {
+    if (coordinate.kind == Kind::discrete)
+      combinations *= static_cast<std::size_t>(coordinate.high - coordinate.low) + 1;
+  }
+  return combinations;
+}
+
+// Gives the families each combination of discrete values in turn, and all the same rates, so that they compete fairly.
+void deal_discrete_values(const Problem& problem, std::span<double> points) {
+  const std::size_t size = problem.coordinates().size();
+  for (std::size_t point = 0; point * size < points.size(); ++point) {
+    std::size_t combination = point / CostTable::family_size;
+    for (std::size_t i = 0; i < size; ++i) {
+      const Coordinate& coordinate = problem.coordinates()[i];
+      double& value = points[point * size + i];
+      if (coordinate.kind == Kind::rate)
+        value = coordinate.high * (point % CostTable::family_size + 0.5) / CostTable::family_size;
+      if (coordinate.kind != Kind::discrete) continue;
+      const std::size_t values = static_cast<std::size_t>(coordinate.high - coordinate.low) + 1;
+      value = coordinate.low + combination % values;
+      combination /= values;
+    }
+  }
+}
+
 // The same totals, spread evenly over the probes.
 Counts flattened(const Problem& problem, std::span<const double> counts) {
   Counts flat(counts.size());
@@ -142,6 +171,7 @@ void add_hop(const Problem& problem, std::span<const double> from, Hop hop, std:
   double scale = 1;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const Coordinate& coordinate = problem.coordinates()[i];
+    if (coordinate.kind == Kind::rate) points[first + i] += (coordinate.high * random.uniform() - from[i]) / 4;
     if (coordinate.kind != Kind::scale && coordinate.kind != Kind::sensitivity) continue;
     const double moved = std::max(from[i], least_scale * coordinate.unit) * log_uniform(random, 1 / spread, spread);
     points[first + i] = std::clamp(moved, coordinate.low, coordinate.high);
@@ -182,12 +212,13 @@ StartLibrary::StartLibrary(const Problem& problem, std::span<const double> count
   constexpr std::size_t members = CostTable::family_size;
   constexpr std::size_t tile = CostTable::tile;
   const double subsets = std::pow(2.0, std::min<std::size_t>(problem.attention_size(), 10));
-  const double variety = problem.has(Kind::scale) ? 3.0 : 1;
-  graded_ = whole_tiles(subsets / 8 * variety);
+  const double variety = problem.has(Kind::scale) || problem.has(Kind::rate) ? 3.0 : 1;
+  graded_ = whole_tiles(std::max<double>(subsets / 8 * variety, discrete_combinations(problem)));
   const std::size_t families = graded_ + whole_tiles(subsets * 0.7 * variety);
   FamilyDrawer drawer(problem);
   for (std::size_t family = 0; family < graded_; ++family) drawer.add_graded(points_);
   for (std::size_t family = graded_; family < families; ++family) drawer.add_gated(points_);
+  if (problem.has(Kind::discrete)) deal_discrete_values(problem, points_);
   const auto kernel = make_kernel(problem, Precision::rough);
   if (problem.has(Kind::offset)) calibrate(problem, *kernel, counts, points_);
 

@@ -9,15 +9,20 @@ namespace kindred::models {
 
 NamedValues draw_parameters(const Formula& formula, RandomStream& random) {
   NamedValues values;
-  double weight_sum = 0;
+  std::map<Kind, double> sums;
   for (const Parameter& parameter : formula.parameters) {
-    const bool weight = parameter.kind == Parameter::Kind::weight;
-    const double value = weight ? random.exponential() : random.uniform(parameter.typical_low, parameter.typical_high);
-    values[parameter.name] = value;
-    weight_sum += weight ? value : 0;
+    double& value = values[parameter.name];
+    if (parameter.kind == Kind::weight) {
+      value = random.exponential();
+    } else if (parameter.kind == Kind::discrete) {
+      value = parameter.low + random.below(static_cast<std::size_t>(parameter.high - parameter.low) + 1);
+    } else {
+      value = random.uniform(parameter.typical_low, parameter.typical_high);
+    }
+    sums[parameter.kind] += value;
   }
   for (const Parameter& parameter : formula.parameters) {
-    if (parameter.kind == Parameter::Kind::weight) values[parameter.name] /= weight_sum;
+    if (parameter.kind == Kind::weight || parameter.kind == Kind::share) values[parameter.name] /= sums[parameter.kind];
   }
   return values;
 }
@@ -33,6 +38,7 @@ double fair_threshold(const Model& model, Design design, NamedValues parameters)
     design.probes.push_back({mixed});
   }
   parameters[threshold_parameter().name] = 0;
+  parameters[guess_parameter().name] = 0;
   const std::vector<double> log_p = predict(model.formula(design), parameters).log_probabilities;
   double log_odds = 0;
   for (std::size_t cell = 0; cell < log_p.size(); cell += 2) log_odds += log_p[cell] - log_p[cell + 1];

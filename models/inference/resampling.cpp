@@ -1,6 +1,7 @@
 #include "models/inference/resampling.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kindred::models {
 
@@ -26,7 +27,7 @@ Shuffler::Shuffler(const Block& block, Counts observed) : others_(std::move(obse
   const std::vector<double> totals = response_totals(block.counts_in(others_), responses);
   commonest_ = std::ranges::max_element(totals) - totals.begin();
   for (std::size_t cell = 0; cell < block.counts_in(others_).size(); ++cell) {
-    const auto count = static_cast<std::size_t>(std::exchange(others_[block.first_count + cell], 0));
+    const auto count = std::llround(std::exchange(others_[block.first_count + cell], 0));
     const std::size_t response = cell % responses;
     trial_cells_.insert(trial_cells_.end(), count, block.first_count + cell - response);
     if (response != commonest_) responses_.insert(responses_.end(), count, response);

@@ -16,9 +16,9 @@ struct SimulatedLearner::State {
   Feedback feedback;
   std::optional<double> log_k;  // for what has been studied so far
 
-  // Nothing until the learner has met every category.
+  // Nothing, and so a guess, until the learner has met every category or if the model cannot do the task.
   [[nodiscard]] std::optional<Design> design(Task task, const Stimulus& item) const {
-    if (!model || !feedback.covers_every_category()) return std::nullopt;
+    if (!model || !model->has_form_for(task) || !feedback.covers_every_category()) return std::nullopt;
     return Design{task, prototypes, {feedback.memory()}, {{item}}};
   }
 };

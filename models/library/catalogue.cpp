@@ -5,9 +5,19 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "models/library/additive_exemplar.hpp"
+#include "models/library/additive_prototype.hpp"
+#include "models/library/bias.hpp"
+#include "models/library/blend.hpp"
 #include "models/library/exemplar.hpp"
 #include "models/library/gamma.hpp"
+#include "models/library/guess.hpp"
+#include "models/library/low_sensitivity.hpp"
+#include "models/library/mixture.hpp"
 #include "models/library/prototype.hpp"
+#include "models/library/rule.hpp"
+#include "models/library/softmax.hpp"
+#include "models/library/twin_sensitivity.hpp"
 
 namespace kindred::models {
 namespace {
@@ -24,8 +34,9 @@ const Component* find_part(std::string_view name, std::span<const Component> cho
 
 std::span<const Component> base_models() {
   static const std::vector<Component> components{
-      library::prototype(),
-      library::exemplar(),
+      library::prototype(),         library::exemplar(),        library::additive_prototype(),
+      library::additive_exemplar(), library::low_sensitivity(), library::twin_sensitivity(),
+      library::mixture(),           library::blend(),           library::rule(),
   };
   return components;
 }
@@ -33,8 +44,16 @@ std::span<const Component> base_models() {
 std::span<const Component> modifiers() {
   static const std::vector<Component> components{
       library::gamma(),
+      library::bias(),
+      library::softmax(),
+      library::guess(),
   };
   return components;
+}
+
+std::vector<std::string> smith_minda_models() {
+  return {"prototype+guess",       "exemplar+guess",       "additive-prototype+guess", "additive-exemplar+guess",
+          "low-sensitivity+guess", "exemplar+gamma+guess", "twin-sensitivity+guess",   "mixture"};
 }
 
 Model find_model(std::string_view name) {

@@ -1,35 +1,63 @@
 #include "runtime/analysis/analyze.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 
 #include "models/core/errors.hpp"
 #include "models/fit/kernel.hpp"
-#include "models/library/catalogue.hpp"
+#include "runtime/analysis/group_means.hpp"
+#include "runtime/analysis/model_choice.hpp"
 #include "runtime/analysis/test_analysis.hpp"
+#include "runtime/analysis/training_segments.hpp"
 
 namespace kindred {
 namespace {
 
+// Why a test is not fitted, or not by every model; empty if it is.
+std::string skip_notice(const TestTaken& test, const AnalysisSettings& settings) {
+  if (test.answered == 0) return fmt::format("No trial of {} was answered, so it is not fitted.", test.title());
+  std::vector<std::string> skipped = settings.models;
+  for (const models::Model& model : models_for(test.design.task, settings)) std::erase(skipped, model.name());
+  if (skipped.empty()) return "";
+  return fmt::format("These models have no form for {}, and skip it: {}.", test.title(), fmt::join(skipped, ", "));
+}
+
 // All that can be wrong with a participant's data comes to light here, before the long work begins.
-std::vector<TestTaken> prepare(ParticipantResult& result, const AnalysisContext& context) {
+void prepare(Subject& subject, const AnalysisSettings& settings) {
+  auto& [result, tests] = subject;
   Participant& participant = result.participant;
-  try {
-    if (auto notice = settle_prototypes(participant, context.settings)) result.notices.push_back(std::move(*notice));
-    std::vector<TestTaken> tests = tests_taken(participant);
-    result.excluded = exclusion_reason(participant, tests, context.settings);
-    if (tests.empty()) result.notices.emplace_back("There are no test trials to fit.");
-    for (const TestTaken& test : tests) {
-      if (test.answered == 0)
-        result.notices.push_back(fmt::format("No trial of {} was answered, so it is not fitted.", test.title()));
-      for (const models::Model& model : context.models) std::ignore = model.formula(test.design);
-    }
-    std::erase_if(tests, [](const TestTaken& test) { return test.answered == 0; });
-    return tests;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("Participant {}: {}", participant.id, error.what()));
+  if (auto notice = settle_prototypes(participant, settings)) result.notices.push_back(std::move(*notice));
+  tests = tests_taken(participant);
+  result.excluded = exclusion_reason(participant, tests, settings);
+  if (settings.segments > 0) {
+    const std::vector<TestTaken> segments = training_segments(participant, settings.segments);
+    if (segments.empty()) result.notices.emplace_back("There are no training responses to fit in segments.");
+    tests.insert(tests.begin(), segments.begin(), segments.end());
+  } else if (tests.empty()) {
+    result.notices.emplace_back("There are no test trials to fit. To fit the training responses, use --segments.");
   }
+  for (const TestTaken& test : tests) {
+    if (std::string notice = skip_notice(test, settings); !notice.empty()) result.notices.push_back(std::move(notice));
+  }
+  std::erase_if(tests, [&](const TestTaken& test) {
+    return test.answered == 0 || models_for(test.design.task, settings).empty();
+  });
+  for (TestTaken& test : tests) adopt_settings(test.design, settings);
+  if (!tests.empty()) check_fixed_names(tests.front().design, settings);
+}
+
+std::vector<Subject> prepare_people(std::vector<Participant> participants, const AnalysisSettings& settings) {
+  std::vector<Subject> people;
+  for (Participant& participant : participants) {
+    Subject& person = people.emplace_back(Subject{{std::move(participant)}});
+    try {
+      prepare(person, settings);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("Participant {}: {}", person.result.participant.id, error.what()));
+    }
+  }
+  return people;
 }
 
 }  // namespace
@@ -40,18 +68,13 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
                     .simd_target = models::simd_target(),
                     .inputs = std::move(data.inputs),
                     .notices = std::move(data.notices)};
+  std::vector<Subject> subjects = prepare_people(std::move(data.participants), study.settings);
+  std::ranges::move(group_means(subjects, study.settings.group_means, study.notices), std::back_inserter(subjects));
+  std::size_t test_count = 0;
+  for (const Subject& subject : subjects) test_count += subject.tests.size();
 
   models::Workers workers(study.settings.threads);
   AnalysisContext context{.settings = study.settings, .workers = workers};
-  for (const std::string& name : study.settings.models) context.models.push_back(models::find_model(name));
-
-  std::vector<std::vector<TestTaken>> tests;
-  std::size_t test_count = 0;
-  for (Participant& participant : data.participants) {
-    tests.push_back(prepare(study.participants.emplace_back(ParticipantResult{std::move(participant)}), context));
-    test_count += tests.back().size();
-  }
-
   std::mutex one_at_a_time;
   double done = 0;
   context.advance = [&](double share) {
@@ -59,13 +82,17 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
     done += share;
     if (progress) progress(done / test_count);
   };
-  workers.for_each(tests.size(), [&](std::size_t index) {
-    ParticipantResult& result = study.participants[index];
-    result.phases.resize(tests[index].size());
-    workers.for_each(tests[index].size(), [&](std::size_t test) {
-      result.phases[test] = analyze_test(result.participant, tests[index][test], tests[index], context);
+  workers.for_each(subjects.size(), [&](std::size_t index) {
+    ParticipantResult& result = subjects[index].result;
+    const std::vector<TestTaken>& tests = subjects[index].tests;
+    result.phases.resize(tests.size());
+    workers.for_each(tests.size(), [&](std::size_t test) {
+      result.phases[test] = analyze_test(result.participant, tests[test], tests, context);
     });
   });
+  for (Subject& subject : subjects) {
+    (subject.result.group_size > 0 ? study.group_means : study.participants).push_back(std::move(subject.result));
+  }
   if (progress) progress(1);
   return study;
 }

@@ -28,23 +28,28 @@ models::NamedValues name_parameters(ModelResult& result, const models::Formula& 
   return named;
 }
 
-// Smith & Minda's measures, on response proportions. Of two responses, the second says nothing new.
-void measure_deviations(ModelResult& result, const TestTaken& test, std::span<const double> log_probabilities) {
-  const std::size_t responses = test.responses.size();
-  std::vector<double> observed;
-  for (std::size_t first = 0; first < test.counts.size(); first += responses) {
-    const double total = std::accumulate(&test.counts[first], &test.counts[first] + responses, 0.0);
-    for (std::size_t r = 0; r < (responses == 2 ? 1 : responses); ++r) {
-      const double deviation =
-          std::exp(log_probabilities[first + r]) - observed.emplace_back(test.counts[first + r] / total);
-      result.ssd += deviation * deviation;
-      result.aad += std::abs(deviation);
-    }
+void measure_fit(ModelResult& result, const TestTaken& test, const models::Formula& formula,
+                 const models::NamedValues& parameters) {
+  const std::vector<double> log_probabilities = models::predict(formula, parameters).log_probabilities;
+  std::vector<double> probabilities(log_probabilities.size());
+  for (std::size_t cell = 0; cell < probabilities.size(); ++cell) {
+    probabilities[cell] = std::exp(log_probabilities[cell]);
+    if (test.counts[cell] == 0) continue;
+    // The kernels keep a similarity of 0 just above it; what is reported must not.
+    const bool ruled_out = !std::holds_alternative<models::step::SummedSimilarity>(formula.steps.front()) &&
+                           probabilities[cell] < 1e30 * models::least_similarity;
+    result.nll += ruled_out ? HUGE_VAL : -test.counts[cell] * log_probabilities[cell];
   }
-  result.aad /= observed.size();
-  const double mean = std::accumulate(observed.begin(), observed.end(), 0.0) / observed.size();
-  double variation = 0;
-  for (const double proportion : observed) variation += (proportion - mean) * (proportion - mean);
+  result.aic = models::aic(result.nll, result.free_parameters);
+  result.bic = models::bic(result.nll, result.free_parameters, test.answered);
+
+  const std::vector<double> observed = models::response_proportions(test.counts, test.responses.size());
+  const std::vector<double> predicted = models::response_proportions(probabilities, test.responses.size());
+  for (std::size_t cell = 0; cell < observed.size(); ++cell) {
+    result.ssd += std::pow(predicted[cell] - observed[cell], 2);
+    result.aad += std::abs(predicted[cell] - observed[cell]) / observed.size();
+  }
+  const double variation = models::proportion_variation(test.counts, test.responses.size());
   if (variation > 1e-12) result.pva = 100 * (1 - result.ssd / variation);
 }
 
@@ -53,11 +58,20 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
   models::Design design = test.design;
   design.probes = test.shown;
   const models::Predictions predicted = models::predict(model.formula(design), parameters);
+  const std::size_t responses = design.responses();
   std::vector<ItemPrediction> items;
-  auto log_probability = predicted.log_probabilities.begin();
+  std::size_t answered = 0;  // both lists of probes are sorted
   for (const models::Probe& probe : design.probes) {
-    ItemPrediction item{.item = probe.features, .log_summed_similarity = predicted.log_similarities[items.size()]};
-    for (std::size_t r = 0; r < design.responses(); ++r) item.probabilities.push_back(std::exp(*log_probability++));
+    ItemPrediction item{.item = probe.features,
+                        .log_summed_similarity = predicted.log_similarities[items.size()],
+                        .old = design.studied(probe) != nullptr};
+    for (std::size_t r = 0; r < responses; ++r)
+      item.probabilities.push_back(std::exp(predicted.log_probabilities[items.size() * responses + r]));
+    if (answered < test.design.probes.size() && test.design.probes[answered].features == probe.features) {
+      const auto counts = std::span(test.counts).subspan(answered++ * responses, responses);
+      for (const double count : counts)
+        item.observed.push_back(count / std::accumulate(counts.begin(), counts.end(), 0.0));
+    }
     items.push_back(std::move(item));
   }
   return items;
@@ -69,15 +83,13 @@ ModelResult describe_fit(const models::Model& model, const models::Problem& prob
                          const TestFitting& fitting) {
   const TestTaken& test = fitting.test();
   const models::Block& block = problem.blocks()[fitting.block()];
-  const double loss = fit.block_losses[fitting.block()];
-  ModelResult result{.model = model.name(), .nll = loss, .free_parameters = block.free_parameters, .fit = loss};
+  ModelResult result{
+      .model = model.name(), .free_parameters = block.free_parameters, .fit = fit.block_losses[fitting.block()]};
   result.weights = fitting.weights(problem, fit.point);
-  result.aic = models::aic(result.nll, result.free_parameters);
-  result.bic = models::bic(result.nll, result.free_parameters, test.answered);
   const models::NamedValues parameters =
       name_parameters(result, block.formula, problem.parameters_at(fit.point, fitting.block()));
-  measure_deviations(result, test, models::predict(block.formula, parameters).log_probabilities);
-  result.predictions = item_predictions(model, test, parameters);
+  measure_fit(result, test, block.formula, parameters);
+  if (test.role != Role::training) result.predictions = item_predictions(model, test, parameters);
   return result;
 }
 

@@ -6,6 +6,9 @@
 
 #include "models/inference/labels.hpp"
 #include "models/inference/resampling.hpp"
+#include "models/library/catalogue.hpp"
+#include "runtime/analysis/group_means.hpp"
+#include "runtime/analysis/model_choice.hpp"
 #include "runtime/analysis/model_result.hpp"
 
 namespace kindred {
@@ -48,13 +51,12 @@ void label_by_criteria(PhaseResult& result, const TestTaken& test) {
 }
 
 void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>> shuffled,
-                       const AnalysisSettings& settings) {
+                       const AnalysisSettings& settings, double tie) {
   std::vector<double> observed;
   observed.reserve(result.models.size());
   for (const ModelResult& model : result.models) observed.push_back(model.fit);
   const models::PermutationTest test = models::permutation_test(
-      observed, shuffled,
-      {settings.raw_difference, settings.chance_alpha, settings.difference_alpha, models::fit_accuracy});
+      observed, shuffled, {settings.raw_difference, settings.chance_alpha, settings.difference_alpha, tie});
   for (std::size_t model = 0; model < observed.size(); ++model) {
     result.models[model].p_chance = test.p_chance[model];
     result.models[model].shuffled_fits = histogram(shuffled[model]);
@@ -70,15 +72,64 @@ void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>>
   }
 }
 
+using Shuffle = std::function<void(models::StreamKey, std::span<double>)>;
+
+// A group's mean is shuffled within each member, and averaged again.
+Shuffle shuffle_of(const models::Block& block, const TestFitting& fitting) {
+  if (fitting.test().members.empty()) {
+    return std::bind_front(&models::Shuffler::shuffle, models::Shuffler(block, fitting.counts()));
+  }
+  models::Block alone = block;
+  alone.first_count = 0;
+  std::vector<models::Shuffler> shufflers;
+  for (const models::Counts& member : fitting.test().members) shufflers.emplace_back(alone, member);
+  return [&block, &fitting, shufflers](models::StreamKey key, std::span<double> counts) {
+    std::vector<models::Counts> members = fitting.test().members;
+    for (std::size_t member = 0; member < members.size(); ++member)
+      shufflers[member].shuffle(key.with(member), members[member]);
+    std::ranges::copy(fitting.counts(), counts.begin());
+    std::ranges::copy(mean_profile(members, fitting.test().responses.size()), &counts[block.first_count]);
+  };
+}
+
+bool can_be_shuffled(const TestTaken& test) {
+  const auto whole = [](const models::Counts& counts) {
+    return std::ranges::all_of(counts, [](double count) { return std::abs(count - std::round(count)) < 1e-9; });
+  };
+  return test.members.empty() ? whole(test.counts) : std::ranges::all_of(test.members, whole);
+}
+
+// Some apparent users of a model simply watch one feature.
+std::optional<SingleFeature> single_feature(const TestTaken& test, const PhaseResult& result) {
+  const std::string& label = result.strategy.empty() ? result.strategy_aic : result.strategy;
+  const bool binary = std::ranges::all_of(test.design.probes, models::is_binary, &models::Probe::features);
+  if (test.role != Role::categorization || test.responses.size() != 2 || !binary || label == chance_label)
+    return std::nullopt;
+  const auto compared = std::span(result.models).first(std::min<std::size_t>(2, result.models.size()));
+  auto winner = std::ranges::find(compared, label, &ModelResult::model);
+  if (winner == compared.end()) winner = std::ranges::min_element(compared, {}, &ModelResult::aic);
+  if (winner->weights.empty()) return std::nullopt;  // it is a rule itself
+
+  const models::Design bare{
+      .prototypes = {2, models::Stimulus(test.design.features())}, .memories = {{}}, .probes = test.design.probes};
+  const models::Search search({{{models::find_model("rule").formula(bare)}}, 0}, test.counts);
+  const models::Fit fit = search.fit(test.counts).front();
+  const models::Block& block = search.problem().blocks().front();
+  const std::vector<double> values = search.problem().parameters_at(fit.point, 0);
+  const SingleFeature rule{static_cast<std::size_t>(values[*block.formula.find("feature")]) - 1,
+                           1 - values[*block.formula.find("error")], models::aic(fit.loss, block.free_parameters)};
+  return rule.aic <= winner->aic || rule.followed >= 0.95 - 1e-4 ? std::optional(rule) : std::nullopt;
+}
+
 std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> searches, const TestFitting& fitting,
                                               models::StreamKey key, const AnalysisContext& context) {
   const std::size_t shuffles = context.settings.permutations;
-  const models::Shuffler shuffler(searches.front().problem().blocks()[fitting.block()], fitting.counts());
+  const Shuffle deal = shuffle_of(searches.front().problem().blocks()[fitting.block()], fitting);
   std::vector<std::vector<double>> losses(searches.size(), std::vector<double>(shuffles));
   models::fit_replicates(
       searches,
       {.replicates = shuffles,
-       .draw = [&](std::size_t shuffle, std::span<double> drawn) { shuffler.shuffle(key.with(shuffle), drawn); },
+       .draw = [&](std::size_t shuffle, std::span<double> drawn) { deal(key.with(shuffle), drawn); },
        .keep = [&](std::size_t shuffle, std::size_t model,
                    const models::Fit& fit) { losses[model][shuffle] = fit.block_losses[fitting.block()]; },
        .advance = [&](std::size_t done) { context.advance(static_cast<double>(done) / shuffles); }},
@@ -96,7 +147,7 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   result.notices = fitting.notices(participant.feature_names);
 
   std::vector<models::Search> searches;
-  for (const models::Model& model : context.models) {
+  for (const models::Model& model : models_for(test.design.task, settings)) {
     const models::Search& search = searches.emplace_back(fitting.problem(model), fitting.counts());
     result.models.push_back(describe_fit(model, search.problem(), search.fit(fitting.counts()).front(), fitting));
   }
@@ -105,15 +156,16 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
     result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);
   }
 
-  const bool whole = std::ranges::all_of(test.counts, [](double count) { return count == std::round(count); });
-  if (settings.permutations > 0 && whole) {
+  if (settings.permutations > 0 && can_be_shuffled(test)) {
     const auto key = models::StreamKey(settings.seed).with(participant.id).with("shuffle").with(test.title());
-    label_by_shuffles(result, fit_shuffles(searches, fitting, key, context), settings);
+    label_by_shuffles(result, fit_shuffles(searches, fitting, key, context), settings,
+                      models::fit_accuracy / searches.front().problem().loss_scale());
   } else {
     if (settings.permutations > 0)
       result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");
     context.advance(1);
   }
+  result.single_feature = single_feature(test, result);
   return result;
 }
 

@@ -11,7 +11,6 @@ namespace kindred {
 // What all the tests of one analysis share.
 struct AnalysisContext {
   const AnalysisSettings& settings;
-  std::vector<models::Model> models;
   models::Workers& workers;
   std::function<void(double)> advance;  // by a share of one test; may be called from any thread
 };

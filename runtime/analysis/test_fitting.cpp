@@ -11,7 +11,7 @@ namespace {
 const TestTaken* partner_of(const TestTaken& test, std::span<const TestTaken> tests) {
   std::vector<const TestTaken*> others;
   for (const TestTaken& other : tests) {
-    if (other.role == test.role) continue;
+    if (other.role == test.role || other.role == Role::training) continue;
     if (other.segment == test.segment) return &other;
     others.push_back(&other);
   }
@@ -23,7 +23,7 @@ const TestTaken* partner_of(const TestTaken& test, std::span<const TestTaken> te
 TestFitting::TestFitting(const TestTaken& test, std::span<const TestTaken> tests, const AnalysisSettings& settings)
     : test_(test), settings_(settings), parts_{&test} {
   const bool recognition = test.role == Role::recognition;
-  const bool joint = settings.recognition_fit == RecognitionFit::joint;
+  const bool joint = settings.recognition_fit == RecognitionFit::joint && test.role != Role::training;
   if (joint || (recognition && settings.recognition_fit == RecognitionFit::categorization_weights)) {
     const TestTaken* const partner = partner_of(test, tests);
     lacks_partner_ = partner == nullptr || (joint && partner_of(*partner, tests) != &test);
@@ -37,12 +37,14 @@ TestFitting::TestFitting(const TestTaken& test, std::span<const TestTaken> tests
     counts_.insert(counts_.end(), part->counts.begin(), part->counts.end());
   }
   originals_ = models::feature_originals(designs);
-  // Borrowed weights are used just as they are.
-  for (std::size_t k = 0; weights_from_ != nullptr && k < originals_.size(); ++k) originals_[k] = k;
+  // Weights that are borrowed, or that the user has fixed, are used just as they are.
+  bool given = weights_from_ != nullptr;
+  for (std::size_t k = 0; k < originals_.size(); ++k) given = given || settings.fixed.contains(models::weight_name(k));
+  for (std::size_t k = 0; given && k < originals_.size(); ++k) originals_[k] = k;
 }
 
 models::Problem TestFitting::problem(const models::Model& model) const {
-  models::NamedValues fixed;
+  models::NamedValues fixed = settings_.fixed;
   for (std::size_t k = 0; k < originals_.size(); ++k) {
     if (originals_[k] != k) fixed[models::weight_name(k)] = 0;
   }
@@ -54,8 +56,10 @@ models::Problem TestFitting::problem(const models::Model& model) const {
   }
   std::vector<models::Part> parts;
   parts.reserve(parts_.size());
-  for (const TestTaken* part : parts_) parts.push_back({model.formula(part->design), fixed});
-  return {std::move(parts), settings_.max_c};
+  for (const TestTaken* part : parts_) {
+    parts.push_back({model.formula(part->design), fixed});
+  }
+  return {std::move(parts), settings_.max_c, settings_.least_squares ? models::Loss::ssd : models::Loss::nll};
 }
 
 std::vector<double> TestFitting::weights(const models::Problem& problem, std::span<const double> point) const {

@@ -12,12 +12,6 @@
 namespace kindred {
 namespace {
 
-std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw InputError(fmt::format("\"{}\" is not one of {}.", name, fmt::join(names, ", ")));
-  return found - names.begin();
-}
-
 models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<std::string>& categories) {
   models::Feedback feedback(categories.size());
   for (const Trial& trial : trials) {
@@ -63,6 +57,12 @@ TestTaken gather(const Participant& participant, const ItemFacts& facts, std::sp
 }
 
 }  // namespace
+
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw InputError(fmt::format("\"{}\" is not one of {}.", name, fmt::join(names, ", ")));
+  return found - names.begin();
+}
 
 std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings) {
   if (!settings.prototypes.empty()) {

@@ -12,12 +12,16 @@ struct TestTaken {
   std::vector<std::string> responses;
   models::Design design;  // its probes are the items that were answered
   models::Counts counts;
-  std::vector<models::Probe> shown;  // missed items too
+  std::vector<models::Probe> shown;     // missed items too
+  std::vector<models::Counts> members;  // of a group's mean, each person's own
   double answered = 0;
   double missed = 0;
 
   [[nodiscard]] std::string title() const { return test_title(role, segment); }
 };
+
+// Of a response or a category; throws InputError for any other name.
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names);
 
 // Gives the participant the prototypes of the settings, else leaves their own, else derives them from training.
 // Returns a notice if a derived prototype has a tie.

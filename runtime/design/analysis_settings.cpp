@@ -59,9 +59,12 @@ Setting model_names() {
   const auto read = [](Settings& settings, const std::string& text) {
     settings.models.clear();
     for (const std::string& typed : split(ascii_lower(text), ',')) {
-      const std::string name = models::find_model(typed).name();
-      if (std::ranges::count(settings.models, name) > 0) throw InputError(fmt::format("Name {} only once.", name));
-      settings.models.push_back(name);
+      for (const std::string& one :
+           typed == models::smith_minda_name ? models::smith_minda_models() : std::vector{typed}) {
+        const std::string name = models::find_model(one).name();
+        if (std::ranges::count(settings.models, name) > 0) throw InputError(fmt::format("Name {} only once.", name));
+        settings.models.push_back(name);
+      }
     }
     if (settings.models.empty()) throw InputError("Name at least one model.");
   };
@@ -100,6 +103,25 @@ Setting prototype_codes() {
   return {{"prototypes", "CODE,CODE", "The prototypes, in the sorted order of the category names"}, read, write};
 }
 
+Setting fixed_parameters() {
+  const auto read = [](Settings& settings, const std::string& text) {
+    for (const std::string& pair : split(ascii_lower(text), ',')) {
+      const std::vector<std::string> sides = split(pair, '=');
+      const auto value = sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
+      if (!value) throw InputError("Give a name and a number, such as gamma=1 or w1=0.5,bias=0.5.");
+      if (!settings.fixed.emplace(sides[0], *value).second)
+        throw InputError(fmt::format("Fix {} only once.", sides[0]));
+    }
+  };
+  const auto write = [](const Settings& settings) {
+    std::string text;
+    for (const auto& [name, value] : settings.fixed)
+      text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, value);
+    return text;
+  };
+  return {{"fix", "NAME=VALUE", "Hold a parameter at a value; may be repeated", true}, read, write};
+}
+
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> settings{
       model_names(),
@@ -107,6 +129,15 @@ const std::vector<Setting>& all_settings() {
       whole_number({"seed", "N", "The seed of the shuffles"}, &Settings::seed, UINT64_MAX),
       {{"threads", "N", "How many cores to use; 0 for all"}, whole_number({}, &Settings::threads, 1024).read, {}},
       number({"max-c", "X", "The bound on every sensitivity"}, &Settings::max_c, 0.001, 700),
+      choice({"loss", "nll|ssd", "Fit by likelihood, or by squared deviations of response proportions"},
+             &Settings::least_squares),
+      fixed_parameters(),
+      choice({"metric", "city-block|euclidean", "How feature differences add up to a distance"}, &Settings::euclidean),
+      choice({"decay", "exponential|gaussian", "How similarity falls with distance"}, &Settings::gaussian),
+      whole_number({"segments", "N", "Also fit the training responses, in N successive segments"}, &Settings::segments,
+                   1000),
+      choice({"group-means", "off|conditions|all", "Also fit the mean profile of each condition, or of everyone"},
+             &Settings::group_means),
       prototype_codes(),
       choice({"recognition-fit", "separate|categorization-weights|joint",
               "Where recognition's attention weights come from"},
@@ -139,6 +170,10 @@ AnalysisSettings parse_settings(const SettingTexts& texts) {
   std::vector<std::string> names;
   for (const Setting& setting : all_settings()) names.push_back(setting.help.name);
   Settings settings;
+  if (texts.contains("models") && ascii_lower(texts.at("models")).find(models::smith_minda_name) != std::string::npos) {
+    settings.least_squares = true;
+    settings.max_c = 20;
+  }
   for (const auto& [name, text] : texts) {
     const auto known = std::ranges::find(names, name);
     if (known == names.end()) {

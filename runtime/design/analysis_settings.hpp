@@ -44,6 +44,7 @@ struct SettingHelp {
   std::string name;
   std::string value;  // such as "N" or "raw|relative"
   std::string meaning;
+  bool repeatable = false;  // on the command line, where its values are joined by commas
 };
 std::span<const SettingHelp> setting_help();
 

@@ -62,7 +62,9 @@ class BoundedStep {
       const Mask<V> held =
           hn::Or(hn::And(x[i] <= low_[i], slope >= all<V>(0)), hn::And(x[i] >= high_[i], slope < all<V>(0)));
       const bool offset = problem_.coordinates()[i].kind == Kind::offset;
-      free_[i] = offsets_only && !offset ? all<V>(0) : hn::IfThenZeroElse(held, all<V>(1));
+      free_[i] = (offsets_only && !offset) || problem_.coordinates()[i].kind == Kind::discrete
+                     ? all<V>(0)
+                     : hn::IfThenZeroElse(held, all<V>(1));
       step_[i] = all<V>(0);
       // Damping is relative to a coordinate's size, so that large ones move by large amounts.
       const V reach = hn::Abs(x[i]) + all<V>(problem_.coordinates()[i].unit);

@@ -28,9 +28,27 @@ HWY_INLINE V log_of(V x) {
   return hn::Log(hn::DFromV<V>(), x);
 }
 
-template <class M>
-HWY_INLINE M and_not(M wanted, M unwanted) {
-  return hn::AndNot(unwanted, wanted);
+// Stands in for a similarity of exactly 0. Its inverse, squared, is still in range.
+template <class V>
+HWY_INLINE V next_to_nothing() {
+  return all<V>(sizeof(Scalar<V>) == sizeof(float) ? 1e-18 : least_similarity);
+}
+
+// The log of a probability that may be 0.
+template <class V>
+HWY_INLINE V log_or_never(V x) {
+  return hn::IfThenElse(x > all<V>(0), log_of(x), all<V>(-1e30));
+}
+
+// A ratio, from its log, held where its square is in range.
+template <class V>
+HWY_INLINE V capped_ratio(V log_ratio) {
+  return exp_of(hn::Min(hn::Max(log_ratio, all<V>(-1000)), all<V>(sizeof(Scalar<V>) == sizeof(float) ? 30 : 300)));
+}
+
+template <class V>
+HWY_INLINE V log_of_sum(V one, V other) {
+  return hn::Max(one, other) + log_of(all<V>(1) + capped_ratio(hn::Neg(hn::Abs(one - other))));
 }
 
 template <class V>

@@ -14,32 +14,21 @@ struct Quadratic {
   Vectors<V> curvature;
 };
 
-// From one probe's log-odds, `step` vectors apart, to the log-probability of every response.
-template <class V>
-void normalise(const V* log_odds, std::size_t step, std::size_t responses, V* out) {
-  V top = all<V>(0);
-  for (std::size_t r = 0; r < responses; ++r) {
-    out[r] = r + 1 < responses ? log_odds[r * step] : all<V>(0);
-    top = hn::Max(top, out[r]);
-  }
-  V sum = all<V>(0);
-  for (std::size_t r = 0; r < responses; ++r) sum += exp_of(out[r] - top);
-  const V log_sum = log_of(sum);
-  for (std::size_t r = 0; r < responses; ++r) out[r] = out[r] - top - log_sum;
-}
-
 template <class V>
 class BlockObjective {
  public:
-  BlockObjective(const Block& block, double largest_sensitivity)
-      : probes_(block.formula.design.probes.size()),
+  BlockObjective(const Block& block, const Problem& problem)
+      : squares_(problem.loss() == Loss::ssd ? problem.loss_scale() : 0),
+        observed_curvature_(block.formula.has_linear_probability()),
+        similarity_stages_(block.formula.similarity_steps),
+        probes_(block.formula.design.probes.size()),
         responses_(block.formula.design.responses()),
         inputs_(block.inputs.size()),
         counts_(padded(probes_) * responses_),
-        rows_(responses_ * (inputs_ + 1) * chunk),
+        rows_(2 * responses_ * (inputs_ + 1) * chunk),
         scratch_(3 * responses_ * chunk) {
     for (const Step& step : block.formula.steps) {
-      stages_.push_back(std::visit(StageMaker<V>{block.formula.design, largest_sensitivity}, step));
+      stages_.push_back(std::visit(StageMaker<V>{block.formula.design, problem.largest_sensitivity()}, step));
     }
   }
 
@@ -55,7 +44,9 @@ class BlockObjective {
     for (const auto& stage : stages_) stage->prepare(inputs);
     for (std::size_t first = 0; first < probes_; first += chunk) {
       for (const auto& stage : stages_) stage->apply(inputs, first, rows);
-      if (responses_ == 2) {
+      if (responses_ == 2 && squares_ > 0) {
+        add_two_proportions(&counts_[first * 2], rows, out);
+      } else if (responses_ == 2) {
         add_two_responses(&counts_[first * 2], rows, out);
       } else {
         add_many_responses(&counts_[first * responses_], rows, out);
@@ -68,16 +59,14 @@ class BlockObjective {
     const Rows<V> rows{rows_.data(), inputs_};
     for (const auto& stage : stages_) stage->prepare(inputs);
     for (std::size_t first = 0; first < probes_; first += chunk) {
-      stages_.front()->apply(inputs, first, rows);
+      for (std::size_t stage = 0; stage < similarity_stages_; ++stage) stages_[stage]->apply(inputs, first, rows);
       for (std::size_t item = 0; item < chunk; ++item) {
         V sum = rows.value(0)[item];
-        for (std::size_t row = 1; row < similarity_rows; ++row) {
-          const V next = rows.value(row)[item];
-          sum = hn::Max(sum, next) + log_of(all<V>(1) + exp_of(hn::Neg(hn::Abs(sum - next))));
-        }
+        for (std::size_t row = 1; row < similarity_rows; ++row) sum = log_of_sum(sum, rows.value(row)[item]);
         log_similarities[first + item] = sum;
       }
-      for (std::size_t stage = 1; stage < stages_.size(); ++stage) stages_[stage]->apply(inputs, first, rows);
+      for (std::size_t stage = similarity_stages_; stage < stages_.size(); ++stage)
+        stages_[stage]->apply(inputs, first, rows);
       for (std::size_t item = 0; item < chunk; ++item) {
         normalise(rows.value(0) + item, rows.stride(), responses_, log_probabilities + (first + item) * responses_);
       }
@@ -136,9 +125,37 @@ class BlockObjective {
       loss += hn::MulAdd(total, log_of(all<V>(1) + odds[item]), unlikely_count * hn::Abs(z));
       residuals[item] = hn::IfThenElse(z > all<V>(0), excess, hn::Neg(excess));
       weights[item] = expected_unlikely * likely;
+      if (observed_curvature_)
+        weights[item] = hn::MulAdd((total - unlikely_count) * odds[item], odds[item], unlikely_count) * likely * likely;
     }
     out.loss[0] += loss;
     accumulate(rows.slope(0, 0), residuals, weights, out);
+  }
+
+  void add_two_proportions(const V* counts, Rows<V> rows, Quadratic<V>& out) const {
+    V residuals[chunk];
+    V weights[chunk];
+    for (std::size_t item = 0; item < chunk; ++item) {
+      const V z = rows.value(0)[item];
+      const V odds = exp_of(hn::Neg(hn::Abs(z)));
+      const V likely = all<V>(1) / (all<V>(1) + odds);
+      const V slope = odds * likely * likely;
+      const auto [deviation, scale] = deviation_from(hn::IfThenElse(z > all<V>(0), likely, odds * likely),
+                                                     counts[2 * item], counts[2 * item] + counts[2 * item + 1]);
+      out.loss[0] += scale * deviation * deviation;
+      residuals[item] = (scale + scale) * deviation * slope;
+      weights[item] = (scale + scale) * slope * slope;
+    }
+    accumulate(rows.slope(0, 0), residuals, weights, out);
+  }
+
+  struct Deviation {
+    V size;
+    V scale;  // 0 for a probe with no responses
+  };
+  HWY_INLINE Deviation deviation_from(V probability, V count, V total) const {
+    const Mask<V> answered = total > all<V>(0);
+    return {hn::IfThenElseZero(answered, probability - count / total), hn::IfThenElseZero(answered, all<V>(squares_))};
   }
 
   // Turns each row's slopes into those of its response's log-probability.
@@ -152,10 +169,18 @@ class BlockObjective {
       V total = all<V>(0);
       for (std::size_t r = 0; r < responses_; ++r) total += counts[r];
       for (std::size_t r = 0; r < responses_; ++r) {
-        out.loss[0] -= counts[r] * probabilities[r];
-        probabilities[r] = exp_of(probabilities[r]);
-        residuals[r * chunk + item] = hn::Neg(counts[r]);
-        weights[r * chunk + item] = total * probabilities[r];
+        const V log_probability = probabilities[r];
+        const V probability = probabilities[r] = exp_of(log_probability);
+        if (squares_ > 0) {
+          const auto [deviation, scale] = deviation_from(probability, counts[r], total);
+          out.loss[0] += scale * deviation * deviation;
+          residuals[r * chunk + item] = (scale + scale) * deviation * probability;
+          weights[r * chunk + item] = (scale + scale) * probability * probability;
+        } else {
+          out.loss[0] -= counts[r] * log_probability;
+          residuals[r * chunk + item] = hn::Neg(counts[r]);
+          weights[r * chunk + item] = observed_curvature_ ? counts[r] : total * probability;
+        }
       }
       for (std::size_t p = 0; p < inputs_; ++p) {
         V mean = all<V>(0);
@@ -168,6 +193,10 @@ class BlockObjective {
       accumulate(rows.slope(r, 0), residuals + r * chunk, weights + r * chunk, out);
   }
 
+  double squares_;  // the scale of a least-squares loss; 0 for the likelihood
+  // Expected information is infinite where a probability reaches 0, which would trap a descent on that bound.
+  bool observed_curvature_;
+  std::size_t similarity_stages_;
   std::size_t probes_;
   std::size_t responses_;
   std::size_t inputs_;
@@ -188,7 +217,7 @@ class Objective {
         column_(most_inputs(problem)),
         by_inputs_(most_inputs(problem)),
         block_losses_(problem.blocks().size()) {
-    for (const Block& block : problem.blocks()) blocks_.emplace_back(block, problem.largest_sensitivity());
+    for (const Block& block : problem.blocks()) blocks_.emplace_back(block, problem);
     const std::vector<Term>& terms = problem.blocks().front().inputs;
     direct_ = blocks_.size() == 1 && terms.size() == size_;
     for (std::size_t p = 0; p < terms.size(); ++p) {

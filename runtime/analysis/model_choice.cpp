@@ -1,0 +1,84 @@
+#include "runtime/analysis/model_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "models/core/errors.hpp"
+#include "models/library/catalogue.hpp"
+#include "runtime/common/text.hpp"
+
+namespace kindred {
+namespace {
+
+using ParameterKind = models::Parameter::Kind;
+
+void check_fixed_values(const models::Formula& formula, const AnalysisSettings& settings) {
+  std::map<ParameterKind, double> sums;
+  std::map<ParameterKind, bool> some_free;
+  for (const models::Parameter& parameter : formula.parameters) {
+    const auto fixed = settings.fixed.find(parameter.name);
+    some_free[parameter.kind] |= fixed == settings.fixed.end();
+    if (fixed == settings.fixed.end()) continue;
+    const double value = fixed->second;
+    const double high =
+        parameter.kind == ParameterKind::sensitivity ? std::min(parameter.high, settings.max_c) : parameter.high;
+    const bool whole = parameter.kind == ParameterKind::discrete;
+    if (value < parameter.low || value > high || (whole && value != std::round(value))) {
+      throw InputError(fmt::format("{} cannot be fixed at {}. Give a {}number from {} to {}.", parameter.name, value,
+                                   whole ? "whole " : "", parameter.low, high));
+    }
+    sums[parameter.kind] += value;
+  }
+  for (const ParameterKind kind : {ParameterKind::weight, ParameterKind::share}) {
+    if (!sums.contains(kind) || (sums[kind] < 1 + 1e-6 && (some_free[kind] || sums[kind] > 1 - 1e-6))) continue;
+    throw InputError(
+        fmt::format("The fixed {} sum to {:g}, but all together must sum to 1. Change them, or leave one free.",
+                    kind == ParameterKind::weight ? "weights" : "biases", sums[kind]));
+  }
+}
+
+}  // namespace
+
+std::vector<models::Model> models_for(models::Task task, const AnalysisSettings& settings) {
+  std::vector<models::Model> chosen;
+  for (const std::string& name : settings.models) {
+    if (models::Model model = models::find_model(name); model.has_form_for(task)) chosen.push_back(std::move(model));
+  }
+  return chosen;
+}
+
+void adopt_settings(models::Design& design, const AnalysisSettings& settings) {
+  design.euclidean = settings.euclidean;
+  design.gaussian = settings.gaussian;
+  for (const models::Model& model : models_for(design.task, settings)) {
+    if (settings.recognition_fit == RecognitionFit::joint && !model.has_form_for(models::Task::recognition)) {
+      throw InputError(
+          fmt::format("The model {} has no form for recognition, so it cannot be fitted jointly. Leave it out, or "
+                      "change --recognition-fit.",
+                      model.name()));
+    }
+    model.check_identifiable(design);
+    check_fixed_values(model.formula(design), settings);
+  }
+}
+
+void check_fixed_names(const models::Design& design, const AnalysisSettings& settings) {
+  if (settings.fixed.empty()) return;
+  std::vector<std::string> names{models::threshold_parameter().name};
+  for (const std::string& name : settings.models) {
+    const models::Model model = models::find_model(name);
+    const models::Task task = model.has_form_for(design.task) ? design.task : models::Task::categorization;
+    const models::Design bare{task, std::vector(design.categories(), models::Stimulus(design.features()))};
+    for (const models::Parameter& parameter : model.formula(bare).parameters) {
+      if (std::ranges::count(names, parameter.name) == 0) names.push_back(parameter.name);
+    }
+  }
+  for (const auto& [name, value] : settings.fixed) {
+    if (std::ranges::count(names, name) > 0) continue;
+    throw InputError(
+        fmt::format("None of the models has a parameter \"{}\" to fix. {}", name, suggestion(name, names)));
+  }
+}
+
+}  // namespace kindred
