@@ -89,6 +89,7 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", fmt::format("kindred {}", program_version()));
   app.require_subcommand(0, 1);
   for (const auto add : {add_run, add_check, add_simulate, add_analyze, add_export}) add(app);
+  app.add_subcommand("models", "List the models, their parameters and their sources")->callback(list_models);
   app.add_subcommand("timing", "Measure this PC's display and keyboard")->callback(timing);
   try {
     app.parse(argc, argv);

@@ -53,6 +53,7 @@ struct ExportOptions {
 };
 void export_tables(const ExportOptions& options);
 
+void list_models();
 void timing();
 
 }  // namespace kindred::commands
