@@ -58,7 +58,7 @@ void add_slot_labels(Drawing& chart, std::span<const Datum> data, const std::str
   for (std::size_t i = 0; i < data.size(); i += every) {
     if (!data[i].label.empty()) add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
   }
-  add_label(chart, {(share_axis + right) / 2, bottom + 33}, shortened(title, right - share_axis), Anchor::middle);
+  add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
 }
 
 template <class Labelled>
@@ -119,22 +119,28 @@ double total_of(const Stack& stack) {
   return total;
 }
 
-// Draws the grid of an axis from zero, and gives the value at its top.
-double add_value_axis(Drawing& chart, std::span<const Series> series) {
-  double highest = 0.01;
+// Draws the grid of an axis that spans the series, and gives the values at its foot and its top.
+std::pair<double, double> add_value_axis(Drawing& chart, std::span<const Series> series) {
+  double lowest = HUGE_VAL;
+  double highest = 0;
   for (const Series& one : series) {
     for (const auto& point : one.points) {
-      if (point) highest = std::max(highest, point->value + point->error);
+      if (!point) continue;
+      lowest = std::min(lowest, point->value - point->error);
+      highest = std::max(highest, point->value + point->error);
     }
   }
-  const double step = tick_step(highest);
-  const auto ticks = std::lround(std::ceil(highest / step));
+  lowest = std::clamp(lowest, 0.0, 0.9 * highest);  // so that rounding noise never fills the chart
+  highest = std::max(highest, 0.01);
+  const double step = tick_step(highest - lowest);
+  const double foot = std::floor(lowest / step) * step;
+  const auto ticks = std::lround(std::ceil((highest - foot) / step));
   for (long tick = 0; tick <= ticks; ++tick) {
     const double y = share_y(static_cast<double>(tick) / ticks);
     add_rule(chart, {share_axis, y}, {right, y}, tick == 0 ? colours::muted : colours::rule);
-    add_label(chart, {share_axis - 6, y}, fmt::format("{:.4g}", tick * step), Anchor::end);
+    add_label(chart, {share_axis - 6, y}, fmt::format("{:.5g}", foot + tick * step), Anchor::end);
   }
-  return ticks * step;
+  return {foot, foot + ticks * step};
 }
 
 }  // namespace
@@ -305,7 +311,7 @@ Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& a
 Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
                      const std::string& axis_title) {
   Drawing chart{chart_width, plot_height};
-  const double highest = add_value_axis(chart, series);
+  const auto [foot, highest] = add_value_axis(chart, series);
   std::vector<Datum> slots;
   slots.reserve(labels.size());
   for (const std::string& label : labels) slots.push_back({label});
@@ -313,7 +319,7 @@ Drawing series_lines(std::span<const Series> series, std::span<const std::string
 
   const double slot = slot_width(labels.size());
   const double dodge = std::min(2.0, slot / 2 / series.size());  // so that bars do not hide each other
-  const auto y_of = [&](double value) { return share_y(std::max(0.0, value) / highest); };
+  const auto y_of = [&](double value) { return share_y(std::max(0.0, value - foot) / (highest - foot)); };
   std::vector<Datum> legend;
   legend.reserve(series.size());
   for (const Series& one : series) {

@@ -58,7 +58,7 @@ struct Series {
   Colour colour = colours::ink;
   std::vector<std::optional<Estimate>> points;  // finite, and one for each label
 };
-// Lines over an axis that starts at zero.
+// For values that cannot be negative. The axis spans the values, and need not start at zero.
 Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
                      const std::string& axis_title);
 

@@ -63,7 +63,7 @@ Figure profile_figure(const Profile& profile, std::size_t index, std::size_t res
     points.push_back({profile.listed() ? std::to_string(points.size() + 1) : "", item.old,
                       observed_share(item, response), item.probabilities.at(response)});
   }
-  return {fmt::format("{} model: “{}” answers", capitalised(model.model), profile.test.responses[response]),
+  return {fmt::format("{}: “{}” answers", capitalised(model.model), profile.test.responses[response]),
           fmt::format("SSD {:.3f}{}.", model.ssd, profile.responses() > 1 ? ", over all answers" : ""),
           profile_chart(points, profile.listed() ? "Item, as in the table" : "Items, by the models' mean prediction",
                         series_colour(index))};
@@ -71,7 +71,11 @@ Figure profile_figure(const Profile& profile, std::size_t index, std::size_t res
 
 Table profile_table(const Profile& profile) {
   Table table{{"Item", "Features", "Kind", "Answer", "Observed"}, 4};
-  for (const ModelResult& model : profile.test.models) table.columns.push_back(model.model);
+  for (const ModelResult& model : profile.test.models) {
+    // Spaces let the headings wrap, so that eight models fit across a page.
+    std::string& heading = table.columns.emplace_back();
+    for (const char letter : model.model) heading.append(letter == '+' ? " " : "").push_back(letter);
+  }
   std::size_t number = 0;
   for (const std::size_t i : profile.order) {
     const ItemPrediction& item = profile.items[i];
@@ -80,7 +84,7 @@ Table profile_table(const Profile& profile) {
       const auto observed = observed_share(item, response);
       std::vector<Cell> row{{std::to_string(number)},
                             {item_text(item.item)},
-                            {item.old ? "old, " + profile.categories[i] : "new"},
+                            {item.old ? "old,\u00A0" + profile.categories[i] : "new"},
                             {profile.test.responses[response]},
                             {observed ? percent(*observed) : "missed"}};
       for (const ModelResult& model : profile.test.models) {

@@ -22,7 +22,8 @@ std::string account(const std::string& model, Role role) {
 Callout winner(const PhaseResult& test, const std::string& name) {
   const std::string& label = label_of(test);
   if (test.strategy.empty()) {
-    return {.title = fmt::format("{}: by AIC, the {} model fits these answers best.", name, label),
+    return {.title = fmt::format("{}: by AIC, the {} model fits these answers {}.", name, label,
+                                 test.models.size() > 2 ? "best of the two compared" : "best"),
             .lines = {"The answers were not shuffled, so there is no test of whether that is more than luck." +
                       account(label, test.role)}};
   }
@@ -111,9 +112,9 @@ Callout finding(const PhaseResult& test) {
   Callout callout = verdict(test);
   if (test.models.size() > 2) {
     callout.lines.push_back(
-        fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters.{}",
-                    test.models.size(), std::ranges::min_element(test.models, {}, &ModelResult::fit)->model,
-                    test.strategy.empty() ? "" : " The label compares only the first two."));
+        fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters. "
+                    "Labels compare only the first two.",
+                    test.models.size(), std::ranges::min_element(test.models, {}, &ModelResult::fit)->model));
   }
   return callout;
 }
@@ -127,7 +128,7 @@ std::optional<Callout> single_feature_warning(const PhaseResult& test, const Par
                   participant.feature_names.at(feature)),
       {fmt::format(
           "{} of the answers follow that feature alone (AIC {:.1f} for that rule). The models can imitate such a "
-          "rule by attending to one feature, so these answers are no evidence that whole items were compared.",
+          "rule by attending to one feature, so these answers are little evidence that whole items were compared.",
           percent(followed), aic)}};
 }
 

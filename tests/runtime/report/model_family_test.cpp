@@ -131,6 +131,8 @@ TEST_CASE("The table of fits suits least squares, a rule and an impossible answe
     CHECK_MESSAGE(holds(page, part), std::string(part));
   }
   CHECK_FALSE(holds(page, "Attention in the rule"));
+  result.phases[0].strategy.clear();
+  CHECK(holds(page_of(result), "best of the two compared"));
 }
 
 TEST_CASE("Segments get one chart, and stay out of the tests' summaries and the predictions") {
