@@ -12,9 +12,10 @@
 namespace kindred::models::cases {
 
 std::string describe(const Shape& shape) {
-  return fmt::format("{}, {} {} features, {} categories, {} memories",
+  return fmt::format("{}, {} {} features, {} categories, {} memories, {}, {}",
                      shape.task == Task::recognition ? "recognition" : "categorization", shape.features,
-                     shape.continuous ? "continuous" : "binary", shape.categories, shape.memories);
+                     shape.continuous ? "continuous" : "binary", shape.categories, shape.memories,
+                     shape.euclidean ? "Euclidean" : "city-block", shape.gaussian ? "Gaussian" : "exponential");
 }
 
 Design random_design(const Shape& shape, RandomStream& random) {
@@ -23,7 +24,10 @@ Design random_design(const Shape& shape, RandomStream& random) {
     for (double& value : features) value = shape.continuous ? random.uniform(-1, 2) : random.below(2);
     return features;
   };
-  Design design{.task = shape.task, .memories = std::vector<Memory>(shape.memories)};
+  Design design{.task = shape.task,
+                .memories = std::vector<Memory>(shape.memories),
+                .euclidean = shape.euclidean,
+                .gaussian = shape.gaussian};
   while (design.prototypes.size() < shape.categories) design.prototypes.push_back(item());
   for (Memory& memory : design.memories) {
     memory.resize(2 * shape.categories + random.below(3));
@@ -53,12 +57,9 @@ Counts random_counts(std::size_t cells, RandomStream& random) {
 
 std::vector<std::string> catalogue_for(const Design& design) {
   std::set<std::string> endings{""};
-  std::string all;
   for (const Component& modifier : modifiers()) {
-    endings.insert("+" + modifier.name);
-    all += "+" + modifier.name;
+    for (const std::string& ending : std::set(endings)) endings.insert(ending + "+" + modifier.name);
   }
-  endings.insert(all);
   std::vector<std::string> names;
   for (const Component& base : base_models()) {
     for (const std::string& ending : endings) {
@@ -74,8 +75,15 @@ std::vector<std::string> catalogue_for(const Design& design) {
   return names;
 }
 
-Problem free_problem(const std::string& model, const Design& design, double max_c) {
-  return {{{find_model(model).formula(design), {}}}, max_c};
+std::vector<std::string> some_models_for(const Design& design, std::size_t count, RandomStream& random) {
+  std::vector<std::string> names = catalogue_for(design);
+  random.shuffle(names);
+  names.resize(std::min(count, names.size()));
+  return names;
+}
+
+Problem free_problem(const std::string& model, const Design& design, double max_c, Loss loss) {
+  return {{{find_model(model).formula(design), {}}}, max_c, loss};
 }
 
 oracle::Values values_at(const Problem& problem, std::span<const double> point, std::size_t block) {
@@ -93,8 +101,19 @@ oracle::Prediction expected_at(const std::string& model, const Problem& problem,
     const auto one = oracle::predict(model, problem.blocks()[block].formula.design, values_at(problem, point, block));
     std::ranges::copy(one.log_probabilities, std::back_inserter(all.log_probabilities));
     std::ranges::copy(one.log_similarities, std::back_inserter(all.log_similarities));
+    std::ranges::copy(one.vanishes, std::back_inserter(all.vanishes));
   }
   return all;
+}
+
+oracle::Real expected_loss(const std::string& model, const Problem& problem, std::span<const double> point,
+                           std::span<const double> counts, Loss loss) {
+  oracle::Real sum = 0;
+  for (std::size_t index = 0; const Block& block : problem.blocks()) {
+    const auto one = oracle::predict(model, block.formula.design, values_at(problem, point, index++));
+    sum += loss == Loss::ssd ? one.ssd(block.counts_in(counts)) : one.nll(block.counts_in(counts));
+  }
+  return sum;
 }
 
 void on_every_simd_target(const std::function<void()>& check) {

@@ -18,6 +18,8 @@ struct Shape {
   bool continuous = false;
   std::size_t memories = 1;
   std::size_t probes = 13;
+  bool euclidean = false;
+  bool gaussian = false;
 };
 std::string describe(const Shape& shape);
 
@@ -26,13 +28,18 @@ Design random_design(const Shape& shape, RandomStream& random);
 // From 0 to 3 in each cell.
 Counts random_counts(std::size_t cells, RandomStream& random);
 
-// Every base model, alone, with each modifier and with all of them, except those that refuse the design.
+// Every base model, with every set of modifiers, except those that refuse the design.
 std::vector<std::string> catalogue_for(const Design& design);
-Problem free_problem(const std::string& model, const Design& design, double max_c = 700);
+// A few of those, drawn at random, for checks too slow to make on all.
+std::vector<std::string> some_models_for(const Design& design, std::size_t count, RandomStream& random);
+Problem free_problem(const std::string& model, const Design& design, double max_c = 700, Loss loss = Loss::nll);
 
 oracle::Values values_at(const Problem& problem, std::span<const double> point, std::size_t block = 0);
 // What the oracle predicts at a point of a problem, block after block.
 oracle::Prediction expected_at(const std::string& model, const Problem& problem, std::span<const double> point);
+
+oracle::Real expected_loss(const std::string& model, const Problem& problem, std::span<const double> point,
+                           std::span<const double> counts, Loss loss);
 
 void on_every_simd_target(const std::function<void()>& check);
 

@@ -19,10 +19,14 @@ struct Region {
 constexpr std::array<Region, 6> regions{{{0, false}, {6, false}, {6, true}, {160, false}, {700, false}, {700, true}}};
 
 std::vector<double> point_in(const Region& region, const Problem& problem, RandomStream& random) {
+  // A Euclidean distance has no slope where a weight of 0 makes it 0.
+  const bool zero_weights = !problem.blocks()[0].formula.design.euclidean;
   std::vector<double> point;
   for (const auto& [low, high, kind, unit] : problem.coordinates()) {
     double value = random.uniform(low, std::min(high, low + 3));
-    if (kind == Kind::weight) value = point.size() % 4 == 2 ? 0 : random.uniform(0.1, 1);
+    if (kind == Kind::weight) value = zero_weights && point.size() % 4 == 2 ? 0 : random.uniform(0.1, 1);
+    if (kind == Kind::rate || kind == Kind::share) value = low + (high - low) * random.uniform(0.05, 0.95);
+    if (kind == Kind::discrete) value = low + random.below(std::lround(high - low) + 1);
     if (kind == Kind::sensitivity) value = std::min(region.c, high);
     if (kind == Kind::scale && region.largest_scales) value = high;
     if (kind == Kind::offset) value = std::clamp(random.uniform(-1, 1) - 0.3 * region.c, low, high);
@@ -38,16 +42,16 @@ std::vector<double> point_in(const Region& region, const Problem& problem, Rando
 
 // One-sided differences of the oracle's loss, of second order, so that they can be taken at a bound of c.
 std::vector<double> finite_differences(const std::string& model, const Problem& problem, std::span<const double> point,
-                                       const Counts& counts, double step) {
-  const oracle::Real here = expected_at(model, problem, point).nll(counts);
+                                       const Counts& counts, Loss loss, double step) {
+  const oracle::Real here = expected_loss(model, problem, point, counts, loss);
   std::vector<double> slopes(point.size());
   for (std::size_t i = 0; i < point.size(); ++i) {
     const auto rise = [&](double by) {
       std::vector moved(point.begin(), point.end());
       moved[i] += by;
-      return expected_at(model, problem, moved).nll(counts) - here;
+      return expected_loss(model, problem, moved, counts, loss) - here;
     };
-    slopes[i] = (4 * rise(step) - rise(2 * step)) / (2 * step);
+    slopes[i] = problem.loss_scale() * (4 * rise(step) - rise(2 * step)) / (2 * step);
   }
   return slopes;
 }
@@ -77,18 +81,44 @@ std::vector<double> probability_sums(const Problem& problem, std::span<const dou
   return sums;
 }
 
-void check_against_oracle(const std::string& model, const Problem& problem, const Region& region,
-                          RandomStream& random) {
-  INFO(model, " at c = ", region.c, ", largest scales: ", region.largest_scales);
+// Where a similarity is exactly 0 the kernels hold it at a tiny number of their own, so such probes are left out.
+template <class Value>
+std::vector<Value> zero_where(const std::vector<bool>& vanishes, std::vector<Value> cells) {
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (vanishes[cell * vanishes.size() / cells.size()]) cells[cell] *= 0;
+  }
+  return cells;
+}
+
+double largest_gap_in(const std::vector<oracle::Real> oracle::Prediction::* part, const oracle::Prediction& expected,
+                      const std::vector<double>& actual) {
+  return largest_gap(zero_where(expected.vanishes, actual), zero_where(expected.vanishes, expected.*part));
+}
+
+// Rounding errors grow with the largest number on the way.
+double largest_number(const Design& design, oracle::Values values, const oracle::Prediction& expected) {
+  const double c = std::max({values["c"], values["c_old"], values["c_new"]}) * (design.gaussian ? 4 : 1);
+  const double gamma = std::max(1.0, values["gamma"]);
+  const double similarity = std::exp(gamma * std::ranges::max(expected.log_similarities));
+  const double softmax = values["tau"] > 0 ? std::max(1.0, values["tau"] * similarity) : 1;
+  return (3 + c) * gamma * softmax + std::abs(values["log_k"]);
+}
+
+void check_against_oracle(const std::string& model, const Problem& problem, const Region& region, RandomStream& random,
+                          Loss loss = Loss::nll) {
+  INFO(model, " at c = ", region.c, ", largest scales: ", region.largest_scales, ", ssd: ", loss == Loss::ssd);
   const std::vector<double> point = point_in(region, problem, random);
-  const Counts counts = random_counts(problem.count_size(), random);
-  const double trials = std::accumulate(counts.begin(), counts.end(), 0.0);
   const oracle::Prediction expected = expected_at(model, problem, point);
-  const std::vector<double> slopes = finite_differences(model, problem, point, counts, region.c > 0 ? -1e-6 : 1e-6);
+  const Counts counts = zero_where(expected.vanishes, random_counts(problem.count_size(), random));
+  const double trials =
+      loss == Loss::ssd ? problem.loss_scale() * counts.size() : std::reduce(counts.begin(), counts.end(), 1.0);
+  const double total = problem.loss_scale() * expected_loss(model, problem, point, counts, loss);
+  const auto slopes = finite_differences(model, problem, point, counts, loss, region.c > 0 ? -1e-6 : 1e-6);
   const double steepest = largest_gap(slopes, std::vector<double>(slopes.size()));
-  // Rounding errors grow with the largest logarithm on the way.
-  oracle::Values values = values_at(problem, point);
-  const double size = (3 + values["c"]) * std::max(1.0, values["gamma"]) + std::abs(values["log_k"]);
+  const Design& design = problem.blocks()[0].formula.design;
+  // With only one of these, similarity is the tip of a cone at c = 0: its slopes there do not make a gradient.
+  const bool smooth = region.c > 0 || design.euclidean == design.gaussian;
+  const double size = largest_number(design, values_at(problem, point), expected);
 
   on_every_simd_target([&] {
     for (const auto& [precision, rounding] : {std::pair(Precision::exact, 1e-14), std::pair(Precision::rough, 2e-6)}) {
@@ -96,16 +126,30 @@ void check_against_oracle(const std::string& model, const Problem& problem, cons
       CAPTURE(rounding);
       const auto kernel = make_kernel(problem, precision);
       const Predictions predicted = kernel->predict(point, 1);
-      CHECK(largest_gap(predicted.log_probabilities, expected.log_probabilities) < error);
-      CHECK(largest_gap(predicted.log_similarities, expected.log_similarities) < error);
+      CHECK(largest_gap_in(&oracle::Prediction::log_probabilities, expected, predicted.log_probabilities) < error);
+      CHECK(largest_gap_in(&oracle::Prediction::log_similarities, expected, predicted.log_similarities) < error);
       const std::vector<double> sums = probability_sums(problem, predicted.log_probabilities);
       CHECK(largest_gap(sums, std::vector(sums.size(), 1.0)) < error);
 
       const auto [losses, gradient] = kernel->evaluate(point, counts);
-      CHECK(std::abs(std::accumulate(losses.begin(), losses.end(), 0.0) - expected.nll(counts)) < error * trials);
-      CHECK(largest_gap(gradient, slopes) < (1e-5 + error) * (trials + steepest));
+      CHECK(std::abs(std::accumulate(losses.begin(), losses.end(), 0.0) - total) < error * trials);
+      if (smooth) CHECK(largest_gap(gradient, slopes) < (1e-5 + error) * (trials + steepest));
     }
   });
+}
+
+const Region& any_region(RandomStream& random) { return regions[random.below(regions.size())]; }
+
+// Every model, each in a region and with a loss drawn at random.
+void check_catalogue(const Shape& shape, RandomStream& random) {
+  INFO(describe(shape));
+  const Design design = random_design(shape, random);
+  for (const std::string& model : some_models_for(design, shape.features < 10 ? 50 : 10, random)) {
+    const Region& region = any_region(random);
+    const Loss loss = random.below(3) == 0 ? Loss::ssd : Loss::nll;
+    // The bound on c decides which code the kernel runs.
+    check_against_oracle(model, free_problem(model, design, std::max(region.c, 20.0), loss), region, random, loss);
+  }
 }
 
 TEST_CASE("The oracle gives hand-worked probabilities") {
@@ -113,13 +157,38 @@ TEST_CASE("The oracle gives hand-worked probabilities") {
                 .memories = {{{{1, 1}, {1, 0}}, {{1, 0}, {0.5, 0.5}}, {{0, 0}, {0, 1}}}},
                 .probes = {{{1, 0}}}};
   // The probe's similarity is 1/2 to 11, and 1/8 to 00.
-  const oracle::Values values{{"c", std::log(16)}, {"w1", 0.75}, {"w2", 0.25}, {"gamma", 2}, {"log_k", std::log(2)}};
+  const oracle::Values values{{"c", std::log(16)},
+                              {"w1", 0.75},
+                              {"w2", 0.25},
+                              {"gamma", 2},
+                              {"log_k", std::log(2)},
+                              {"guess", 0.5},
+                              {"bias", 0.2},
+                              {"bias_2", 0.8},
+                              {"tau", 8 * std::log(2)},
+                              {"c_old", std::log(81)},
+                              {"c_new", 0},
+                              {"memory", 0.5},
+                              {"share", 0.5},
+                              {"feature", 2},
+                              {"direction", 1},
+                              {"error", 0.1}};
   const auto first_response = [&](const std::string& model) {
     return static_cast<double>(std::exp(oracle::predict(model, design, values).log_probabilities[0]));
   };
+  const std::map<std::string, double> by_hand{
+      {"prototype", 4.0 / 5},       {"exemplar", 8.0 / 13},       {"exemplar+gamma", 64.0 / 89},
+      {"prototype+guess", 0.65},    {"prototype+bias", 0.5},      {"prototype+softmax", 8.0 / 9},
+      {"additive-prototype", 0.75}, {"additive-exemplar", 0.625}, {"twin-sensitivity", 0.9},
+      {"mixture", 0.5625},          {"blend", 2.0 / 3},           {"rule", 0.1}};
+  for (const auto& worked : by_hand)
+    CHECK_MESSAGE(first_response(worked.first) == doctest::Approx(worked.second), worked.first);
+  design.gaussian = true;  // the squared distances are 1/16 and 9/16
   CHECK(first_response("prototype") == doctest::Approx(4.0 / 5));
-  CHECK(first_response("exemplar") == doctest::Approx(8.0 / 13));
-  CHECK(first_response("exemplar+gamma") == doctest::Approx(64.0 / 89));
+  design.gaussian = false;
+  design.euclidean = true;
+  CHECK(first_response("prototype") == doctest::Approx(1 / (1 + std::pow(16, 0.5 - std::sqrt(0.75)))));
+  design.euclidean = false;
   design.task = Task::recognition;
   CHECK(first_response("prototype") == doctest::Approx(5.0 / 21));
   CHECK(first_response("exemplar") == doctest::Approx(13.0 / 29));
@@ -134,23 +203,45 @@ TEST_CASE("Every model's predictions, loss and gradient agree with the oracle on
   for (const Task task : both_tasks) {
     for (const auto& [features, categories] : sizes) {
       for (const bool continuous : {false, true}) {
-        const Shape shape{task, features, categories, continuous, 1 + random.below(3), 7};
-        INFO(describe(shape));
-        const Design design = random_design(shape, random);
-        for (const std::string& model : catalogue_for(design)) {
-          // The bound on c decides which code the kernel runs.
-          for (const Region& region : regions)
-            check_against_oracle(model, free_problem(model, design, std::max(region.c, 20.0)), region, random);
-        }
+        check_catalogue({task, features, categories, continuous, 1 + random.below(3), 7}, random);
       }
     }
+  }
+}
+
+TEST_CASE("So they do with the Euclidean metric, Gaussian decay, and both") {
+  RandomStream random(StreamKey(6));
+  for (const Task task : both_tasks) {
+    for (const auto& [euclidean, gaussian] : {std::pair(true, false), {false, true}, {true, true}}) {
+      check_catalogue({task, 5, 2, false, 2, 7, euclidean, gaussian}, random);
+      check_catalogue({task, 2, 2, true, 1, 7, euclidean, gaussian}, random);
+      check_catalogue({task, 3, 3, true, 2, 7, euclidean, gaussian}, random);
+    }
+  }
+}
+
+TEST_CASE("A similarity of exactly 0 gives a vanishing probability, and a finite loss and gradient") {
+  const Design design{.prototypes = {{1, 1}, {0, 0}},
+                      .memories = {{{{1, 1}, {1, 0}}, {{0, 0}, {0, 1}}}},
+                      .probes = {{{0, 0}}, {{1, 0}}}};
+  for (const char* model : {"additive-prototype", "additive-exemplar"}) {
+    const Problem problem = free_problem(model, design);
+    const std::vector<double> point(problem.coordinates().size(), 0.5);
+    on_every_simd_target([&] {
+      for (const Precision precision : {Precision::exact, Precision::rough}) {
+        const auto kernel = make_kernel(problem, precision);
+        CHECK(std::exp(kernel->predict(point, 1).log_probabilities[0]) < 1e-9);
+        const auto [losses, gradient] = kernel->evaluate(point, Counts{1, 1, 2, 1});
+        CHECK(std::isfinite(std::reduce(gradient.begin(), gradient.end(), losses[0])));
+      }
+    });
   }
 }
 
 TEST_CASE("A fixed parameter keeps its value, is not counted, and leaves the rest in agreement with the oracle") {
   RandomStream random(StreamKey(2));
   for (const Task task : both_tasks) {
-    const Design design = random_design({.task = task, .categories = 3}, random);
+    const Design design = random_design({.task = task, .categories = 3, .probes = 5}, random);
     for (const std::string& model : catalogue_for(design)) {
       const Formula formula = find_model(model).formula(design);
       for (const Parameter& parameter : formula.parameters) {
@@ -159,7 +250,7 @@ TEST_CASE("A fixed parameter keeps its value, is not counted, and leaves the res
         const Problem problem({{formula, {{parameter.name, value}}}}, 700);
         CHECK(problem.blocks()[0].free_parameters == free_problem(model, design).blocks()[0].free_parameters - 1);
         CHECK(values_at(problem, point_in(regions[1], problem, random)).at(parameter.name) == value);
-        for (const Region& region : {regions[1], regions.back()}) check_against_oracle(model, problem, region, random);
+        check_against_oracle(model, problem, regions[1 + 3 * random.below(2)], random);
       }
     }
   }
@@ -171,12 +262,13 @@ TEST_CASE("With every parameter given, a prediction is the oracle's") {
     const Design design = random_design({.task = task, .features = 32, .categories = 5, .memories = 2}, random);
     for (const std::string& model : catalogue_for(design)) {
       const Problem problem = free_problem(model, design);
-      for (const Region& region : regions) {
-        INFO(model, " at c = ", region.c);
-        const oracle::Values values = values_at(problem, point_in(region, problem, random));
-        CHECK(largest_gap(predict(find_model(model).formula(design), values).log_probabilities,
-                          oracle::predict(model, design, values).log_probabilities) < 1e-9);
-      }
+      const Region& region = any_region(random);
+      INFO(model, " at c = ", region.c);
+      const oracle::Values values = values_at(problem, point_in(region, problem, random));
+      const oracle::Prediction expected = oracle::predict(model, design, values);
+      const Predictions predicted = predict(find_model(model).formula(design), values);
+      CHECK(largest_gap_in(&oracle::Prediction::log_probabilities, expected, predicted.log_probabilities) <
+            1e-14 * largest_number(design, values, expected));
     }
   }
 }
@@ -190,7 +282,7 @@ TEST_CASE("Two blocks share their weights and nothing else, and agree with the o
     for (const std::string& model : catalogue_for(first)) {
       if (std::ranges::count(with_recognition, model) == 0) continue;
       const Problem problem({{find_model(model).formula(first), {}}, {find_model(model).formula(second), {}}}, 700);
-      for (const Region& region : regions) check_against_oracle(model, problem, region, random);
+      for (int draw = 0; draw < 3; ++draw) check_against_oracle(model, problem, any_region(random), random);
 
       std::vector<double> point(problem.coordinates().size());
       std::iota(point.begin(), point.end(), 1);

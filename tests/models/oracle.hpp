@@ -14,8 +14,11 @@ using Values = std::map<std::string, double>;
 struct Prediction {
   std::vector<Real> log_probabilities;  // laid out as Counts
   std::vector<Real> log_similarities;   // one for each probe, summed over the categories
+  std::vector<bool> vanishes;           // for each probe, whether a similarity is 0, which has no logarithm
 
   [[nodiscard]] Real nll(std::span<const double> counts) const;
+  // Over the first response's proportions if there are two responses, otherwise over all.
+  [[nodiscard]] Real ssd(std::span<const double> counts) const;
 };
 
 // Throws std::out_of_range for a model or modifier whose formula is not written here yet.

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "tests/models/cases.hpp"
 
@@ -25,11 +26,37 @@ oracle::Values typical_values(const Formula& formula, RandomStream& random) {
     values[parameter.name] =
         random.uniform(parameter.typical_low, (parameter.typical_low + parameter.typical_high) / 2);
   }
-  double sum = 0;
-  for (std::size_t k = 0; k < formula.design.features(); ++k) sum += values[weight_name(k)];
-  for (std::size_t k = 0; k < formula.design.features(); ++k) values[weight_name(k)] /= sum;
+  std::map<Kind, double> sums;
+  for (const Parameter& parameter : formula.parameters) sums[parameter.kind] += values[parameter.name];
+  for (const Parameter& parameter : formula.parameters) {
+    double& value = values[parameter.name];
+    if (parameter.kind == Kind::weight || parameter.kind == Kind::share) value /= sums[parameter.kind];
+    if (parameter.kind == Kind::discrete) value = parameter.high;
+  }
   if (values.contains("log_k")) values["log_k"] = -2;
   return values;
+}
+
+void check_bounds(const Formula& formula, const oracle::Values& values, double max_c) {
+  std::map<Kind, double> sums;
+  for (const Parameter& parameter : formula.parameters) {
+    const double value = values.at(parameter.name);
+    CHECK(value >= (parameter.kind == Kind::share ? 0 : parameter.low));
+    CHECK(value <= (parameter.kind == Kind::sensitivity ? std::min(max_c, parameter.high) : parameter.high));
+    if (parameter.kind == Kind::weight || parameter.kind == Kind::share) sums[parameter.kind] += value;
+  }
+  for (const auto& [kind, sum] : sums) CHECK(sum == doctest::Approx(1).epsilon(1e-12));
+}
+
+void check_recovery(const std::string& model, const Design& design, Loss loss, RandomStream& random) {
+  INFO(model, ", ssd: ", loss == Loss::ssd);
+  const Problem problem = free_problem(model, design, 700, loss);
+  const auto truth = oracle::predict(model, design, typical_values(problem.blocks()[0].formula, random));
+  const Counts counts = expected_counts(truth, 1000);
+  const Fit fit = best_fit(problem, counts);
+  if (loss == Loss::nll) CHECK(fit.loss - truth.nll(counts) < 0.01);
+  const Counts fitted = expected_counts(expected_at(model, problem, fit.point), 1000);
+  CHECK(std::ranges::equal(fitted, counts, [](double a, double b) { return std::abs(a - b) < 2; }));
 }
 
 TEST_CASE("A fit does not depend on its neighbours in a batch, to the last bit") {
@@ -37,9 +64,9 @@ TEST_CASE("A fit does not depend on its neighbours in a batch, to the last bit")
   RandomStream random(StreamKey(11));
   for (const Shape& shape : {Shape{}, Shape{Task::recognition}, Shape{Task::categorization, 3, 3, true}}) {
     const Design design = random_design(shape, random);
-    for (const std::string& model : catalogue_for(design)) {
+    for (const std::string& model : some_models_for(design, 3, random)) {
       INFO(model, ", ", describe(shape));
-      const Problem problem = free_problem(model, design);
+      const Problem problem = free_problem(model, design, 700, random.below(3) == 0 ? Loss::ssd : Loss::nll);
       const std::size_t cells = problem.count_size();
       const Counts counts = random_counts(sets * cells, random);
       on_every_simd_target([&] {
@@ -62,23 +89,16 @@ TEST_CASE("A fit keeps within its bounds, max-c included, and its parameters giv
     for (const std::string& model : catalogue_for(design)) {
       const Formula formula = free_problem(model, design).blocks()[0].formula;
       const Counts strong = expected_counts(oracle::predict(model, design, typical_values(formula, random)), 50);
-      for (const double max_c : {0.001, 2.0, 20.0, 700.0}) {
-        for (const Counts& counts : {strong, random_counts(strong.size(), random)}) {
-          INFO(model, ", max-c ", max_c);
-          const Problem problem = free_problem(model, design, max_c);
-          const Fit fit = best_fit(problem, counts);
-          CHECK(std::abs(fit.loss - expected_at(model, problem, fit.point).nll(counts)) < 1e-8);
-          const oracle::Values values = values_at(problem, fit.point);
-          double weights = 0;
-          for (const Parameter& parameter : formula.parameters) {
-            const double value = values.at(parameter.name);
-            CHECK(value >= parameter.low);
-            CHECK(value <= (parameter.kind == Kind::sensitivity ? max_c : parameter.high));
-            weights += parameter.kind == Kind::weight ? value : 0;
-          }
-          CHECK(weights == doctest::Approx(1).epsilon(1e-12));
-        }
+      const double max_c = std::array{0.001, 2.0, 20.0, 700.0}[random.below(4)];
+      const Counts counts = random.below(2) == 0 ? strong : random_counts(strong.size(), random);
+      const Loss loss = random.below(3) == 0 ? Loss::ssd : Loss::nll;
+      INFO(model, ", max-c ", max_c, ", ssd: ", loss == Loss::ssd);
+      const Problem problem = free_problem(model, design, max_c, loss);
+      const Fit fit = best_fit(problem, counts);
+      if (std::ranges::count(expected_at(model, problem, fit.point).vanishes, true) == 0) {
+        CHECK(std::abs(fit.loss - expected_loss(model, problem, fit.point, counts, loss)) < 1e-8);
       }
+      check_bounds(formula, values_at(problem, fit.point), max_c);
     }
   }
 }
@@ -97,7 +117,11 @@ TEST_CASE("Responses that a model can predict perfectly are fitted to below 1e-5
         const bool first = task == Task::recognition ? ones == 0 || ones == 3 : ones >= 2;
         counts.insert(counts.end(), {first ? 2.0 : 0, first ? 0 : 2.0});
       }
-      for (const std::string& model : catalogue_for(design)) {
+      for (const std::string& model : some_models_for(design, 15, random)) {
+        // The others cannot become certain of these responses.
+        if (model.find("softmax") != model.npos ||
+            !(model.starts_with("prototype") || model.starts_with("exemplar") || model.starts_with("blend")))
+          continue;
         INFO(model, ", ", describe({task, features}));
         CHECK(best_fit(free_problem(model, design), counts).loss < 1e-5);
       }
@@ -108,19 +132,42 @@ TEST_CASE("Responses that a model can predict perfectly are fitted to below 1e-5
 TEST_CASE("Large counts give back the probabilities that generated them") {
   RandomStream random(StreamKey(14));
   for (const Task task : both_tasks) {
-    for (const Shape& shape : {Shape{task, 4, 2, false, 1, 30}, Shape{task, 6, 3, false, 2, 40},
-                               Shape{task, 3, 3, true, 1, 30}, Shape{task, 32, 2, false, 1, 80}}) {
+    for (const Shape& shape :
+         {Shape{task, 4, 2, false, 1, 30}, Shape{task, 6, 3, false, 2, 40}, Shape{task, 3, 3, true, 1, 30},
+          Shape{task, 32, 2, false, 1, 80}, Shape{task, 2, 2, true, 1, 30, true, false},
+          Shape{task, 3, 2, true, 1, 30, true, true}, Shape{task, 4, 2, false, 1, 30, false, true}}) {
+      INFO(describe(shape));
       const Design design = random_design(shape, random);
-      for (const std::string& model : catalogue_for(design)) {
-        INFO(model, ", ", describe(shape));
-        const Problem problem = free_problem(model, design);
-        const auto truth = oracle::predict(model, design, typical_values(problem.blocks()[0].formula, random));
-        const Counts counts = expected_counts(truth, 1000);
-        const Fit fit = best_fit(problem, counts);
-        CHECK(fit.loss - truth.nll(counts) < 0.01);
-        const Counts fitted = expected_counts(expected_at(model, problem, fit.point), 1000);
-        CHECK(std::ranges::equal(fitted, counts, [](double a, double b) { return std::abs(a - b) < 2; }));
+      // The whole catalogue on the commonest kind of design, and a sample of it on the others.
+      const bool common = shape.features == 4 && !shape.gaussian;
+      for (const std::string& model : some_models_for(design, common ? 200 : 3, random)) {
+        check_recovery(model, design, Loss::nll, random);
+        if (common && random.below(3) == 0) check_recovery(model, design, Loss::ssd, random);
       }
+    }
+  }
+}
+
+TEST_CASE("The best rule is the feature and direction with the fewest exceptions, and its error is their share") {
+  RandomStream random(StreamKey(15));
+  for (const std::size_t features : {1, 3, 8, 32}) {
+    const Design design = random_design({.features = features, .probes = 20}, random);
+    const Problem problem = free_problem("rule", design);
+    for (int draw = 0; draw < 20; ++draw) {
+      const Counts counts = random_counts(problem.count_size(), random);
+      const double trials = std::reduce(counts.begin(), counts.end());
+      double error = 0.5;
+      for (std::size_t k = 0; k < features; ++k) {
+        double share = 0;
+        for (std::size_t probe = 0; probe < design.probes.size(); ++probe) {
+          share += counts[2 * probe + (design.probes[probe].features[k] == 1 ? 1 : 0)] / trials;
+        }
+        error = std::min({error, share, 1 - share});
+      }
+      INFO(features, " features, draw ", draw);
+      const Fit fit = best_fit(problem, counts);
+      CHECK(std::abs(fit.loss + trials * (error * std::log(error) + (1 - error) * std::log(1 - error))) < fit_accuracy);
+      CHECK(std::abs(values_at(problem, fit.point).at("error") - error) < 1e-3);
     }
   }
 }

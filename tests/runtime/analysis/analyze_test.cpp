@@ -49,7 +49,7 @@ void check_finite(const ParticipantResult& result) {
 void check_reported_fit(const ModelResult& fit, const TestTaken& test) {
   INFO(test.title(), ", ", fit.model);
   oracle::Values values(fit.further_parameters.begin(), fit.further_parameters.end());
-  values["c"] = fit.c.value();
+  if (fit.c) values["c"] = *fit.c;
   for (std::size_t k = 0; k < fit.weights.size(); ++k) values[models::weight_name(k)] = fit.weights[k];
   const oracle::Prediction expected = oracle::predict(fit.model, test.design, values);
   CHECK(std::abs(fit.nll - expected.nll(test.counts)) < 1e-8);
@@ -87,6 +87,20 @@ TEST_CASE("Results depend on the seed, but not on threads, row order or who else
   const PhaseResult other = analyzed(learner("P"), reseeded).phases.at(1);
   CHECK(other.models[0].nll == alone.phases[1].models[0].nll);
   CHECK(other.models[0].shuffled_fits.counts != alone.phases[1].models[0].shuffled_fits.counts);
+}
+
+TEST_CASE("Every model's reported parameters give its reported fit") {
+  const char* models =
+      "additive-prototype+guess,additive-exemplar+bias,low-sensitivity,twin-sensitivity+guess,mixture,"
+      "blend+gamma,rule,exemplar+softmax";
+  for (const char* loss : {"nll", "ssd"}) {
+    Participant participant = learner("P");
+    std::erase_if(participant.trials, [](const Trial& trial) { return trial.role == Role::recognition; });
+    const ParticipantResult result = analyzed(participant, {{"models", models}, {"loss", loss}, {"permutations", "3"}});
+    REQUIRE(result.phases.at(0).models.size() == 8);
+    check_finite(result);
+    check_reported_fits(result);
+  }
 }
 
 TEST_CASE("Recognition can borrow categorization's weights, or share them in a joint fit") {
