@@ -232,6 +232,18 @@ void add_valley_ends(const Problem& problem, std::vector<Fit>& fits) {
   }
 }
 
+// Single precision rounds the bounds, so a point that it left on one can lie just beyond it.
+void bring_within_bounds(const Problem& problem, std::span<double> point) {
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    point[i] = std::clamp(point[i], problem.coordinates()[i].low, problem.coordinates()[i].high);
+  }
+  const auto attention = point.first(problem.attention_size());
+  const double sum = std::accumulate(attention.begin(), attention.end(), 0.0);
+  if (const double budget = problem.attention_budget().value_or(sum); sum > budget) {
+    for (double& product : attention) product *= budget / sum;
+  }
+}
+
 }  // namespace
 
 Search::Search(Problem problem, std::span<const double> counts)
@@ -254,6 +266,9 @@ std::vector<Fit> Search::fit(std::span<const double> counts) const {
   for (std::vector<Fit>& fits : finalists) add_valley_ends(problem_, fits);
   narrow(*kernel, counts, finalists, 3, {.tolerance = 1e-4, .damping = 1e-2, .max_steps = 40});
   if (problem_.has(Kind::scale)) roam(problem_, counts, finalists);
+  for (std::vector<Fit>& fits : finalists) {
+    for (Fit& fit : fits) bring_within_bounds(problem_, fit.point);
+  }
   narrow(*kernel, counts, finalists, 1, {.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300});
 
   std::vector<Fit> fits;
