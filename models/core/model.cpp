@@ -42,7 +42,7 @@ void require_feature_matches(const Design& design) {
     binary = binary && std::ranges::all_of(memory, is_binary, &Exemplar::features);
   const auto within = [](const Stimulus& item) { return std::ranges::min(item) >= 0 && std::ranges::max(item) <= 1; };
   if (!binary || !std::ranges::all_of(design.prototypes, within)) {
-    throw InputError("it counts matching features, so they must all be 0 or 1");
+    throw InputError("it asks only whether features match, so they must all be 0 or 1");
   }
   if (design.euclidean || design.gaussian)
     throw InputError("it counts matching features, so it has no metric or decay to choose");

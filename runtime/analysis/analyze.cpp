@@ -44,7 +44,9 @@ void prepare(Subject& subject, const AnalysisSettings& settings) {
     return test.answered == 0 || models_for(test.design.task, settings).empty();
   });
   for (TestTaken& test : tests) adopt_settings(test.design, settings);
-  if (!tests.empty()) check_fixed_names(tests.front().design, settings);
+  // Recognition has every parameter that categorization has, and one more.
+  const auto fullest = std::ranges::max_element(tests, {}, [](const TestTaken& test) { return test.design.task; });
+  if (fullest != tests.end()) check_fixed_names(fullest->design, settings);
 }
 
 std::vector<Subject> prepare_people(std::vector<Participant> participants, const AnalysisSettings& settings) {

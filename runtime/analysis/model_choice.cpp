@@ -65,7 +65,8 @@ void adopt_settings(models::Design& design, const AnalysisSettings& settings) {
 
 void check_fixed_names(const models::Design& design, const AnalysisSettings& settings) {
   if (settings.fixed.empty()) return;
-  std::vector<std::string> names{models::threshold_parameter().name};
+  std::vector<std::string> names;
+  if (design.task == models::Task::recognition) names.push_back(models::threshold_parameter().name);
   for (const std::string& name : settings.models) {
     const models::Model model = models::find_model(name);
     const models::Task task = model.has_form_for(design.task) ? design.task : models::Task::categorization;

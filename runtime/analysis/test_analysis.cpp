@@ -118,7 +118,9 @@ std::optional<SingleFeature> single_feature(const TestTaken& test, const PhaseRe
   const std::vector<double> values = search.problem().parameters_at(fit.point, 0);
   const SingleFeature rule{static_cast<std::size_t>(values[*block.formula.find("feature")]) - 1,
                            1 - values[*block.formula.find("error")], models::aic(fit.loss, block.free_parameters)};
-  return rule.aic <= winner->aic || rule.followed >= 0.95 - 1e-4 ? std::optional(rule) : std::nullopt;
+  const double null_aic = models::aic(models::response_rate_loss(test.counts, 2), 1);
+  return rule.aic <= std::min(winner->aic, null_aic) || rule.followed >= 0.95 - 1e-4 ? std::optional(rule)
+                                                                                     : std::nullopt;
 }
 
 std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> searches, const TestFitting& fitting,
