@@ -34,8 +34,9 @@ class Ranking {
 class Quest {
  public:
   Quest(const Problem& problem, const StartLibrary& library, std::span<const double> counts, std::span<float> scores,
-        std::span<const std::uint8_t> members)
-      : problem_(problem),
+        std::span<const std::uint8_t> members, Effort effort)
+      : quick_(effort == Effort::quick),
+        problem_(problem),
         library_(library),
         members_(members),
         graded_(scores.first(library.graded_families()), 0),
@@ -62,6 +63,10 @@ class Quest {
                             : 2 * trials_each_ * (null_ssd_ - best_.loss / problem_.loss_scale());
     const double signal = std::clamp(gain - 8, 0.0, 20.0);  // beyond what luck gives
     const double dissent = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + 0.02; });
+    if (quick_) {
+      take(graded_, effort * (dissent > 0 ? 3 : 2), any_score, points);
+      return take(gated_, effort * (dissent > 0 ? 8 : 2), null_nll_ + 4 * effort, points);
+    }
     const std::size_t before = points.size();
     take(graded_, effort * std::min(5.0, 1 + dissent / 2) + 2 * signal, any_score, points);
     take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_nll_ + 4 * effort, points);
@@ -89,7 +94,7 @@ class Quest {
     std::vector<Fit> chosen{best_};
     std::ranges::stable_sort(unfinished_, {}, &Fit::loss);
     for (Fit& fit : unfinished_) {
-      if (chosen.size() == 12 || fit.loss > best_.loss + 1) break;
+      if (chosen.size() == (quick_ ? 1 : 12) || fit.loss > best_.loss + 1) break;
       if (fit.loss > chosen.back().loss + 0.003) chosen.push_back(std::move(fit));
     }
     return chosen;
@@ -108,6 +113,7 @@ class Quest {
     }
   }
 
+  bool quick_;
   const Problem& problem_;
   const StartLibrary& library_;
   std::span<const std::uint8_t> members_;
@@ -124,7 +130,7 @@ class Quest {
 
 using Finalists = std::vector<std::vector<Fit>>;  // for each set of responses
 
-Finalists explore(const Problem& problem, const StartLibrary& library, std::span<const double> counts) {
+Finalists explore(const Problem& problem, const StartLibrary& library, std::span<const double> counts, Effort effort) {
   const std::size_t cells = problem.count_size();
   const std::size_t size = problem.coordinates().size();
   const std::size_t families = library.families();
@@ -134,7 +140,7 @@ Finalists explore(const Problem& problem, const StartLibrary& library, std::span
   for (std::size_t set = 0; set * cells < counts.size(); ++set) {
     quests.emplace_back(problem, library, counts.subspan(set * cells, cells),
                         std::span(scores).subspan(set * families, families),
-                        std::span(members).subspan(set * families, families));
+                        std::span(members).subspan(set * families, families), effort);
     open.push_back(set);
   }
 
@@ -252,11 +258,11 @@ Search::Search(Problem problem, std::span<const double> counts)
     library_ = std::make_unique<StartLibrary>(rough_, counts);
 }
 
-std::vector<Fit> Search::fit(std::span<const double> counts) const {
+std::vector<Fit> Search::fit(std::span<const double> counts, Effort effort) const {
   const std::size_t cells = problem_.count_size();
   Finalists finalists;
   if (library_) {
-    finalists = explore(rough_, *library_, counts);
+    finalists = explore(rough_, *library_, counts, effort);
   } else {
     finalists.assign(counts.size() / cells, {{.point = std::vector<double>(rough_.coordinates().size()), .starts = 1}});
     narrow(*make_kernel(rough_, Precision::rough), counts, finalists, 1,
@@ -265,11 +271,13 @@ std::vector<Fit> Search::fit(std::span<const double> counts) const {
   const auto kernel = make_kernel(problem_, Precision::exact);
   for (std::vector<Fit>& fits : finalists) add_valley_ends(problem_, fits);
   narrow(*kernel, counts, finalists, 3, {.tolerance = 1e-4, .damping = 1e-2, .max_steps = 40});
-  if (problem_.has(Kind::scale)) roam(problem_, counts, finalists);
+  if (problem_.has(Kind::scale) && effort == Effort::full) roam(problem_, counts, finalists);
   for (std::vector<Fit>& fits : finalists) {
     for (Fit& fit : fits) bring_within_bounds(problem_, fit.point);
   }
-  narrow(*kernel, counts, finalists, 1, {.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300});
+  narrow(*kernel, counts, finalists, 1,
+         effort == Effort::full ? DescentOptions{.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300}
+                                : DescentOptions{.tolerance = fit_accuracy, .damping = 1e-3, .max_steps = 20});
 
   std::vector<Fit> fits;
   fits.reserve(finalists.size());

@@ -16,6 +16,9 @@ struct Fit {
 // closer to its optimum.
 inline constexpr double fit_accuracy = 1e-4;
 
+// A quick search is for simulated responses whose fits matter only in bulk. It misses a few more optima.
+enum class Effort { full, quick };
+
 // Looks for a problem's best fit. A fit depends on its own responses alone, never on the others in the same call.
 class Search {
  public:
@@ -24,7 +27,7 @@ class Search {
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   // Fits each of the sets that lie end to end in `counts`. Threads may share a Search.
-  [[nodiscard]] std::vector<Fit> fit(std::span<const double> counts) const;
+  [[nodiscard]] std::vector<Fit> fit(std::span<const double> counts, Effort effort = Effort::full) const;
 
  private:
   Problem problem_;

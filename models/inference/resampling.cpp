@@ -15,7 +15,7 @@ void fit_replicates(std::span<const Search> searches, const Resampling& resampli
     for (std::size_t set = 0; set < sets; ++set)
       resampling.draw(first + set, std::span(counts).subspan(set * cells, cells));
     for (std::size_t search = 0; search < searches.size(); ++search) {
-      const std::vector<Fit> fits = searches[search].fit(counts);
+      const std::vector<Fit> fits = searches[search].fit(counts, resampling.effort);
       for (std::size_t set = 0; set < sets; ++set) resampling.keep(first + set, search, fits[set]);
     }
     if (resampling.advance) resampling.advance(sets);

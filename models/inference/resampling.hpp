@@ -12,6 +12,7 @@ struct Resampling {
   std::function<void(std::size_t replicate, std::span<double> counts)> draw;
   std::function<void(std::size_t replicate, std::size_t search, const Fit&)> keep;
   std::function<void(std::size_t replicates_done)> advance;  // by that many more; may throw to stop the work
+  Effort effort = Effort::full;
 };
 
 // Fits every search to every replicate.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +25,18 @@ struct ItemPrediction {
   bool old = false;
 };
 
+// 95%, by percentiles.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// How well a model predicts responses to items that were held out of its fit. Each is a mean over responses.
+struct CrossValidation {
+  double accuracy = 0;  // the share that were the model's most probable response
+  double brier = 0;  // the squared error of its probabilities: 0 is perfect, and even odds on two responses give 0.25
+};
+
 struct ModelResult {
   std::string model;
   double nll = 0;
@@ -40,10 +53,32 @@ struct ModelResult {
   double fit = 0;                           // the minimised loss, which the shuffles are compared with
   Histogram shuffled_fits;
   std::optional<double> p_chance;
+  // These two are only for the compared models, and only with simulations.
+  std::vector<std::pair<std::string, Interval>> intervals;  // of each free parameter, by the bootstrap
+  std::optional<CrossValidation> cross_validation;
 };
 
 inline constexpr std::string_view chance_label = "chance";
 inline constexpr std::string_view comparable_label = "comparable";
+
+// For simulated people of three kinds (first model, second model, guessing), how many got each permutation label
+// (first, second, comparable, chance).
+using Confusion = std::array<std::array<std::size_t, 4>, 3>;
+
+// How far the comparison of two models can be trusted. Differences are raw, and positive where the first fits better.
+struct LabelChecks {
+  double difference = 0;               // the observed one
+  std::array<Histogram, 2> simulated;  // of data simulated from each model's fit, on the same bins
+  double first_probability = 0.5;      // that the first model is true, if one of them is and both were equally likely
+  std::string strategy_crossfit;       // the likelier of the two, or chance_label where `strategy` is
+  std::optional<double> reliability;   // that probability for `strategy`; none where no model won. It can be under 0.5
+  double first_wins = 0;               // the share of bootstrap samples in which the first fits better
+  double second_wins = 0;              // and the second; the rest are ties
+  Interval difference_interval;        // over those samples
+  double log_bayes_factor = 0;         // natural log, for the first model
+  double log_bayes_factor_error = 0;   // its Monte Carlo standard error
+  Confusion confusion{};               // on this person's items, with typical parameters; all 0 without shuffles
+};
 
 // A rule that explains the responses about as well as the winning model does.
 struct SingleFeature {
@@ -68,6 +103,7 @@ struct PhaseResult {
   std::optional<double> p_first_better;  // none where both models fit perfectly
   std::optional<double> p_second_better;
   std::optional<SingleFeature> single_feature;
+  std::optional<LabelChecks> checks;  // with two models, whole counts and simulations; not for a group's mean
   std::vector<std::string> notices;
 };
 

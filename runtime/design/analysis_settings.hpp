@@ -17,6 +17,7 @@ enum class GroupMeans { off, conditions, all };
 struct AnalysisSettings {
   std::vector<std::string> models{"prototype", "exemplar"};
   std::size_t permutations = 10000;
+  std::size_t simulations = 200;
   std::uint64_t seed = 1;
   std::size_t threads = 0;  // 0 for all cores
   double max_c = 700;
