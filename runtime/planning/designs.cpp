@@ -1,0 +1,242 @@
+#include "runtime/planning/designs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "models/core/errors.hpp"
+#include "models/fit/prediction.hpp"
+#include "models/inference/generators.hpp"
+#include "runtime/analysis/model_choice.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/session/seeds.hpp"
+#include "runtime/storage/inputs.hpp"
+
+namespace kindred {
+namespace {
+
+// The tests that some model can fit, with every trial given the first response.
+std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings) {
+  for (Trial& trial : participant.trials) {
+    if (trial.role == Role::recognition) trial.response = old_response;
+    if (trial.role == Role::categorization && !participant.categories.empty())
+      trial.response = participant.categories.front();
+  }
+  std::vector<TestTaken> tests = tests_taken(participant);
+  std::erase_if(tests, [&](const TestTaken& test) {
+    return test.answered == 0 || models_for(test.design.task, settings).empty();
+  });
+  for (TestTaken& test : tests) {
+    for (double& count : test.counts) count = count > 0 ? std::max(1.0, std::round(count)) : 0;
+    test.answered = std::accumulate(test.counts.begin(), test.counts.end(), 0.0);
+    adopt_settings(test.design, settings);
+  }
+  // Recognition comes first, and has every parameter that categorization has.
+  if (!tests.empty()) check_fixed_names(tests.front().design, settings);
+  return tests;
+}
+
+std::optional<TestTaken> last_test(const Participant& participant, std::span<const TestTaken> tests, Role role) {
+  for (auto trial = participant.trials.rbegin(); trial != participant.trials.rend(); ++trial) {
+    const auto found = std::ranges::find_if(
+        tests, [&](const TestTaken& test) { return test.role == trial->role && test.segment == trial->segment; });
+    if (trial->role == role && found != tests.end()) return *found;
+  }
+  return std::nullopt;
+}
+
+AnalysisSettings settings_to_plan_with(SettingTexts texts, const DesignRequest& request) {
+  for (const auto& [name, text] : request.overrides) texts[name] = text;
+  AnalysisSettings settings = parse_settings(texts);
+  const auto task = request.phase == Role::recognition ? models::Task::recognition : models::Task::categorization;
+  if (models_for(task, settings).size() < 2) {
+    throw InputError(fmt::format("Planning compares two models that have a form for {}. Name them with --models.",
+                                 name_of(request.phase)));
+  }
+  return settings;
+}
+
+DesignSet designs_of_config(const std::filesystem::path& file, const DesignRequest& request) {
+  DesignSet set{.study = std::make_shared<const Study>(load_study(file)),
+                .inputs = {{file.string(), checksum(read_file(file))}}};
+  const Study& study = *set.study;
+  set.settings = settings_to_plan_with(study.analysis, request);
+  std::vector<std::string> conditions;
+  for (const Cell& cell : study.cells) {
+    if (std::ranges::count(conditions, cell.condition) == 0) conditions.push_back(cell.condition);
+  }
+  std::map<const Cell*, std::size_t> drawn;
+  for (const std::string& condition : conditions) {
+    for (std::size_t person = 0; person < request.per_condition; ++person) {
+      const Cell& cell = choose_cell(study, set.settings.seed, person, condition);
+      const auto seed = seed_from(models::StreamKey(set.settings.seed).with("design").with(condition).with(person));
+      const std::size_t number = drawn[&cell]++;
+      Participant participant = participant_given(draw_schedule(study, cell, seed, number));
+      participant.id = fmt::format("design{:04}", set.designs.size() + 1);
+      std::optional<PlannedDesign> design = design_of(std::move(participant), request.phase, set.settings);
+      if (!design) break;
+      design->cell = &cell;
+      design->schedule_seed = seed;
+      design->number_in_cell = number;
+      set.designs.push_back(std::move(*design));
+    }
+  }
+  return set;
+}
+
+DesignSet designs_of_participants(const std::filesystem::path& input, const DesignRequest& request) {
+  Dataset data = read_inputs(std::span(&input, 1), request.overrides);
+  DesignSet set{.settings = settings_to_plan_with(data.settings, request),
+                .inputs = std::move(data.inputs),
+                .notices = std::move(data.notices)};
+  std::ranges::sort(data.participants, {}, [](const Participant& one) { return std::tie(one.condition, one.id); });
+  std::vector<std::string> left_out;
+  for (const Participant& participant : data.participants) {
+    try {
+      auto design = participant.finished ? design_of(participant, request.phase, set.settings) : std::nullopt;
+      if (design) {
+        set.designs.push_back(std::move(*design));
+      } else {
+        left_out.push_back(participant.id);
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("Participant {}: {}", participant.id, error.what()));
+    }
+  }
+  if (!left_out.empty()) {
+    set.notices.push_back(fmt::format("These participants did not finish or have no {} test, and are left out: {}.",
+                                      name_of(request.phase), fmt::join(left_out, ", ")));
+  }
+  return set;
+}
+
+}  // namespace
+
+std::vector<std::string> DesignSet::conditions() const {
+  std::vector<std::string> names;
+  for (const PlannedDesign& design : designs) {
+    if (names.empty() || names.back() != design.condition) names.push_back(design.condition);
+  }
+  return names;
+}
+
+DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& request) {
+  DesignSet set = ascii_lower(input.extension().string()) == ".json" ? designs_of_config(input, request)
+                                                                     : designs_of_participants(input, request);
+  if (set.designs.empty()) {
+    throw InputError(fmt::format("{}: there is no {} test to plan for. Add one, or choose the other with --phase.",
+                                 input.string(), name_of(request.phase)));
+  }
+  return set;
+}
+
+std::optional<PlannedDesign> design_of(Participant participant, Role phase, const AnalysisSettings& settings) {
+  settle_prototypes(participant, settings);
+  const std::vector<TestTaken> tests = unanswered_tests(participant, settings);
+  std::optional<TestTaken> test = last_test(participant, tests, phase);
+  if (!test) return std::nullopt;
+  const bool recognition = phase == Role::recognition;
+  std::optional<TestTaken> partner;
+  if (settings.recognition_fit == RecognitionFit::joint ||
+      (recognition && settings.recognition_fit == RecognitionFit::categorization_weights)) {
+    partner = last_test(participant, tests, recognition ? Role::categorization : Role::recognition);
+  }
+  return PlannedDesign{participant.condition, std::move(participant), std::move(*test), std::move(partner)};
+}
+
+Participant participant_given(const Schedule& schedule) {
+  Participant participant{.study = schedule.study,
+                          .condition = schedule.condition,
+                          .origin = Origin::simulated,
+                          .feature_names = schedule.feature_names,
+                          .categories = schedule.categories};
+  std::ranges::sort(participant.categories);
+  for (const std::string& name : participant.categories) {
+    if (!schedule.prototypes.empty())
+      participant.prototypes.push_back(schedule.prototypes.at(place_of(name, schedule.categories)));
+  }
+  for (const Step& step : schedule.steps) {
+    const auto* const trial = std::get_if<TrialStep>(&step);
+    if (trial == nullptr || schedule.phases[trial->phase].practice) continue;
+    const Phase& phase = schedule.phases[trial->phase];
+    participant.trials.push_back({.role = phase.role,
+                                  .segment = phase.segment,
+                                  .features = trial->stimuli.front().features,
+                                  .category = trial->category,
+                                  .block = trial->block});
+  }
+  return participant;
+}
+
+void check_analysis(const Study& study) {
+  const AnalysisSettings settings = parse_settings(study.analysis);
+  for (const Cell& cell : study.cells) {
+    try {
+      Participant participant = participant_given(draw_schedule(study, cell, 0));
+      settle_prototypes(participant, settings);
+      unanswered_tests(std::move(participant), settings);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("The config's analysis could not run on its tests{}. {}",
+                                   cell.condition.empty() ? "" : " in condition " + cell.name(), error.what()));
+    }
+  }
+}
+
+models::NamedValues draw_person(const models::Model& model, const models::Design& design, SensitivityRange c,
+                                models::RandomStream& random, const models::NamedValues& given) {
+  using Kind = models::Parameter::Kind;
+  models::Formula formula = model.formula(design);
+  for (models::Parameter& parameter : formula.parameters) {
+    // A model that cannot reach the range, such as one of low sensitivity, keeps its own.
+    if (parameter.kind != Kind::sensitivity || parameter.high < c.high) continue;
+    parameter.typical_low = c.low;
+    parameter.typical_high = c.high;
+  }
+  models::NamedValues person = models::draw_parameters(formula, random);
+  std::map<Kind, double> given_sum;
+  std::map<Kind, double> drawn_sum;
+  for (const auto& parameter : formula.parameters) {
+    const bool is_given = given.contains(parameter.name);
+    if (is_given) person[parameter.name] = given.at(parameter.name);
+    (is_given ? given_sum : drawn_sum)[parameter.kind] += person[parameter.name];
+  }
+  for (const auto& parameter : formula.parameters) {
+    if (given.contains(parameter.name) || (parameter.kind != Kind::weight && parameter.kind != Kind::share)) continue;
+    person[parameter.name] *= std::max(0.0, 1 - given_sum[parameter.kind]) / drawn_sum[parameter.kind];
+  }
+  const std::string threshold = models::threshold_parameter().name;
+  if (design.task == models::Task::recognition && !given.contains(threshold))
+    person[threshold] = models::fair_threshold(model, design, person);
+  return person;
+}
+
+models::Counts expected_responses(const models::Model& model, const TestTaken& test,
+                                  const models::NamedValues& person) {
+  models::Counts counts = models::predict(model.formula(test.design), person).log_probabilities;
+  const std::size_t responses = test.responses.size();
+  for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+    const auto probe = std::span(test.counts).subspan(cell - cell % responses, responses);
+    counts[cell] = std::exp(counts[cell]) * std::accumulate(probe.begin(), probe.end(), 0.0);
+  }
+  return counts;
+}
+
+models::Counts sampled_responses(const models::Model& model, const TestTaken& test, const models::NamedValues& person,
+                                 models::RandomStream& random) {
+  models::Counts counts(test.counts.size());
+  models::draw_responses(models::predict(model.formula(test.design), person).log_probabilities, test.counts,
+                         test.responses.size(), random, counts);
+  return counts;
+}
+
+models::Counts guessed_responses(const TestTaken& test, models::RandomStream& random) {
+  models::Counts counts(test.counts.size());
+  const std::vector<double> even(counts.size(), -std::log(test.responses.size()));
+  models::draw_responses(even, test.counts, test.responses.size(), random, counts);
+  return counts;
+}
+
+}  // namespace kindred

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "models/core/model.hpp"
+#include "models/core/random.hpp"
+#include "models/fit/problem.hpp"
+#include "runtime/analysis/tests_taken.hpp"
+#include "runtime/design/study.hpp"
+
+namespace kindred {
+
+// One participant's test, before anyone has answered it.
+struct PlannedDesign {
+  std::string condition;
+  Participant participant;  // with prototypes, and with the trials as they were given
+  // Every item shown is a probe, and its first count is its number of trials. It has the settings' metric and decay.
+  TestTaken test;
+  std::optional<TestTaken> partner;  // the other phase's test, where the settings fit the two together
+  // For a config, draw_schedule(study, *cell, schedule_seed, number_in_cell) gives the schedule again.
+  const Cell* cell = nullptr;
+  std::uint64_t schedule_seed = 0;
+  std::size_t number_in_cell = 0;
+};
+
+struct DesignSet {
+  std::shared_ptr<const Study> study;  // none unless the designs come from a config
+  AnalysisSettings settings;
+  std::vector<PlannedDesign> designs;  // grouped by condition
+  std::vector<InputFile> inputs;
+  std::vector<std::string> notices;
+
+  [[nodiscard]] std::vector<std::string> conditions() const;
+};
+
+struct DesignRequest {
+  Role phase = Role::categorization;  // the last test with this role is the one planned
+  SettingTexts overrides;             // on top of the design's own analysis settings
+  std::size_t per_condition = 100;    // how many schedules to draw from a config
+};
+
+// Reads a config (a .json file), or anything that `analyze` reads. Throws InputError if it has no such test, or if two
+// models cannot be compared on it.
+DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& request);
+
+// Nothing if the participant has no such test. Their responses are ignored.
+std::optional<PlannedDesign> design_of(Participant participant, Role phase, const AnalysisSettings& settings);
+// Someone who is shown the whole schedule, and answers nothing.
+Participant participant_given(const Schedule& schedule);
+
+// Throws InputError if the study's analysis settings could not be used on its own tests.
+void check_analysis(const Study& study);
+
+// Simulated people draw their sensitivity uniformly from this range.
+struct SensitivityRange {
+  double low = 5;
+  double high = 20;
+};
+
+// A simulated person's parameters: weights from a flat Dirichlet distribution, a fair threshold in recognition, and the
+// rest from their typical ranges. Those in `given` keep their values.
+models::NamedValues draw_person(const models::Model& model, const models::Design& design, SensitivityRange c,
+                                models::RandomStream& random, const models::NamedValues& given = {});
+// Their mean number of each response to each probe, and one sample of it. Each probe keeps its number of trials.
+models::Counts expected_responses(const models::Model& model, const TestTaken& test, const models::NamedValues& person);
+models::Counts sampled_responses(const models::Model& model, const TestTaken& test, const models::NamedValues& person,
+                                 models::RandomStream& random);
+models::Counts guessed_responses(const TestTaken& test, models::RandomStream& random);
+
+}  // namespace kindred
