@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runtime/planning/designs.hpp"
+
+namespace kindred {
+
+struct WrittenDesign {
+  std::vector<std::filesystem::path> files;
+  std::vector<std::string> notices;  // how the files differ from the designs, or why there is no config
+};
+
+// Writes what improve_designs returned as design_improved.csv and, where a config can hold it, design_improved.json.
+WrittenDesign write_improved_design(const DesignSet& improved, const std::filesystem::path& folder);
+
+}  // namespace kindred
