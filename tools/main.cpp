@@ -30,6 +30,16 @@ void add_data_folder(CLI::App& command, std::filesystem::path& data) {
   command.add_option("--data", data, "Where sessions are kept (default: kindred-data in your home)")->type_name("DIR");
 }
 
+void add_settings(CLI::App& command, SettingTexts& text) {
+  for (const SettingHelp& setting : setting_help()) {
+    const auto store = [&text, name = setting.name](const std::string& value) {
+      text[name].append(text[name].empty() ? "" : ",").append(value);
+    };
+    CLI::Option* option = command.add_option_function<std::string>("--" + setting.name, store, setting.meaning);
+    option->type_name(setting.value)->trigger_on_parse(setting.repeatable);
+  }
+}
+
 void add_run(CLI::App& app) {
   auto [command, options] = add_command(app, "run", "Run one participant", run);
   add_config(command, options.config);
@@ -68,13 +78,7 @@ void add_analyze(CLI::App& app) {
   command.add_option("--out", options.out, "Where to put the tables and reports")->required()->type_name("DIR");
   command.add_option("--experiment-version", options.version, "If the experiment changed: one version, or all")
       ->type_name("VERSION");
-  for (const SettingHelp& setting : setting_help()) {
-    const auto store = [&text = options.settings, name = setting.name](const std::string& value) {
-      text[name].append(text[name].empty() ? "" : ",").append(value);
-    };
-    CLI::Option* option = command.add_option_function<std::string>("--" + setting.name, store, setting.meaning);
-    option->type_name(setting.value)->trigger_on_parse(setting.repeatable);
-  }
+  add_settings(command, options.settings);
 }
 
 void add_export(CLI::App& app) {
@@ -84,11 +88,29 @@ void add_export(CLI::App& app) {
   command.add_option("--format", "The tables' format")->check(CLI::IsMember({"csv"}));
 }
 
+void add_plan(CLI::App& app) {
+  auto [command, options] = add_command(app, "plan", "Simulate how often a design's labels would be right", plan);
+  command.add_option("DESIGN", options.design, "A config, a trial table, an export or a data folder")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", options.out, "Where to put the tables and the report")->required()->type_name("DIR");
+  command.add_option("--participants", options.participants, "For each condition and generator (default: 100 or more)")
+      ->check(CLI::Range(1, 100000));
+  command.add_option("--c", options.c, "The simulated people's sensitivity (default: 5:20)")->type_name("LOW:HIGH");
+  command.add_option("--phase", options.phase, "The test to plan for (default: categorization)")
+      ->transform(CLI::IsMember({"categorization", "recognition"}, CLI::ignore_case));
+  CLI::Option* const improve = command.add_flag("--improve", options.improve, "Also search for better test items");
+  command.add_flag("--drop-old", options.drop_old, "The search may drop the training items")->needs(improve);
+  command.add_flag("--unbalanced", options.unbalanced, "It may favour one category")->needs(improve);
+  command.add_flag("--no-boundary", options.no_boundary, "It may not use items between categories")->needs(improve);
+  add_settings(command, options.settings);
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Kindred runs category-learning experiments and finds each participant's strategy.", "kindred");
   app.set_version_flag("--version", fmt::format("kindred {}", program_version()));
   app.require_subcommand(0, 1);
-  for (const auto add : {add_run, add_check, add_simulate, add_analyze, add_export}) add(app);
+  for (const auto add : {add_run, add_check, add_simulate, add_analyze, add_export, add_plan}) add(app);
   app.add_subcommand("models", "List the models, their parameters and their sources")->callback(list_models);
   app.add_subcommand("timing", "Measure this PC's display and keyboard")->callback(timing);
   try {

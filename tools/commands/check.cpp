@@ -6,6 +6,7 @@
 #include "runtime/design/summary.hpp"
 #include "runtime/display/screen_check.hpp"
 #include "runtime/display/stimulus_sheet.hpp"
+#include "runtime/planning/designs.hpp"
 #include "tools/commands/commands.hpp"
 
 namespace kindred::commands {
@@ -50,6 +51,7 @@ std::vector<SheetGroup> sheet_groups(const Study& study) {
 
 void check(const CheckOptions& options) {
   const Study study = load_study(options.config);
+  check_analysis(study);
   check_screens(study);
   fmt::print("{}", summary_of(study));
   const std::filesystem::path sheet = options.out / (study.name + "-stimuli.png");

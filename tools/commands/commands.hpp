@@ -53,6 +53,20 @@ struct ExportOptions {
 };
 void export_tables(const ExportOptions& options);
 
+struct PlanOptions {
+  std::filesystem::path design;
+  std::filesystem::path out;
+  std::optional<std::size_t> participants;
+  std::optional<std::string> c;
+  std::string phase;
+  SettingTexts settings;
+  bool improve = false;
+  bool drop_old = false;
+  bool unbalanced = false;
+  bool no_boundary = false;
+};
+void plan(const PlanOptions& options);
+
 void list_models();
 void timing();
 

@@ -7,6 +7,7 @@
 #include "runtime/design/pc_profile.hpp"
 #include "runtime/display/participant_window.hpp"
 #include "runtime/display/screen_check.hpp"
+#include "runtime/planning/designs.hpp"
 #include "runtime/report/session_ending.hpp"
 #include "runtime/session/session.hpp"
 #include "runtime/storage/backup.hpp"
@@ -54,6 +55,7 @@ bool complete_intake(ParticipantWindow& window, const Study& study, SessionReque
 std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest request, const PcProfile& profile,
                                    Window& window) {
   const Study study = load_study(options.config);
+  check_analysis(study);
   check_screens(study);
   request.intake = parse_intake(study, options.intake);
   const std::string changes = check_before_start(study, request);

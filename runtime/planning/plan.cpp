@@ -1,0 +1,65 @@
+#include "runtime/planning/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/text.hpp"
+
+namespace kindred {
+
+SettingTexts with_planning_defaults(SettingTexts overrides) {
+  overrides.try_emplace("permutations", "300");
+  overrides.try_emplace("simulations", "50");
+  return overrides;
+}
+
+SensitivityRange parse_sensitivity_range(const std::string& text) {
+  const double most = models::sensitivity_parameter().high;
+  const std::vector<std::string> ends = split(text, ':');
+  const auto low = ends.size() == 2 ? parse_number(ends[0]) : std::nullopt;
+  const auto high = ends.size() == 2 ? parse_number(ends[1]) : std::nullopt;
+  if (!low || !high || *low < 0 || *low > *high || *high > most) {
+    throw InputError(
+        fmt::format("--c cannot be \"{}\". Give two numbers from 0 to {}, the lower first, such as 5:20.", text, most));
+  }
+  return {*low, *high};
+}
+
+Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress) {
+  const std::vector<models::Model> compared = compared_models(set);
+  const std::string first = compared[0].name();
+  const std::string second = compared[1].name();
+  Plan plan{.settings = set.settings,
+            .c = c,
+            .test = set.designs.front().test.title(),
+            .designs = set.designs.size(),
+            .generators = {first, second, "guess"},
+            .strategies = {first, second, std::string(comparable_label), std::string(chance_label)},
+            .inputs = set.inputs,
+            .notices = set.notices};
+
+  const std::size_t conditions = set.conditions().size();
+  const std::size_t many = people.value_or(std::max<std::size_t>(100, (600 + conditions - 1) / conditions));
+  const std::size_t few = (many + 4) / 5;
+  constexpr std::array lengths{0.5, 1.0, 2.0, 4.0};
+  const double total = many + few * (lengths.size() - 1);
+  double done = 0;
+  for (const double length : lengths) {
+    const std::size_t now = length == 1 ? many : few;
+    plan.growth.push_back(score_designs(set, {now, c, length, "given design"}, [&](double share) {
+      if (progress) progress((done + share * now) / total);
+    }));
+    if (length == 1) plan.given = plan.growth.back();
+    done += now;
+  }
+  return plan;
+}
+
+void score_improvement(Plan& plan, const DesignSet& improved, const Progress& progress) {
+  plan.improved =
+      score_designs(improved, {plan.given.conditions.front().people, plan.c, 1, "improved design"}, progress);
+}
+
+}  // namespace kindred

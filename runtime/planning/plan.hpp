@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/planning/recovery.hpp"
+
+namespace kindred {
+
+// Many quick analyses serve a plan better than a few exact ones, so these replace a design's own settings.
+SettingTexts with_planning_defaults(SettingTexts overrides);
+
+// Reads "LOW:HIGH". Throws InputError for anything else.
+SensitivityRange parse_sensitivity_range(const std::string& text);
+
+struct Plan {
+  AnalysisSettings settings;
+  SensitivityRange c;
+  std::string test;  // its title
+  std::size_t designs = 0;
+  std::array<std::string, 3> generators;  // the rows of a Confusion
+  std::array<std::string, 4> strategies;  // and its columns
+  DesignScore given;
+  std::vector<DesignScore> growth;  // from the shortest test to the longest, with `given` among them
+  std::optional<DesignScore> improved;
+  std::vector<std::string> improvement_notes;
+  std::vector<InputFile> inputs;
+  std::vector<std::string> notices;
+};
+
+// `people` is for each condition and generator. By default it is 100, or enough to make 600 for each generator.
+Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress);
+// Scores better designs on as many people, none of whom has been simulated before.
+void score_improvement(Plan& plan, const DesignSet& improved, const Progress& progress);
+
+}  // namespace kindred
