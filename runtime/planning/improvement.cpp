@@ -1,0 +1,135 @@
+#include "runtime/planning/improvement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "runtime/planning/item_search.hpp"
+#include "runtime/session/seeds.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr std::size_t most_enumerated_features = 12;
+constexpr std::size_t draws_of_each_cell = 4;
+
+// Every cell gets equally many, so that as versions they keep the cells' proportions.
+std::vector<PlannedDesign> fixed_draws(const DesignSet& set) {
+  const Study& study = *set.study;
+  std::size_t draws = 1;
+  for (const Cell& cell : study.cells) {
+    if (!cell.structure.training_sets.empty()) draws = draws_of_each_cell;
+  }
+  std::vector<PlannedDesign> designs;
+  for (const Cell& cell : study.cells) {
+    for (std::size_t draw = 0; draw < draws; ++draw) {
+      const auto seed = seed_from(models::StreamKey(set.settings.seed).with("version").with(cell.name()).with(draw));
+      Participant participant = participant_given(draw_schedule(study, cell, seed));
+      participant.id = fmt::format("design{:04}", designs.size() + 1);
+      PlannedDesign design = design_of(std::move(participant), set.designs.front().test.role, set.settings).value();
+      design.cell = &cell;
+      design.schedule_seed = seed;
+      designs.push_back(std::move(design));
+    }
+  }
+  return designs;
+}
+
+// The test's own items, and those of other phases, which would no longer be new. For a config that includes practice,
+// so that every other phase can still draw its fresh items.
+std::set<models::Stimulus> items_in_use(const PlannedDesign& design, const Study* study) {
+  std::set<models::Stimulus> items;
+  for (const Trial& trial : design.participant.trials) items.insert(trial.features);
+  if (study == nullptr) return items;
+  for (const Step& step : draw_schedule(*study, *design.cell, design.schedule_seed, design.number_in_cell).steps) {
+    if (const auto* const trial = std::get_if<TrialStep>(&step)) items.insert(trial->stimuli.front().features);
+  }
+  return items;
+}
+
+std::vector<models::Stimulus> candidate_items(std::size_t features, const std::set<models::Stimulus>& in_use,
+                                              std::uint64_t seed) {
+  models::RandomStream random(models::StreamKey(seed).with("candidates"));
+  std::set<models::Stimulus> items;
+  for (std::size_t number = 0; number < 1U << std::min(features, most_enumerated_features); ++number) {
+    models::Stimulus item(features);
+    for (std::size_t k = 0; k < features; ++k) {
+      item[k] = features > most_enumerated_features ? random.below(2) : (number >> k) & 1U;
+    }
+    if (!in_use.contains(item)) items.insert(std::move(item));
+  }
+  return {items.begin(), items.end()};
+}
+
+bool same_search(const TestTaken& one, const TestTaken& other) {
+  const auto same_probe = [](const models::Probe& a, const models::Probe& b) {
+    return a.features == b.features && a.memory == b.memory;
+  };
+  return one.counts == other.counts && one.design.prototypes == other.design.prototypes &&
+         one.design.memories == other.design.memories &&
+         std::ranges::equal(one.design.probes, other.design.probes, same_probe);
+}
+
+void replace_items(PlannedDesign& design, const Replacements& replacements, const AnalysisSettings& settings) {
+  Participant participant = design.participant;
+  for (Trial& trial : participant.trials) {
+    const auto replacement = replacements.find(trial.features);
+    if (trial.role != design.test.role || trial.segment != design.test.segment || replacement == replacements.end())
+      continue;
+    trial.features = replacement->second;
+    const std::optional<std::size_t> category = nearest_category(trial.features, design.test.design);
+    trial.category = category ? participant.categories[*category] : "";
+  }
+  PlannedDesign changed = design_of(std::move(participant), design.test.role, settings).value();
+  design.participant = std::move(changed.participant);
+  design.test = std::move(changed.test);
+}
+
+}  // namespace
+
+DesignSet improve_designs(const DesignSet& original, const ImprovementRules& rules, models::Workers& workers,
+                          const Progress& progress) {
+  DesignSet set = original;
+  if (set.study) set.designs = fixed_draws(original);
+
+  std::vector<std::set<models::Stimulus>> in_use;
+  std::vector<std::size_t> distinct;   // the first design of each kind
+  std::vector<std::size_t> search_of;  // for each design, its place among those
+  for (const PlannedDesign& design : set.designs) {
+    in_use.push_back(items_in_use(design, set.study.get()));
+    if (!std::ranges::all_of(in_use.back(), models::is_binary)) {
+      throw InputError(fmt::format(
+          "Participant {}'s features are not all 0 or 1, so Kindred cannot know which other items could be shown. "
+          "Leave out --improve, and compare tables of your own items.",
+          design.participant.id));
+    }
+    const auto twin = std::ranges::find_if(distinct, [&](std::size_t earlier) {
+      return in_use[earlier] == in_use.back() && same_search(set.designs[earlier].test, design.test);
+    });
+    search_of.push_back(twin - distinct.begin());
+    if (twin == distinct.end()) distinct.push_back(in_use.size() - 1);
+  }
+
+  std::vector<Replacements> replacements(distinct.size());
+  std::mutex reporting;
+  double done = 0;
+  workers.for_each(distinct.size(), [&](std::size_t search) {
+    const TestTaken& test = set.designs[distinct[search]].test;
+    const auto candidates = candidate_items(test.design.features(), in_use[distinct[search]], set.settings.seed);
+    replacements[search] = search_items(test, candidates, set.settings, rules);
+    const std::scoped_lock lock(reporting);
+    if (progress) progress(++done / distinct.size());
+  });
+  for (std::size_t i = 0; i < set.designs.size(); ++i) {
+    replace_items(set.designs[i], replacements[search_of[i]], set.settings);
+  }
+  if (std::ranges::all_of(replacements, &Replacements::empty)) {
+    set.notices.emplace_back("No other items would tell the models apart better, so the test keeps its own.");
+  }
+  return set;
+}
+
+}  // namespace kindred
