@@ -9,17 +9,12 @@
 #include "models/core/errors.hpp"
 #include "models/core/feedback.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/planning/item_search.hpp"
 #include "runtime/storage/csv.hpp"
 
 namespace kindred {
 namespace {
 namespace fs = std::filesystem;
-
-Code item_code(const models::Stimulus& item) {
-  Code code;
-  for (const double value : item) code += value == 1 ? '1' : '0';
-  return code;
-}
 
 std::string design_table(const DesignSet& set) {
   std::string table =
@@ -27,7 +22,7 @@ std::string design_table(const DesignSet& set) {
   for (const PlannedDesign& design : set.designs) {
     for (const Trial& trial : design.participant.trials) {
       table += csv_line({design.participant.id, design.condition, std::string(name_of(trial.role)), trial.segment,
-                         item_code(trial.features), trial.category, "", number_cell(trial.count)});
+                         code_of(trial.features), trial.category, "", number_cell(trial.count)});
     }
   }
   return table;
@@ -47,20 +42,19 @@ Json listed_structure(const PlannedDesign& design) {
   std::vector<std::vector<Code>> members(test.categories());
   for (const models::Exemplar& exemplar : test.memories.back()) {
     if (std::ranges::count(exemplar.shares, 0.0) + 1 != std::ssize(exemplar.shares)) {
-      throw InputError(fmt::format("{} is trained in more than one category.", item_code(exemplar.features)));
+      throw InputError(fmt::format("{} is trained in more than one category.", code_of(exemplar.features)));
     }
-    members[std::ranges::max_element(exemplar.shares) - exemplar.shares.begin()].push_back(
-        item_code(exemplar.features));
+    members[std::ranges::max_element(exemplar.shares) - exemplar.shares.begin()].push_back(code_of(exemplar.features));
   }
   Json prototypes = Json::object();
   Json training = Json::object();
   for (std::size_t category = 0; category < test.categories(); ++category) {
-    prototypes.set(design.participant.categories[category], item_code(test.prototypes[category]));
+    prototypes.set(design.participant.categories[category], code_of(test.prototypes[category]));
     training.set(design.participant.categories[category], members[category]);
   }
   std::vector<Code> transfer;
   for (const models::Probe& probe : test.probes) {
-    if (test.studied(probe) == nullptr) transfer.push_back(item_code(probe.features));
+    if (test.studied(probe) == nullptr) transfer.push_back(code_of(probe.features));
   }
   Json structure = Json::object();
   const std::set distinct(test.prototypes.begin(), test.prototypes.end());
@@ -168,8 +162,8 @@ Json revised_config(const DesignSet& set, const fs::path& folder, std::vector<st
   }
   for (const PhasePlan& other : study.phases) {
     if (&other == &planned || !(other.items.transfer || other.place == planned.place)) continue;
-    notices.push_back(fmt::format(R"(In the improved config, the phase "{}" shows the new transfer items too.)",
-                                  other.phase.name));
+    notices.push_back(
+        fmt::format(R"(In the improved config, the phase "{}" shows the new transfer items too.)", other.phase.name));
   }
   config.set("phases", phases);
   set_structures(config, set);
@@ -263,10 +257,9 @@ void write_config(const DesignSet& set, const fs::path& file, WrittenDesign& wri
     written.notices.insert(written.notices.end(), notices.begin(), notices.end());
   } catch (const InputError& error) {
     fs::remove(draft);
-    written.notices.push_back(
-        fmt::format("No config can hold the improved design, so only its table is written{}. {}",
-                    fs::exists(file) ? fmt::format(" ({} is an earlier one)", file.filename().string()) : "",
-                    error.what()));
+    written.notices.push_back(fmt::format(
+        "No config can hold the improved design, so only its table is written{}. {}",
+        fs::exists(file) ? fmt::format(" ({} is an earlier one)", file.filename().string()) : "", error.what()));
   }
 }
 

@@ -64,6 +64,25 @@ std::vector<models::Stimulus> candidate_items(std::size_t features, const std::s
   return {items.begin(), items.end()};
 }
 
+// A folder of finished pictures may lack an item, in one of the forms that counterbalancing gives it.
+bool has_pictures(const models::Stimulus& item, const Study& study) {
+  Appearance appearance{.parts = study.appearance.parts};
+  const auto pictured = [&](const Code& code) {
+    const Code name = code_of(appearance.show(code).displayed);
+    return std::ranges::any_of(study.appearance.set.files,
+                               [&](const StimulusFile& file) { return file.name.starts_with(name); });
+  };
+  Code code = code_of(item);
+  for (std::size_t turn = 0; turn < (study.counterbalance.features ? code.size() : 1); ++turn) {
+    for (const bool reversed : {false, study.counterbalance.values}) {
+      appearance.reversed = reversed;
+      if (!pictured(code)) return false;
+    }
+    std::ranges::rotate(code, code.begin() + 1);
+  }
+  return true;
+}
+
 bool same_search(const TestTaken& one, const TestTaken& other) {
   const auto same_probe = [](const models::Probe& a, const models::Probe& b) {
     return a.features == b.features && a.memory == b.memory;
@@ -118,7 +137,9 @@ DesignSet improve_designs(const DesignSet& original, const ImprovementRules& rul
   double done = 0;
   workers.for_each(distinct.size(), [&](std::size_t search) {
     const TestTaken& test = set.designs[distinct[search]].test;
-    const auto candidates = candidate_items(test.design.features(), in_use[distinct[search]], set.settings.seed);
+    auto candidates = candidate_items(test.design.features(), in_use[distinct[search]], set.settings.seed);
+    if (set.study && set.study->appearance.set.layers.empty())
+      std::erase_if(candidates, [&](const models::Stimulus& item) { return !has_pictures(item, *set.study); });
     replacements[search] = search_items(test, candidates, set.settings, rules);
     const std::scoped_lock lock(reporting);
     if (progress) progress(++done / distinct.size());

@@ -2,6 +2,7 @@
 #include "runtime/planning/item_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -284,6 +285,12 @@ class ItemExchange {
 };
 
 }  // namespace
+
+Code code_of(const models::Stimulus& item) {
+  Code code;
+  for (const double value : item) code += value == 1 ? '1' : '0';
+  return code;
+}
 
 std::optional<std::size_t> nearest_category(const models::Stimulus& item, const models::Design& design) {
   std::vector<double> distances(design.categories());
