@@ -204,7 +204,7 @@ TEST_CASE("an improved config keeps its cells' shares, its files and its other p
   }
   const StudyResult result = analyze(std::move(data), {{"permutations", "0"}, {"simulations", "0"}}, [](double) {});
   REQUIRE(result.participants.size() == 8);
-  CHECK(result.participants.front().tests.size() == 2);
+  CHECK(result.participants.front().phases.size() == 2);
 }
 
 TEST_CASE("from a folder of finished pictures, only items that have one are chosen") {
