@@ -67,7 +67,7 @@ Callout design_verdict(const Plan& plan) {
                   percent(all.rate(method, weaker, 1 - weaker).share), plan.strategies[1 - weaker],
                   users_of(plan, 1 - weaker), percent(all.rate(method, 1 - weaker, 1 - weaker).share)));
   const std::size_t best = std::ranges::max(methods, {}, [&](std::size_t one) { return all.mean_rate(one).share; });
-  if (best != method) {
+  if (all.mean_rate(best).share - all.mean_rate(method).share > errors_in_95 * all.mean_rate(method).error) {
     verdict.lines.push_back(fmt::format("Over both kinds, {} is right for {}, and {} for {}.", method_names[method],
                                         percent(all.mean_rate(method).share), method_names[best],
                                         percent(all.mean_rate(best).share)));
