@@ -223,13 +223,6 @@ void roam(const Problem& problem, std::span<const double> counts, Finalists& fin
   }
 }
 
-// Only product tables, and so only binary features, need the limit.
-Problem rough_form(const Problem& problem) {
-  const auto& probes = problem.blocks().front().formula.design.probes;
-  return std::ranges::all_of(probes, is_binary, &Probe::features) ? problem.limited_to(rough_sensitivity_limit)
-                                                                  : problem;
-}
-
 void add_valley_ends(const Problem& problem, std::vector<Fit>& fits) {
   for (std::size_t index = 0, count = fits.size(); index < count; ++index) {
     auto ends = valley_ends(problem, fits[index].point);

@@ -145,8 +145,20 @@ Counts flattened(const Problem& problem, std::span<const double> counts) {
   return flat;
 }
 
-// Sets each point's offsets so that it predicts the right rate of each response.
-void calibrate(const Problem& problem, Kernel& kernel, std::span<const double> counts, std::span<double> points) {
+std::size_t whole_tiles(double families) {
+  return static_cast<std::size_t>(std::ceil(families / CostTable::tile)) * CostTable::tile;
+}
+
+}  // namespace
+
+Problem rough_form(const Problem& problem) {
+  const auto& probes = problem.blocks().front().formula.design.probes;
+  return std::ranges::all_of(probes, is_binary, &Probe::features) ? problem.limited_to(rough_sensitivity_limit)
+                                                                  : problem;
+}
+
+void match_response_rates(const Problem& problem, Kernel& kernel, std::span<const double> counts,
+                          std::span<double> points) {
   const Counts flat = flattened(problem, counts);
   std::vector<Attempt> attempts;
   for (std::size_t first = 0; first < points.size(); first += problem.coordinates().size()) {
@@ -154,12 +166,6 @@ void calibrate(const Problem& problem, Kernel& kernel, std::span<const double> c
   }
   kernel.descend(attempts, {.tolerance = 0.05, .damping = 1, .max_steps = 30, .offsets_only = true});
 }
-
-std::size_t whole_tiles(double families) {
-  return static_cast<std::size_t>(std::ceil(families / CostTable::tile)) * CostTable::tile;
-}
-
-}  // namespace
 
 void add_hop(const Problem& problem, std::span<const double> from, Hop hop, std::size_t number,
              std::vector<double>& points) {
@@ -220,7 +226,7 @@ StartLibrary::StartLibrary(const Problem& problem, std::span<const double> count
   for (std::size_t family = graded_; family < families; ++family) drawer.add_gated(points_);
   if (problem.has(Kind::discrete)) deal_discrete_values(problem, points_);
   const auto kernel = make_kernel(problem, Precision::rough);
-  if (problem.has(Kind::offset)) calibrate(problem, *kernel, counts, points_);
+  if (problem.has(Kind::offset)) match_response_rates(problem, *kernel, counts, points_);
 
   for (const Block& block : problem.blocks()) {
     const std::size_t responses = block.formula.design.responses();

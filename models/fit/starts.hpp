@@ -41,6 +41,13 @@ class StartLibrary {
   CostTable table_;
 };
 
+// The problem within rough_sensitivity_limit. Only product tables, and so only binary features, need that.
+Problem rough_form(const Problem& problem);
+
+// Sets each point's offsets so that it predicts the overall rate of each response in `counts`.
+void match_response_rates(const Problem& problem, Kernel& kernel, std::span<const double> counts,
+                          std::span<double> points);
+
 // Appends a start near a fit, with the attention of a few features drawn anew. The same number gives the same change.
 // A far hop also softens the attention, so that gates can open again.
 enum class Hop { near, far };

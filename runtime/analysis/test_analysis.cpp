@@ -7,27 +7,16 @@
 #include "models/inference/labels.hpp"
 #include "models/inference/resampling.hpp"
 #include "models/library/catalogue.hpp"
+#include "runtime/analysis/distributions.hpp"
 #include "runtime/analysis/group_means.hpp"
+#include "runtime/analysis/label_checks.hpp"
 #include "runtime/analysis/model_choice.hpp"
 #include "runtime/analysis/model_result.hpp"
 
 namespace kindred {
 namespace {
 
-Histogram histogram(std::span<const double> values) {
-  constexpr std::size_t bins = 40;
-  if (values.empty()) return {};
-  auto [low, high] = std::ranges::minmax(values);
-  if (high - low < models::fit_accuracy) {
-    low -= 0.01;
-    high += 0.01;
-  }
-  Histogram result{low, high, std::vector<std::size_t>(bins)};
-  for (const double value : values) {
-    ++result.counts[std::min(bins - 1, static_cast<std::size_t>((value - low) / (high - low) * bins))];
-  }
-  return result;
-}
+constexpr double shuffles_share = 0.8;  // of a test's work, for the progress bar
 
 std::string label_name(models::Label label, const PhaseResult& result) {
   if (label == models::Label::chance) return std::string(chance_label);
@@ -51,12 +40,11 @@ void label_by_criteria(PhaseResult& result, const TestTaken& test) {
 }
 
 void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>> shuffled,
-                       const AnalysisSettings& settings, double tie) {
+                       const models::LabelRule& rule) {
   std::vector<double> observed;
   observed.reserve(result.models.size());
   for (const ModelResult& model : result.models) observed.push_back(model.fit);
-  const models::PermutationTest test = models::permutation_test(
-      observed, shuffled, {settings.raw_difference, settings.chance_alpha, settings.difference_alpha, tie});
+  const models::PermutationTest test = models::permutation_test(observed, shuffled, rule);
   for (std::size_t model = 0; model < observed.size(); ++model) {
     result.models[model].p_chance = test.p_chance[model];
     result.models[model].shuffled_fits = histogram(shuffled[model]);
@@ -134,7 +122,7 @@ std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> se
        .draw = [&](std::size_t shuffle, std::span<double> drawn) { deal(key.with(shuffle), drawn); },
        .keep = [&](std::size_t shuffle, std::size_t model,
                    const models::Fit& fit) { losses[model][shuffle] = fit.block_losses[fitting.block()]; },
-       .advance = [&](std::size_t done) { context.advance(static_cast<double>(done) / shuffles); }},
+       .advance = [&](std::size_t done) { context.advance(shuffles_share * done / shuffles); }},
       context.workers);
   return losses;
 }
@@ -149,24 +137,35 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   result.notices = fitting.notices(participant.feature_names);
 
   std::vector<models::Search> searches;
+  std::vector<models::Fit> fits;
   for (const models::Model& model : models_for(test.design.task, settings)) {
     const models::Search& search = searches.emplace_back(fitting.problem(model), fitting.counts());
-    result.models.push_back(describe_fit(model, search.problem(), search.fit(fitting.counts()).front(), fitting));
+    fits.push_back(search.fit(fitting.counts()).front());
+    result.models.push_back(describe_fit(model, search.problem(), fits.back(), fitting));
   }
   label_by_criteria(result, test);
   if (result.models.size() > 1) {
     result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);
   }
 
-  if (settings.permutations > 0 && can_be_shuffled(test)) {
-    const auto key = models::StreamKey(settings.seed).with(participant.id).with("shuffle").with(test.title());
-    label_by_shuffles(result, fit_shuffles(searches, fitting, key, context), settings,
-                      models::fit_accuracy / searches.front().problem().loss_scale());
-  } else {
-    if (settings.permutations > 0)
-      result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");
-    context.advance(1);
+  const models::LabelRule rule{settings.raw_difference, settings.chance_alpha, settings.difference_alpha,
+                               models::fit_accuracy / searches.front().problem().loss_scale()};
+  const auto key = models::StreamKey(settings.seed).with(participant.id);
+  const bool whole = can_be_shuffled(test);
+  std::vector<std::vector<double>> shuffled;
+  if (settings.permutations > 0 && whole) {
+    shuffled = fit_shuffles(searches, fitting, key.with("shuffle").with(test.title()), context);
+    label_by_shuffles(result, shuffled, rule);
+  } else if (settings.permutations > 0) {
+    result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");
   }
+  if (settings.simulations > 0 && whole && test.members.empty() && searches.size() > 1) {
+    check_label(result,
+                {fitting, std::span(searches).first<2>(), std::span(fits).first<2>(), shuffled, rule,
+                 key.with("checks").with(test.title())},
+                context);
+  }
+  context.advance(shuffled.empty() ? 1 : 1 - shuffles_share);
   result.single_feature = single_feature(test, result);
   return result;
 }
