@@ -5,6 +5,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "runtime/analysis/strategy_shares.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/storage/feature_columns.hpp"
@@ -77,6 +78,27 @@ void add_fit(CsvRow& row, const PhaseResult& phase, const ModelResult& model, co
     const auto found = std::ranges::find(model.further_parameters, name, &std::pair<std::string, double>::first);
     row.push_back(found == model.further_parameters.end() ? "" : number_cell(found->second));
   }
+  const auto& held_out = model.cross_validation;
+  row.push_back(held_out ? number_cell(held_out->accuracy) : "");
+  row.push_back(held_out ? number_cell(held_out->brier) : "");
+}
+
+void add_check_cells(CsvRow& row, const std::optional<LabelChecks>& checks) {
+  const LabelChecks& known = checks.value_or(LabelChecks{});
+  for (const double value :
+       {known.first_probability, known.first_wins, known.second_wins, known.difference, known.difference_interval.low,
+        known.difference_interval.high, known.log_bayes_factor, known.log_bayes_factor_error}) {
+    row.push_back(checks ? number_cell(value) : "");
+  }
+}
+
+std::optional<double> fitted_value(const ModelResult& model, const std::string& parameter) {
+  if (parameter == "c") return model.c;
+  for (std::size_t k = 0; k < model.weights.size(); ++k) {
+    if (parameter == "w" + std::to_string(k + 1)) return model.weights[k];
+  }
+  const auto found = std::ranges::find(model.further_parameters, parameter, &std::pair<std::string, double>::first);
+  return found == model.further_parameters.end() ? std::nullopt : std::optional(found->second);
 }
 
 void add_prediction(CsvRow& row, const PhaseResult& phase, const ModelResult& model, const Trial& trial,
@@ -121,6 +143,7 @@ std::string fits_csv(const StudyResult& study) {
                 {"model", "trials", "nll", "ssd", "aad", "pva", "aic", "bic", "p_chance", "free_parameters", "c"});
   add_numbered_names(header, "w", columns.features);
   header.insert(header.end(), columns.parameters.begin(), columns.parameters.end());
+  header.insert(header.end(), {"cv_accuracy", "cv_brier"});
   std::string text = header_line(header);
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
@@ -136,19 +159,80 @@ std::string fits_csv(const StudyResult& study) {
 
 std::string strategies_csv(const StudyResult& study) {
   CsvRow header = test_header();
-  header.insert(header.end(),
-                {"strategy", "model_1", "model_2", "difference", "p_model_1_better", "p_model_2_better", "strategy_aic",
-                 "strategy_bic", "strategy_crossfit", "reliability", "excluded", "single_feature"});
+  header.insert(header.end(), {"strategy",
+                               "model_1",
+                               "model_2",
+                               "difference",
+                               "p_model_1_better",
+                               "p_model_2_better",
+                               "strategy_aic",
+                               "strategy_bic",
+                               "strategy_crossfit",
+                               "reliability",
+                               "excluded",
+                               "single_feature",
+                               "crossfit_model_1",
+                               "bootstrap_model_1",
+                               "bootstrap_model_2",
+                               "raw_difference",
+                               "raw_difference_low",
+                               "raw_difference_high",
+                               "log_bayes_factor",
+                               "log_bayes_factor_error"});
   std::string text = header_line(header);
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
       const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
       CsvRow row = test_cells(result.participant, phase);
-      row.insert(row.end(),
-                 {phase.strategy, model(0), model(1), number_cell(phase.difference), number_cell(phase.p_first_better),
-                  number_cell(phase.p_second_better), phase.strategy_aic, phase.strategy_bic, "", "", result.excluded});
+      row.insert(row.end(), {phase.strategy, model(0), model(1), number_cell(phase.difference),
+                             number_cell(phase.p_first_better), number_cell(phase.p_second_better), phase.strategy_aic,
+                             phase.strategy_bic, phase.checks ? phase.checks->strategy_crossfit : "",
+                             phase.checks ? number_cell(phase.checks->reliability) : "", result.excluded});
       row.push_back(phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : "");
+      add_check_cells(row, phase.checks);
       text += result_line(std::move(row), result);
+    }
+  }
+  return text;
+}
+
+std::string intervals_csv(const StudyResult& study) {
+  CsvRow header = test_header();
+  header.insert(header.end(), {"model", "parameter", "estimate", "low", "high"});
+  std::string text = header_line(header);
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult& phase : result.phases) {
+      for (const ModelResult& model : phase.models) {
+        for (const auto& [name, interval] : model.intervals) {
+          CsvRow row = test_cells(result.participant, phase);
+          row.insert(row.end(), {model.model, name, number_cell(fitted_value(model, name)), number_cell(interval.low),
+                                 number_cell(interval.high)});
+          text += result_line(std::move(row), result);
+        }
+      }
+    }
+  }
+  return text;
+}
+
+std::string shares_csv(const StudyResult& study) {
+  std::string text = csv_line({"condition", "phase", "segment", "strategy", "people", "labelled", "share", "low",
+                               "high", "rate_model_1", "rate_model_2", "rate_comparable", "rate_chance", "origin"});
+  for (const GroupShares& group : strategy_shares(study)) {
+    for (std::size_t s = 0; s < group.shares.size(); ++s) {
+      const StrategyShare& share = group.shares[s];
+      CsvRow row{group.condition,
+                 std::string(name_of(group.role)),
+                 group.segment,
+                 group.strategies[s],
+                 std::to_string(group.people),
+                 number_cell(share.labelled),
+                 number_cell(share.corrected),
+                 number_cell(share.interval.low),
+                 number_cell(share.interval.high)};
+      for (const double rate : share.label_rates) row.push_back(number_cell(rate));
+      row.push_back(origin_name(study.participants.front().participant.origin));
+      text += csv_line(row);
     }
   }
   return text;

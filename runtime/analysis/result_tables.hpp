@@ -9,6 +9,8 @@ namespace kindred {
 
 std::string fits_csv(const StudyResult& study);
 std::string strategies_csv(const StudyResult& study);
+std::string intervals_csv(const StudyResult& study);
+std::string shares_csv(const StudyResult& study);
 std::string predictions_csv(const StudyResult& study);
 std::string analysis_json(const StudyResult& study);
 

@@ -143,6 +143,57 @@ std::pair<double, double> add_value_axis(Drawing& chart, std::span<const Series>
   return {foot, foot + ticks * step};
 }
 
+// A horizontal axis that spans a histogram and an observed value.
+struct DistributionAxis {
+  static constexpr double left = 6;
+  double low;
+  double high;
+
+  DistributionAxis(const Histogram& values, double observed)
+      : low(std::min(values.low, observed)), high(std::max(values.high, observed)) {
+    const double margin = high - low > 1e-4 ? (high - low) * 0.05 : 0.5;
+    low -= margin;
+    high += margin;
+  }
+
+  [[nodiscard]] double x_of(double value) const { return left + (value - low) / (high - low) * (right - left); }
+
+  // Bars grow from `base` by up to `reach`.
+  void add_bars(Drawing& chart, const Histogram& values, double base, double reach, Colour colour) const {
+    const double tallest = std::max<double>(1, std::ranges::max(values.counts));
+    const double bin = (values.high - values.low) / static_cast<double>(values.counts.size());
+    for (std::size_t i = 0; i < values.counts.size(); ++i) {
+      if (values.counts[i] == 0) continue;
+      const double from = x_of(values.low + bin * i);
+      const double to = std::max(x_of(values.low + bin * (i + 1)) + 0.4, from + 1.5);  // overlap hides the seams
+      const double height = std::max(1.5, values.counts[i] / tallest * reach);
+      chart.marks.emplace_back(Box{{from, base - height}, {to, base}, colour});
+    }
+  }
+
+  void add_scale_and_flag(Drawing& chart, const Datum& observed, const std::string& low_end,
+                          const std::string& high_end) const {
+    add_rule(chart, {left, bottom}, {right, bottom}, colours::muted);
+    const double step = tick_step(high - low);
+    for (auto tick = std::llround(std::ceil(low / step)); tick * step <= high; ++tick) {
+      const double x = x_of(tick * step);
+      const std::string text = fmt::format("{:.6g}", tick * step);
+      add_rule(chart, {x, bottom}, {x, bottom + 4}, colours::muted);
+      const double half = width_of(text) / 2;
+      add_label(chart, {std::clamp(x, half, chart_width - half), bottom + 14}, text, Anchor::middle);
+    }
+    add_label(chart, {left, bottom + 33}, shortened(low_end, chart_width / 2 - 10), Anchor::start);
+    add_label(chart, {right, bottom + 33}, shortened(high_end, chart_width / 2 - 10), Anchor::end);
+
+    const double x = x_of(*observed.value);
+    const bool on_left = x < chart_width / 2;
+    add_rule(chart, {x, top - 8}, {x, bottom}, observed.colour, 2);
+    chart.marks.emplace_back(Dot{{x, top - 8}, 4, observed.colour});
+    add_label(chart, {on_left ? x + 9 : x - 9, top - 8}, observed.label, on_left ? Anchor::start : Anchor::end,
+              colours::ink);
+  }
+};
+
 }  // namespace
 
 Colour series_colour(std::size_t index) {
@@ -194,6 +245,12 @@ Drawing share_rows(std::span<const Datum> data) {
     add_label(chart, {names, y}, shortened(datum.label, most_for_names), Anchor::end, colours::ink);
     chart.marks.emplace_back(Box{{left, y - 6}, {full, y + 6}, colours::track});
     chart.marks.emplace_back(Box{{left, y - 6}, {left + share * (full - left), y + 6}, datum.colour});
+    if (datum.interval) {
+      const double from = std::lerp(left, full, datum.interval->low);
+      const double to = std::lerp(left, full, datum.interval->high);
+      add_rule(chart, {from, y}, {to, y}, colours::ink, 1.5);
+      for (const double x : {from, to}) add_rule(chart, {x, y - 4}, {x, y + 4}, colours::ink, 1.5);
+    }
     add_label(chart, {right, y}, percent(share), Anchor::end);
     chart.height += row_height;
   }
@@ -203,43 +260,26 @@ Drawing share_rows(std::span<const Datum> data) {
 
 Drawing null_distribution(const Histogram& shuffled, const Datum& observed, const std::string& low_end,
                           const std::string& high_end) {
-  constexpr double left = 6;
-  double low = std::min(shuffled.low, *observed.value);
-  double high = std::max(shuffled.high, *observed.value);
-  const double margin = high - low > 1e-4 ? (high - low) * 0.05 : 0.5;
-  low -= margin;
-  high += margin;
-  const auto x_of = [&](double value) { return left + (value - low) / (high - low) * (right - left); };
-
+  const DistributionAxis axis(shuffled, *observed.value);
   Drawing chart{chart_width, plot_height};
-  const double tallest = std::max<double>(1, std::ranges::max(shuffled.counts));
-  const double bin = (shuffled.high - shuffled.low) / static_cast<double>(shuffled.counts.size());
-  for (std::size_t i = 0; i < shuffled.counts.size(); ++i) {
-    if (shuffled.counts[i] == 0) continue;
-    const double from = x_of(shuffled.low + bin * i);
-    const double to = std::max(x_of(shuffled.low + bin * (i + 1)) + 0.4, from + 1.5);  // overlap hides the seams
-    const double height = std::max(1.5, shuffled.counts[i] / tallest * (bottom - top - 8));
-    chart.marks.emplace_back(Box{{from, bottom - height}, {to, bottom}, colours::grey});
-  }
+  axis.add_bars(chart, shuffled, bottom, bottom - top - 8, colours::grey);
+  axis.add_scale_and_flag(chart, observed, low_end, high_end);
+  return chart;
+}
 
-  add_rule(chart, {left, bottom}, {right, bottom}, colours::muted);
-  const double step = tick_step(high - low);
-  for (auto tick = std::llround(std::ceil(low / step)); tick * step <= high; ++tick) {
-    const double x = x_of(tick * step);
-    const std::string text = fmt::format("{:.6g}", tick * step);
-    add_rule(chart, {x, bottom}, {x, bottom + 4}, colours::muted);
-    const double half = width_of(text) / 2;
-    add_label(chart, {std::clamp(x, half, chart_width - half), bottom + 14}, text, Anchor::middle);
+Drawing rival_distributions(const std::array<Histogram, 2>& simulated, const std::array<std::string, 2>& models,
+                            const Datum& observed) {
+  constexpr double row = (bottom - top) / 2;
+  const DistributionAxis axis(simulated[0], *observed.value);
+  Drawing chart{chart_width, plot_height};
+  add_rule(chart, {DistributionAxis::left, top + row}, {right, top + row}, colours::rule);
+  std::array<Datum, 2> legend;
+  for (const std::size_t i : {0, 1}) {
+    axis.add_bars(chart, simulated[i], top + row * (i + 1), row - 8, series_colour(i));
+    legend[i] = {"if " + models[i], {}, series_colour(i)};
   }
-  add_label(chart, {left, bottom + 33}, shortened(low_end, chart_width / 2 - 10), Anchor::start);
-  add_label(chart, {right, bottom + 33}, shortened(high_end, chart_width / 2 - 10), Anchor::end);
-
-  const double x = x_of(*observed.value);
-  const bool on_left = x < chart_width / 2;
-  add_rule(chart, {x, top - 8}, {x, bottom}, observed.colour, 2);
-  chart.marks.emplace_back(Dot{{x, top - 8}, 4, observed.colour});
-  add_label(chart, {on_left ? x + 9 : x - 9, top - 8}, observed.label, on_left ? Anchor::start : Anchor::end,
-            colours::ink);
+  axis.add_scale_and_flag(chart, observed, models[1] + " better", models[0] + " better");
+  add_legend(chart, legend);
   return chart;
 }
 

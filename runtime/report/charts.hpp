@@ -19,6 +19,7 @@ struct Datum {
   std::string label;
   std::optional<double> value;
   Colour colour = colours::ink;
+  std::optional<Interval> interval;  // drawn by share_rows
 };
 
 // For shares from 0 to 1, with a dashed line at `chance`.
@@ -30,6 +31,10 @@ Drawing share_rows(std::span<const Datum> data);
 // Where `observed` lies among the shuffles. Its label flags it; the two ends say what low and high values mean.
 Drawing null_distribution(const Histogram& shuffled, const Datum& observed, const std::string& low_end,
                           const std::string& high_end);
+
+// The same for data simulated from two models, on the same bins. High values favour the first.
+Drawing rival_distributions(const std::array<Histogram, 2>& simulated, const std::array<std::string, 2>& models,
+                            const Datum& observed);
 
 // Counts that make up a whole. All stacks of a chart have the same parts, which its legend names.
 struct Stack {

@@ -8,6 +8,7 @@
 
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/report/charts.hpp"
+#include "runtime/report/checks_report.hpp"
 #include "runtime/report/profiles.hpp"
 #include "runtime/report/segment_report.hpp"
 #include "runtime/report/wording.hpp"
@@ -104,6 +105,17 @@ Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) 
   return figures;
 }
 
+std::optional<Interval> interval_of(const ModelResult& model, const std::string& parameter) {
+  const auto found = std::ranges::find(model.intervals, parameter, &std::pair<std::string, Interval>::first);
+  return found == model.intervals.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string parameter_text(const ModelResult& model, const std::string& name, double value) {
+  const auto interval = interval_of(model, name);
+  return fmt::format("{} = {:.4g}{}", name, value,
+                     interval ? fmt::format(" ({:.3g} to {:.3g})", interval->low, interval->high) : "");
+}
+
 std::string weights_caption(const ModelResult& model, const AnalysisSettings& settings) {
   constexpr double perfect_fit = 0.0005;
   if (model.fit < perfect_fit) return "The fit is perfect, and other weights could do as well.";
@@ -119,21 +131,24 @@ Figures weight_figures(const PhaseResult& test, const Participant& participant, 
     std::vector<Datum> rows;
     rows.reserve(model.weights.size());
     for (std::size_t k = 0; k < model.weights.size(); ++k) {
-      rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i)});
+      rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i),
+                      interval_of(model, fmt::format("w{}", k + 1))});
     }
     figures.push_back(
-        {fmt::format("Attention in the {} model", model.model), weights_caption(model, settings), share_rows(rows)});
+        {fmt::format("Attention in the {} model", model.model),
+         weights_caption(model, settings) + (rows[0].interval ? " Lines are 95% bootstrap intervals." : ""),
+         share_rows(rows)});
   }
   return figures;
 }
 
 std::string parameters_text(const ModelResult& model, const Participant& participant) {
   std::vector<std::string> parameters;
-  if (model.c) parameters.push_back(fmt::format("c = {:.4g}", *model.c));
+  if (model.c) parameters.push_back(parameter_text(model, "c", *model.c));
   for (const auto& [name, value] : model.further_parameters) {
     parameters.push_back(name == "feature"
                              ? fmt::format("feature = “{}”", participant.feature_names.at(std::lround(value) - 1))
-                             : fmt::format("{} = {:.4g}", name, value));
+                             : parameter_text(model, name, value));
   }
   return fmt::format("{}", fmt::join(parameters, ", "));
 }
@@ -166,6 +181,7 @@ Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
   if (std::ranges::any_of(test.models, [](const ModelResult& model) { return std::isinf(model.nll); })) {
     text += " An infinite NLL means that the fit rules out an answer that was given.";
   }
+  if (test.checks) text += " Brackets hold 95% bootstrap intervals.";
   if (settings.least_squares) text += " NLL, AIC and BIC are taken at the least-squares fit, not at their own best.";
   if (!test.strategy_aic.empty()) {
     text += fmt::format(" The label by AIC is “{}”, and by BIC “{}”.", test.strategy_aic, test.strategy_bic);
@@ -181,6 +197,7 @@ void add_evidence(Document& document, const PhaseResult& test, const Participant
                   const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
   auto& blocks = document.blocks;
+  add_checks(document, test, settings);
   blocks.emplace_back(Heading{test_name(test) + ": how well the models fit"});
   Figures nulls = null_figures(test, settings);
   if (!nulls.empty()) {
@@ -231,6 +248,7 @@ void add_findings(Document& document, const ParticipantResult& result, std::span
     blocks.emplace_back(finding(*test));
     if (const auto warning = single_feature_warning(*test, result.participant)) blocks.emplace_back(*warning);
   }
+  if (const auto training = training_finding(result); training && tests.empty()) blocks.emplace_back(*training);
   if (result.phases.empty())
     blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
   if (result.group_size > 0) {

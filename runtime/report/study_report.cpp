@@ -13,6 +13,7 @@
 #include "runtime/report/label_counts.hpp"
 #include "runtime/report/participant_report.hpp"
 #include "runtime/report/segment_report.hpp"
+#include "runtime/report/shares_report.hpp"
 #include "runtime/report/wording.hpp"
 
 namespace kindred::report {
@@ -141,7 +142,10 @@ Table labels_table(std::string heading, std::span<const ParticipantResult> resul
     for (const TestCounts& test : tests) {
       const auto found = std::ranges::find(result.phases, test.name, test_name);
       row.push_back({found == result.phases.end() ? "" : label_of(*found)});
-      if (found != result.phases.end() && found->single_feature) row.back().text += " (or one feature)";
+      if (found == result.phases.end()) continue;
+      if (found->checks && found->checks->reliability)
+        row.back().text += ", " + probability(*found->checks->reliability) + " reliable";
+      if (found->single_feature) row.back().text += " (or one feature)";
     }
     const bool noticed = !result.notices.empty() ||
                          std::ranges::any_of(result.phases, [](const auto& test) { return !test.notices.empty(); });
@@ -215,6 +219,7 @@ Document study_report(const StudyResult& study) {
   if (!tests.empty() || !segments.empty()) blocks.emplace_back(what_a_label_is_worth());
   if (!study.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", study.notices});
   add_shares(document, tests, study.settings);
+  add_corrected_shares(document, study);
   add_study_segments(document, study);
   if (!study.group_means.empty()) {
     blocks.emplace_back(Heading{"Group means"});

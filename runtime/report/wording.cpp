@@ -19,6 +19,31 @@ std::string account(const std::string& model, Role role) {
       base == "prototype" ? "the most typical member of each category" : "the individual examples seen in training");
 }
 
+// No surer than the label's reliability.
+std::string claim(const std::string& label, const std::string& other, std::optional<double> reliability) {
+  if (!reliability) return fmt::format("these answers favour the {} model over the {} model", label, other);
+  const std::string odds = fmt::format("(reliability about {})", probability(*reliability));
+  if (*reliability >= 0.9)
+    return fmt::format("these answers favour the {} model over the {} model {}", label, other, odds);
+  if (*reliability >= 0.7) {
+    return fmt::format("the {} model is likelier than the {} model, but not certain {}", label, other, odds);
+  }
+  if (*reliability > 0.5 + toss_up_margin) {
+    return fmt::format("these answers lean only slightly towards the {} model {}", label, odds);
+  }
+  if (*reliability >= 0.5 - toss_up_margin) {
+    return fmt::format("it is a toss-up between the {} and {} models {}", label, other, odds);
+  }
+  return fmt::format("the label is “{}”, but cross-fitting points to the {} model {}", label, other, odds);
+}
+
+std::string reliability_note(std::optional<double> reliability) {
+  return reliability ? "Reliability is the estimated probability that the label is right, if one of the two models is "
+                       "true and both were equally likely beforehand. It comes from cross-fitting: simulating each "
+                       "model on this person's items."
+                     : "How likely this label is to be right was not estimated.";
+}
+
 Callout winner(const PhaseResult& test, const std::string& name) {
   const std::string& label = label_of(test);
   if (test.strategy.empty()) {
@@ -35,11 +60,14 @@ Callout winner(const PhaseResult& test, const std::string& name) {
   const std::string& other = test.models[first_won ? 1 : 0].model;
   // Where shuffles favour one model, the other can earn the label without having the better fit.
   const bool fits_better = test.models[first_won ? 0 : 1].fit < test.models[first_won ? 1 : 0].fit;
-  return {.title = fmt::format("{}: these answers favour the {} model over the {} model.", name, label, other),
+  const std::optional<double> reliability = test.checks ? test.checks->reliability : std::nullopt;
+  return {.tone = reliability.value_or(1) > 0.5 + toss_up_margin ? Tone::finding : Tone::warning,
+          .title = fmt::format("{}: {}.", name, claim(label, other, reliability)),
           .lines = {fmt::format("The label is “{}”.{}{}", label, account(label, test.role),
                                 fits_better ? ""
                                             : " Take care: it does not fit better outright, only better than it "
-                                              "usually does on shuffled answers.")}};
+                                              "usually does on shuffled answers."),
+                    reliability_note(reliability)}};
 }
 
 Callout verdict(const PhaseResult& test) {
@@ -68,6 +96,11 @@ Callout verdict(const PhaseResult& test) {
 }  // namespace
 
 std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
+
+std::string probability(double value) {
+  const double from_half = std::trunc((value - 0.5) * 100 * (1 + 1e-9));
+  return fmt::format("{:.0f}%", 50 + std::clamp(from_half, -49.0, 49.0));
+}
 
 std::string p_value(double p) {
   if (p < 0.001) return "p < .001";
@@ -110,6 +143,14 @@ const std::string& label_of(const PhaseResult& test) {
 
 Callout finding(const PhaseResult& test) {
   Callout callout = verdict(test);
+  if (test.checks && label_of(test) != chance_label && !test.checks->reliability) {
+    const double first = test.checks->first_probability;
+    callout.lines.push_back(
+        std::abs(first - 0.5) <= toss_up_margin
+            ? "By cross-fitting, it is a toss-up between the two models."
+            : fmt::format("Cross-fitting leans towards the {} model (about {}, if one of the two is true).",
+                          test.models[first > 0.5 ? 0 : 1].model, probability(std::max(first, 1 - first))));
+  }
   if (test.models.size() > 2) {
     callout.lines.push_back(
         fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters. "
@@ -117,6 +158,22 @@ Callout finding(const PhaseResult& test) {
                     test.models.size(), std::ranges::min_element(test.models, {}, &ModelResult::fit)->model));
   }
   return callout;
+}
+
+std::optional<Callout> training_finding(const ParticipantResult& result) {
+  std::vector<const PhaseResult*> segments;
+  for (const PhaseResult& phase : result.phases) {
+    if (phase.role == Role::training && !label_of(phase).empty()) segments.push_back(&phase);
+  }
+  if (segments.empty()) return std::nullopt;
+  const auto labelled = [](const PhaseResult& phase) {
+    return fmt::format("“{}”{} in segment {}", label_of(phase), phase.strategy.empty() ? " (by AIC)" : "",
+                       phase.segment);
+  };
+  return Callout{Tone::finding,
+                 fmt::format("Training: the label is {}{}.", labelled(*segments.front()),
+                             segments.size() > 1 ? " and " + labelled(*segments.back()) : ""),
+                 {"There are no test answers. A segment's label rests on training items alone, so take it as a hint."}};
 }
 
 std::optional<Callout> single_feature_warning(const PhaseResult& test, const Participant& participant) {

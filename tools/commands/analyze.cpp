@@ -22,8 +22,10 @@ struct ResultFile {
   std::string_view name;
   std::string (*text)(const StudyResult&);
 };
-constexpr std::array<ResultFile, 4> result_files{{{"fits.csv", fits_csv},
+constexpr std::array<ResultFile, 6> result_files{{{"fits.csv", fits_csv},
                                                   {"strategies.csv", strategies_csv},
+                                                  {"intervals.csv", intervals_csv},
+                                                  {"shares.csv", shares_csv},
                                                   {"predictions.csv", predictions_csv},
                                                   {"analysis.json", analysis_json}}};
 

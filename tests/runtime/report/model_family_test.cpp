@@ -109,7 +109,7 @@ TEST_CASE("A single feature is named on the page and in the table, and counted i
   CHECK(holds(page_of(study.participants[0]), "97% of the answers"));
   CHECK_FALSE(holds(page_of(study.participants[2]), "one feature, "));
   CHECK(holds(to_html(study_report(study)), "For 1 of them, a single feature"));
-  CHECK(holds(strategies_csv(study), ",tail,,real\n"));
+  CHECK(holds(strategies_csv(study), ",tail,,,,,,,,,,real\n"));
 }
 
 TEST_CASE("The table of fits suits least squares, a rule and an impossible answer") {
