@@ -47,13 +47,24 @@ std::optional<std::string> false_effect(const Plan& plan, std::size_t method) {
       condition_title(low));
 }
 
+// A fair mean can hide a condition that fails.
+std::optional<std::string> weak_condition(const Plan& plan, std::size_t method) {
+  const Recovery weakest =
+      std::ranges::min(plan.given.conditions, {}, [&](const Recovery& one) { return one.mean_rate(method).share; });
+  const Rate right = weakest.mean_rate(method);
+  if (plan.given.conditions.size() < 2 || right.share + errors_in_95 * right.error >= 0.8) return std::nullopt;
+  return fmt::format("The weakest condition is {}, where {} of the labels are right.", condition_title(weakest),
+                     percent(right.share));
+}
+
 Callout design_verdict(const Plan& plan) {
   const Recovery& all = plan.given.all;
   const std::vector<std::size_t> methods = all.methods();
   const std::size_t method = methods.front();
   const std::size_t weaker = all.rate(method, 0, 0).share < all.rate(method, 1, 1).share ? 0 : 1;
   const Rate worst = all.rate(method, weaker, weaker);
-  const bool good = worst.share - errors_in_95 * worst.error >= 0.8;
+  const std::optional<std::string> weak = weak_condition(plan, method);
+  const bool good = !weak && worst.share - errors_in_95 * worst.error >= 0.8;
   const bool poor = worst.share + errors_in_95 * worst.error < 0.7;
   std::string_view judgement = "may not tell the two models apart well enough";
   if (good) judgement = "tells the two models apart well";
@@ -72,6 +83,7 @@ Callout design_verdict(const Plan& plan) {
                                         percent(all.mean_rate(method).share), method_names[best],
                                         percent(all.mean_rate(best).share)));
   }
+  if (weak) verdict.lines.push_back(*weak);
   if (auto warning = false_effect(plan, method)) verdict.lines.push_back(std::move(*warning));
   return verdict;
 }
@@ -86,7 +98,8 @@ Callout improvement_verdict(const Plan& plan, const Recovery& after) {
                               better ? "The improved test items give" : "The new test items are not clearly better:",
                               percent(is.share), method_names[method], percent(was.share)),
                   plan.improvement_notes};
-  verdict.lines.emplace_back("They were scored on fresh simulated people, who played no part in choosing them.");
+  verdict.lines.emplace(verdict.lines.begin(),
+                        "They were scored on fresh simulated people, who played no part in choosing them.");
   return verdict;
 }
 

@@ -73,7 +73,7 @@ void plan(const PlanOptions& options) {
     score_improvement(result, *improved, progress_bar("Scoring the new items"));
     const WrittenDesign written = write_improved_design(*improved, options.out);
     for (const std::filesystem::path& file : written.files)
-      result.improvement_notes.push_back(fmt::format("The design is in {}.", file.filename().string()));
+      result.improvement_notes.push_back(fmt::format("Saved as {}.", file.filename().string()));
     std::ranges::copy(written.notices, std::back_inserter(result.improvement_notes));
   }
   write_plan(result, options.out);
