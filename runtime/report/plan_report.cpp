@@ -51,10 +51,10 @@ std::optional<std::string> false_effect(const Plan& plan, std::size_t method) {
 std::optional<std::string> weak_condition(const Plan& plan, std::size_t method) {
   const Recovery weakest =
       std::ranges::min(plan.given.conditions, {}, [&](const Recovery& one) { return one.mean_rate(method).share; });
-  const Rate right = weakest.mean_rate(method);
-  if (plan.given.conditions.size() < 2 || right.share + errors_in_95 * right.error >= 0.8) return std::nullopt;
+  const Rate rate = weakest.mean_rate(method);
+  if (plan.given.conditions.size() < 2 || rate.share + errors_in_95 * rate.error >= 0.8) return std::nullopt;
   return fmt::format("The weakest condition is {}, where {} of the labels are right.", condition_title(weakest),
-                     percent(right.share));
+                     percent(rate.share));
 }
 
 Callout design_verdict(const Plan& plan) {
