@@ -43,7 +43,9 @@ std::vector<Cell> bootstrap_row(const PhaseResult& test, const AnalysisSettings&
   const auto times = [&](double share) { return std::lround(share * settings.simulations); };
   return {
       {"Resampled answers"},
-      {low > 0 || high < 0 ? leader(test, checks.first_wins - checks.second_wins, 0.9) : neither},
+      {std::max(checks.first_wins, checks.second_wins) >= 0.975
+           ? leader(test, checks.first_wins - checks.second_wins, 0)
+           : neither},
       {fmt::format("Of {}, {} fits better in {} and {} in {}. The difference's 95% interval is {} to {}.",
                    counted(settings.simulations, "bootstrap sample"), test.models[0].model, times(checks.first_wins),
                    test.models[1].model, times(checks.second_wins), decimal(low, places), decimal(high, places))}};
