@@ -18,13 +18,13 @@ SettingTexts with_planning_defaults(SettingTexts overrides) {
 SensitivityRange parse_sensitivity_range(const std::string& text) {
   const double most = models::sensitivity_parameter().high;
   const std::vector<std::string> ends = split(text, ':');
-  const auto low = ends.size() == 2 ? parse_number(ends[0]) : std::nullopt;
-  const auto high = ends.size() == 2 ? parse_number(ends[1]) : std::nullopt;
-  if (!low || !high || *low < 0 || *low > *high || *high > most) {
+  const double low = ends.size() == 2 ? parse_number(ends[0]).value_or(-1) : -1;
+  const double high = ends.size() == 2 ? parse_number(ends[1]).value_or(-1) : -1;
+  if (low < 0 || low > high || high > most) {
     throw InputError(
         fmt::format("--c cannot be \"{}\". Give two numbers from 0 to {}, the lower first, such as 5:20.", text, most));
   }
-  return {*low, *high};
+  return {low, high};
 }
 
 Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress) {
