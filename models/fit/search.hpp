@@ -19,6 +19,10 @@ inline constexpr double fit_accuracy = 1e-4;
 // A quick search is for simulated responses whose fits matter only in bulk. It misses a few more optima.
 enum class Effort { full, quick };
 
+// A point that fits as well as this one with the largest sensitivity allowed, if there is one; otherwise this one.
+std::vector<double> plateau_end(const Problem& problem, Kernel& kernel, const std::vector<double>& point,
+                                std::span<const double> counts);
+
 // Looks for a problem's best fit. A fit depends on its own responses alone, never on the others in the same call.
 class Search {
  public:

@@ -50,12 +50,12 @@ class LabelChecker {
     std::vector<std::size_t> trials;
     for (std::size_t cell = 0; cell < test_.counts.size(); ++cell)
       trials.insert(trials.end(), std::llround(test_.counts[cell]), cell);
-    const auto samples = refit(compared_.key.with("bootstrap"), simulations_,
-                               [&](std::size_t /*replicate*/, models::RandomStream& random, std::span<double> counts) {
-                                 std::ranges::fill(counts, 0);
-                                 for (std::size_t left = trials.size(); left > 0; --left)
-                                   ++counts[trials[random.below(trials.size())]];
-                               });
+    const models::StreamKey key = compared_.key.with("bootstrap");
+    const Draw resample = [&](std::size_t /*replicate*/, models::RandomStream& random, std::span<double> counts) {
+      std::ranges::fill(counts, 0);
+      for (std::size_t left = trials.size(); left > 0; --left) ++counts[trials[random.below(trials.size())]];
+    };
+    const auto samples = refit(key, simulations_, resample);
     const double tie = 10 * compared_.rule.tie;  // these fits are quick ones
     std::vector<double> differences;
     for (const auto& [first, second] : samples) {
@@ -65,7 +65,23 @@ class LabelChecker {
     result.checks->first_wins /= samples.size();
     result.checks->second_wins /= samples.size();
     result.checks->difference_interval = central_interval(differences);
-    for (const std::size_t model : {0, 1}) result.models[model].intervals = intervals(model, samples);
+    for (const std::size_t model : {0, 1}) {
+      // Where the best fit is a plateau, a descent stops at its near edge. An interval must reach its far one too.
+      const auto kernel = models::make_kernel(problem(model), models::Precision::exact);
+      std::vector<std::vector<double>> near;
+      std::vector<std::vector<double>> far;
+      models::Counts counts(problem(model).count_size());
+      for (const FitPair& sample : samples) {
+        fill(key, near.size(), resample, counts);
+        far.push_back(models::plateau_end(problem(model), *kernel, near.emplace_back(sample[model].point), counts));
+      }
+      auto& named = result.models[model].intervals = intervals(model, near);
+      const auto further = intervals(model, far);
+      for (std::size_t i = 0; i < named.size(); ++i) {
+        named[i].second = {std::min(named[i].second.low, further[i].second.low),
+                           std::max(named[i].second.high, further[i].second.high)};
+      }
+    }
   }
 
   // Up to ten folds. An item is held out with all its trials, though a training item stays in memory.
@@ -155,32 +171,34 @@ class LabelChecker {
   }
 
   // `draw` is handed this test's own responses, to change.
+  void fill(models::StreamKey key, std::size_t replicate, const Draw& draw, std::span<double> counts) const {
+    models::RandomStream random(key.with(replicate));
+    std::ranges::copy(compared_.fitting.counts(), counts.begin());
+    draw(replicate, random, counts.subspan(first_cell_, test_.counts.size()));
+  }
+
   [[nodiscard]] std::vector<FitPair> refit(models::StreamKey key, std::size_t replicates, const Draw& draw) const {
     std::vector<FitPair> fits(replicates);
-    models::fit_replicates(compared_.searches,
-                           {.replicates = replicates,
-                            .draw =
-                                [&](std::size_t replicate, std::span<double> counts) {
-                                  models::RandomStream random(key.with(replicate));
-                                  std::ranges::copy(compared_.fitting.counts(), counts.begin());
-                                  draw(replicate, random, counts.subspan(first_cell_, test_.counts.size()));
-                                },
-                            .keep = [&](std::size_t replicate, std::size_t model,
-                                        const models::Fit& fit) { fits[replicate][model] = fit; },
-                            .advance = [&](std::size_t /*done*/) { context_.advance(0); },
-                            .effort = models::Effort::quick},
-                           context_.workers);
+    models::fit_replicates(
+        compared_.searches,
+        {.replicates = replicates,
+         .draw = [&](std::size_t replicate, std::span<double> counts) { fill(key, replicate, draw, counts); },
+         .keep = [&](std::size_t replicate, std::size_t model,
+                     const models::Fit& fit) { fits[replicate][model] = fit; },
+         .advance = [&](std::size_t /*done*/) { context_.advance(0); },
+         .effort = models::Effort::quick},
+        context_.workers);
     return fits;
   }
 
-  [[nodiscard]] std::vector<std::pair<std::string, Interval>> intervals(std::size_t model,
-                                                                        std::span<const FitPair> samples) const {
+  [[nodiscard]] std::vector<std::pair<std::string, Interval>> intervals(
+      std::size_t model, std::span<const std::vector<double>> points) const {
     const models::Block& block = problem(model).blocks()[block_];
     const std::vector<models::Parameter>& parameters = block.formula.parameters;
     std::vector<std::vector<double>> drawn(parameters.size());
-    for (const FitPair& sample : samples) {
-      const std::vector<double> values = problem(model).parameters_at(sample[model].point, block_);
-      const std::vector<double> weights = compared_.fitting.weights(problem(model), sample[model].point);
+    for (const std::vector<double>& point : points) {
+      const std::vector<double> values = problem(model).parameters_at(point, block_);
+      const std::vector<double> weights = compared_.fitting.weights(problem(model), point);
       auto weight = weights.begin();
       for (std::size_t i = 0; i < values.size(); ++i)
         drawn[i].push_back(parameters[i].kind == models::Kind::weight ? *weight++ : values[i]);

@@ -52,11 +52,20 @@ void add_peak(CLI::App& app, PeakOptions& options) {
   add_size(section, "--rounds", options.rounds, "Rounds, of which the fastest counts");
 }
 
+void add_calibration(CLI::App& app, CalibrationOptions& options) {
+  CLI::App& section = *app.add_subcommand("calibration", "Whether labels are right as often as their reliability says");
+  section.callback([&] { calibration(options); });
+  section.add_option("TABLE", options.table, "A trial table with the designs");
+  add_size(section, "--participants", options.participants, "Simulated participants");
+  section.add_option("--seed", options.seed, "Another seed gives other participants");
+}
+
 int run_sections(int argc, char** argv) {
   SpeedOptions speed_options;
   OptimaOptions optima_options;
   ScaleOptions scale_options;
   PeakOptions peak_options;
+  CalibrationOptions calibration_options;
   CLI::App app("Measures how fast Kindred fits, and how often it finds the best fit.");
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
@@ -64,6 +73,7 @@ int run_sections(int argc, char** argv) {
   add_optima(app, optima_options);
   add_scale(app, scale_options);
   add_peak(app, peak_options);
+  add_calibration(app, calibration_options);
   CLI11_PARSE(app, argc, argv);
   return EXIT_SUCCESS;
 }

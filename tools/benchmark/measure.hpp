@@ -14,6 +14,7 @@ struct Cost {
 
 Cost measure(const std::function<void()>& work);
 // A whole analysis, with default settings but for these two.
-Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads);
+Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads,
+                      bool checks = false);
 
 }  // namespace kindred::benchmark

@@ -38,6 +38,13 @@ struct ScaleOptions {
 };
 void scale(const ScaleOptions& options);
 
+struct CalibrationOptions {
+  std::filesystem::path table = "../shared/data/houser/trials.csv";
+  std::size_t participants = 2720;
+  std::uint64_t seed = 1;
+};
+void calibration(const CalibrationOptions& options);
+
 struct PeakOptions {
   std::size_t descents = 2048;
   std::size_t rounds = 5;
