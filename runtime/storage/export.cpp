@@ -164,7 +164,7 @@ std::string trials_csv(std::span<const Participant> participants) {
   return text;
 }
 
-void write_export(const Dataset& data, const fs::path& folder) {
+void write_export(const Dataset& data, const fs::path& folder, const ExportChoices& /*choices*/) {
   const std::string settings = settings_json(data.settings);
   const std::array<std::pair<std::string_view, std::string>, 3> tables{
       {{export_file::trials, trials_csv(data.participants)},

@@ -21,8 +21,16 @@ inline constexpr std::string_view dictionary = "dictionary.csv";
 // The text of trials.csv. Each trial's details become further columns.
 std::string trials_csv(std::span<const Participant> participants);
 
-// Writes every export_file. Throws InputError, before writing any, if one would replace an input.
-void write_export(const Dataset& data, const std::filesystem::path& folder);
+enum class ExportFormat { csv, bids };
+
+struct ExportChoices {
+  ExportFormat format = ExportFormat::csv;
+  bool identifying = false;  // whether notes and the intake fields marked as identifying are written too
+};
+
+// Writes every export_file, or a BIDS data set. Throws InputError, before writing anything, if an input or other
+// people's files would be replaced.
+void write_export(const Dataset& data, const std::filesystem::path& folder, const ExportChoices& choices = {});
 
 // Makes the folder. Throws InputError if it cannot be written to, or if one of these names in it is an input.
 void prepare_output(const std::filesystem::path& folder, std::span<const std::string_view> names,

@@ -50,6 +50,8 @@ void analyze(const AnalyzeOptions& options);
 struct ExportOptions {
   std::filesystem::path data;
   std::filesystem::path out;
+  std::string format = "csv";
+  bool identifying = false;
 };
 void export_tables(const ExportOptions& options);
 
