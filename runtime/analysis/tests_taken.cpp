@@ -118,6 +118,7 @@ std::vector<TestTaken> tests_taken(const Participant& participant) {
 std::string exclusion_reason(const Participant& participant, std::span<const TestTaken> tests,
                              const AnalysisSettings& settings) {
   std::vector<std::string> reasons;
+  if (!participant.excluded.empty()) reasons.push_back(participant.excluded);
   if (settings.exclude_unfinished && !participant.finished) reasons.emplace_back("did not finish");
   for (const TestTaken& test : tests) {
     const double missed = test.missed / (test.missed + test.answered);

@@ -41,6 +41,10 @@ struct Participant {
   std::vector<models::Stimulus> prototypes;  // one for each category; empty where the design gives none
   std::vector<Trial> trials;                 // in order of presentation
   Details details;
+  std::string excluded;  // the experimenter's reason, if any
+  // For drawing their items. Only a journal has these.
+  std::string stimulus_folder;
+  std::map<std::string, std::string> stimulus_checksums;
 };
 
 struct InputFile {
