@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "runtime/common/bitmap.hpp"
 #include "runtime/storage/trials.hpp"
 
 namespace kindred {
@@ -110,8 +112,9 @@ struct PhaseResult {
 struct ParticipantResult {
   Participant participant;  // with the prototypes that were used
   std::vector<PhaseResult> phases;
-  std::size_t group_size = 0;  // how many people's mean this is; 0 for a person
-  std::string excluded;        // the reason, if any
+  std::vector<std::shared_ptr<const Bitmap>> prototype_pictures;  // one for each category, or none
+  std::size_t group_size = 0;                                     // how many people's mean this is; 0 for a person
+  std::string excluded;                                           // the reason, if any
   std::vector<std::string> notices;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/common/files.hpp"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include <array>
@@ -44,6 +45,13 @@ void replace_file(const fs::path& file, std::string_view contents) {
     throw InputError(fmt::format("{}: cannot be written ({}). Choose a folder that you can write to and that has room.",
                                  file.string(), cause));
   }
+}
+
+std::string base64(std::string_view bytes) {
+  std::string text(bytes.size() / 3 * 4 + 5, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
+  return text;
 }
 
 std::string checksum(std::string_view bytes) {

@@ -17,5 +17,6 @@ void replace_file(const std::filesystem::path& file, std::string_view contents);
 
 // SHA-256, in hexadecimal.
 std::string checksum(std::string_view bytes);
+std::string base64(std::string_view bytes);
 
 }  // namespace kindred

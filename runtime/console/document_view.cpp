@@ -166,6 +166,31 @@ void DocumentView::paint(const Figures& figures) const {
   }
 }
 
+// Runs of nearly equal pixels become rectangles, so that the view needs no textures.
+void DocumentView::paint(const Pictures& pictures) const {
+  const float scale = body_->FontSize / 20;
+  for (const auto& [caption, bitmap] : pictures) {
+    const int side = bitmap->side;
+    if (&caption != &pictures.front().caption) ImGui::SameLine(0, figure_gap);
+    if (ImGui::GetContentRegionAvail().x < side * scale) ImGui::NewLine();
+    ImGui::BeginGroup();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const auto at = [&](int x, int y) {
+      return ImVec2(std::round(corner.x + x * scale), std::round(corner.y + y * scale));
+    };
+    ImGui::Dummy({side * scale, side * scale});
+    for (int y = 0; y < side && ImGui::IsItemVisible(); ++y) {
+      const std::uint32_t* const row = &bitmap->pixels[y * side];
+      for (int from = 0, to = 1; from < side; from = to++) {
+        while (to < side && ((row[to] ^ row[from]) & 0xF8F8F8F8U) == 0) ++to;
+        ImGui::GetWindowDrawList()->AddRectFilled(at(from, y), at(to, y + 1), row[from]);
+      }
+    }
+    text(caption, body_, colours::muted);
+    ImGui::EndGroup();
+  }
+}
+
 void DocumentView::paint(const Drawing& drawing) const {
   const MarkPainter painter{*ImGui::GetWindowDrawList(), ImGui::GetCursorScreenPos(), label_};
   ImGui::Dummy(ImVec2(drawing.width, drawing.height));

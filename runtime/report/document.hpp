@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "runtime/common/bitmap.hpp"
 #include "runtime/report/drawing.hpp"
 
 // A report, ready for a page or a window. Every string is plain text, never markup.
@@ -46,7 +48,13 @@ struct Figure {
 // Side by side, as far as they fit.
 using Figures = std::vector<Figure>;
 
-using Block = std::variant<Heading, Paragraph, Callout, Table, Figures>;
+struct Picture {
+  std::string caption;
+  std::shared_ptr<const Bitmap> bitmap;
+};
+using Pictures = std::vector<Picture>;
+
+using Block = std::variant<Heading, Paragraph, Callout, Table, Figures, Pictures>;
 
 struct Document {
   std::string title;

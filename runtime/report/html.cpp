@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/common/files.hpp"
+
 namespace kindred::report {
 namespace {
 
@@ -20,6 +22,7 @@ a{color:var(--blue)}
 .finding strong{font-size:19px;line-height:1.35}
 .finding p,.warning p{margin:4px 0 0;max-width:none;color:var(--ink)}
 .figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(300px,100%),1fr));gap:24px 32px;margin:20px 0}
+.pictures{display:flex;flex-wrap:wrap;gap:8px 20px;margin:16px 0;text-align:center}
 figure{margin:0;max-width:440px;break-inside:avoid}
 h3{margin:0 0 2px;font-size:15px}
 figcaption{color:var(--muted);font-size:14px}
@@ -108,6 +111,16 @@ std::string html(const Table& table) {
     text += "</tr>\n";
   }
   return text + "</tbody></table></div>";
+}
+
+std::string html(const Pictures& pictures) {
+  std::string text = R"(<div class="pictures">)";
+  for (const auto& [caption, bitmap] : pictures) {
+    text += fmt::format(
+        R"(<figure><img alt="{0}" width="{1}" height="{1}" src="data:image/png;base64,{2}"><figcaption>{0}</figcaption></figure>)",
+        escaped(caption), bitmap->side, base64(bitmap->png));
+  }
+  return text + "</div>";
 }
 
 std::string html(const Figures& figures) {

@@ -9,6 +9,7 @@
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/report/charts.hpp"
 #include "runtime/report/checks_report.hpp"
+#include "runtime/report/data_quality.hpp"
 #include "runtime/report/profiles.hpp"
 #include "runtime/report/segment_report.hpp"
 #include "runtime/report/wording.hpp"
@@ -235,6 +236,23 @@ void add_segment_notices(std::vector<std::string>& notices, const ParticipantRes
   }
 }
 
+void add_prototypes(Document& document, const ParticipantResult& result) {
+  const Participant& participant = result.participant;
+  if (participant.prototypes.empty()) return;
+  Pictures pictures;
+  std::vector<std::string> codes;
+  for (std::size_t i = 0; i < participant.prototypes.size(); ++i) {
+    const models::Stimulus& prototype = participant.prototypes[i];
+    codes.push_back(fmt::format("{} is {:.3g}", participant.categories[i],
+                                fmt::join(prototype, models::is_binary(prototype) ? "" : ", ")));
+    if (!result.prototype_pictures.empty())
+      pictures.push_back({participant.categories[i], result.prototype_pictures[i]});
+  }
+  document.blocks.emplace_back(Paragraph{
+      fmt::format("The prototypes are the most typical members of the categories: {}.", fmt::join(codes, "; "))});
+  if (!pictures.empty()) document.blocks.emplace_back(std::move(pictures));
+}
+
 std::string subtitle(const Participant& participant) {
   std::vector<std::string> parts{"Strategy report"};
   if (!participant.study.empty()) parts.push_back(participant.study);
@@ -290,11 +308,13 @@ Document participant_report(const ParticipantResult& result, const AnalysisSetti
   for (const PhaseResult* test : tests) add_test_behaviour(behaviour, participant, *test);
   if (!behaviour.empty()) document.blocks.emplace_back(Heading{"Performance"});
   add_figures(document, std::move(behaviour));
+  add_prototypes(document, result);
 
   for (const PhaseResult* test : tests) {
     if (!test->models.empty()) add_evidence(document, *test, result, settings);
   }
   add_segments(document, result, settings);
+  add_data_quality(document, result);
   return document;
 }
 

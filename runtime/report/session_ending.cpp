@@ -20,12 +20,14 @@ namespace fs = std::filesystem;
 namespace {
 
 // From the journal on disk, just as `export` and `analyze` make theirs.
-void save_table_and_report(const fs::path& journal, const Progress& progress, SessionEnding& ending) {
+void save_table_and_report(const fs::path& journal, const Progress& progress, const Illustrate& illustrate,
+                           SessionEnding& ending) {
   if (parse_journal(read_file(journal), journal.string()).state.trials.empty()) return;
   const Dataset data = read_journals(std::array{journal});
   save_verified(journal.parent_path() / session_trials_name, trials_csv(data.participants));
   if (!data.participants.front().finished) return;
-  const StudyResult result = analyze(data, {}, progress);
+  StudyResult result = analyze(data, {}, progress);
+  if (illustrate) illustrate(result);
   report::Document document = report::participant_report(result.participants.front(), result.settings);
   ending.report_file = journal.parent_path() / session_report_name;
   save_verified(ending.report_file, report::to_html(document));
@@ -35,12 +37,12 @@ void save_table_and_report(const fs::path& journal, const Progress& progress, Se
 }  // namespace
 
 SessionEnding end_session(const fs::path& journal, const fs::path& config_backup, const fs::path& pc_backup,
-                          const Progress& progress) {
+                          const Progress& progress, const Illustrate& illustrate) {
   const fs::path study_folder = journal.parent_path().parent_path();
   back_up(study_folder, {config_backup, pc_backup});  // the journal need not wait for the fitting; failures recur below
   SessionEnding ending;
   try {
-    save_table_and_report(journal, progress, ending);
+    save_table_and_report(journal, progress, illustrate, ending);
   } catch (const std::exception& error) {
     ending.failures.push_back(fmt::format(
         "The table or the report could not be made ({}). The journal is safe: `kindred analyze` makes them from it.",

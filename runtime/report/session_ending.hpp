@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "runtime/analysis/analyze.hpp"
+#include "runtime/analysis/results.hpp"
 #include "runtime/report/document.hpp"
 
 namespace kindred {
+
+// Adds pictures to results, which takes the display's code.
+using Illustrate = std::function<void(StudyResult&)>;
 
 struct SessionEnding {
   std::optional<report::Document> report;  // for a finished session
@@ -19,6 +23,7 @@ struct SessionEnding {
 // Writes the table and, if the session is finished, the report beside its journal, and backs the study up to the
 // config's folder and the PC's. It can be repeated, which is how a session that crashed at this point gets them.
 SessionEnding end_session(const std::filesystem::path& journal, const std::filesystem::path& config_backup,
-                          const std::filesystem::path& pc_backup, const Progress& progress);
+                          const std::filesystem::path& pc_backup, const Progress& progress,
+                          const Illustrate& illustrate = {});
 
 }  // namespace kindred

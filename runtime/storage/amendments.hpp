@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "runtime/storage/trials.hpp"
-
 // What the experimenter adds to a session's record afterwards. The journal itself is never changed.
 namespace kindred {
+
+inline constexpr std::string_view amendments_file_name = "amendments.jsonl";
 
 struct Amendment {
   enum class Kind { note, exclude, include, correct_id };  // `include` lifts an earlier `exclude`

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "runtime/common/files.hpp"
+#include "runtime/storage/amendments.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/durable_file.hpp"
 #include "runtime/storage/study_folder.hpp"
@@ -17,7 +18,8 @@ namespace {
 void copy_session(const fs::path& session, const fs::path& target) {
   const FolderLock one_copier(session);
   create_private_folders(target);
-  for (const std::string_view name : {journal_file_name, session_trials_name, session_report_name}) {
+  for (const std::string_view name :
+       {journal_file_name, amendments_file_name, session_trials_name, session_report_name}) {
     if (!fs::exists(session / name)) continue;
     const bool copied_before = fs::exists(target / name);
     if (copied_before && fs::file_size(target / name) == fs::file_size(session / name)) continue;

@@ -10,6 +10,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/storage/amendments.hpp"
 #include "runtime/storage/journal_format.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/session_trials.hpp"
@@ -55,6 +56,12 @@ Participant participant_of(const JournalContents& journal) {
       participant.prototypes.push_back(schedule.prototypes.at(index));
     }
   }
+  participant.stimulus_folder = header.stimulus_folder.string();
+  if (const Json* stimuli = header.config.find("stimuli");
+      stimuli != nullptr && !fs::is_directory(header.stimulus_folder)) {
+    participant.stimulus_folder = (resource_folder() / "assets" / "stimuli" / stimuli->at("set").text()).string();
+  }
+  for (const Json& file : header.stimulus_checksums.members()) participant.stimulus_checksums[file.key()] = file.text();
   for (const auto& [what, given] : schedule.counterbalancing) participant.details.emplace_back("given_" + what, given);
   if (!header.simulation) {
     add_lab_details(header, participant.details);
@@ -75,14 +82,27 @@ struct Session {
   std::string started;
   SettingTexts analysis;
   InputFile file;
+  std::size_t amendments = 0;
+  std::string original_id;  // comparable, as the journal has it
 
-  [[nodiscard]] auto identity() const { return std::tie(comparable_id, session); }
+  [[nodiscard]] auto identity() const { return std::tie(original_id, session); }
 };
+
+void apply_amendments(std::span<const Amendment> amendments, Participant& participant) {
+  participant.id = amended_id(amendments, participant.id);
+  participant.excluded = standing_exclusion(amendments);
+  std::vector<std::string> notes;
+  for (const Amendment& amendment : amendments) {
+    if (amendment.kind == Amendment::Kind::note) notes.push_back(fmt::format("{}: {}", amendment.date, amendment.text));
+  }
+  if (!notes.empty()) participant.details.emplace_back("notes", fmt::to_string(fmt::join(notes, "\n")));
+}
 
 std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vector<std::string>& notices) {
   std::vector<Session> sessions;
   for (const fs::path& path : journals) {
     const std::string text = read_file(path);
+    const std::vector<Amendment> amendments = read_amendments(path.parent_path());
     try {
       const JournalContents journal = parse_journal(text, path.string());
       const SessionHeader& header = journal.header;
@@ -92,12 +112,15 @@ std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vect
         notices.push_back(fmt::format("{}: holds no trial, and is left out.", path.string()));
         continue;
       }
+      apply_amendments(amendments, participant);
       sessions.push_back({std::move(participant),
-                          comparable_name(header.participant),
+                          comparable_name(amended_id(amendments, header.participant)),
                           header.session,
                           header.started.value_or(""),
                           header.analysis,
-                          {path.string(), checksum(text)}});
+                          {path.string(), checksum(text)},
+                          amendments.size(),
+                          comparable_name(header.participant)});
     } catch (const InputError& error) {
       notices.push_back(fmt::format("A journal whose first line cannot be read is left out. {}", error.what()));
     }
@@ -129,7 +152,8 @@ void drop_origin(Origin origin, std::string_view name, std::vector<Session>& ses
 void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notices) {
   std::ranges::sort(sessions, [](const Session& a, const Session& b) {
     if (a.identity() != b.identity()) return a.identity() < b.identity();
-    return std::pair(b.participant.trials.size(), a.file.path) < std::pair(a.participant.trials.size(), b.file.path);
+    return std::tuple(b.participant.trials.size(), b.amendments, a.file.path) <
+           std::tuple(a.participant.trials.size(), a.amendments, b.file.path);
   });
   std::vector<Session> kept;
   for (Session& session : sessions) {

@@ -7,6 +7,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/storage/amendments.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/names.hpp"
 
@@ -25,7 +26,7 @@ bool may_belong_to(const fs::path& session_folder, std::string_view participant)
   try {
     const fs::path journal = session_folder / journal_file_name;
     const std::string owner = parse_journal(read_file(journal), journal.string()).header.participant;
-    return comparable_name(owner) == comparable_name(participant);
+    return comparable_name(amended_id(read_amendments(session_folder), owner)) == comparable_name(participant);
   } catch (const InputError&) {
     return true;
   }
@@ -57,7 +58,9 @@ void StudyFolder::list(const fs::path& session_folder) {
   if (divide == std::string::npos || !(fs::exists(session_folder / journal_file_name, unreadable) || unreadable))
     return;
   Folders& folders = origin_of_folder(session_folder) == Origin::pilot ? pilots_ : sessions_;
-  folders.emplace(comparable_name(name.substr(0, divide)), session_folder);
+  const std::string corrected = amended_id(read_amendments(session_folder), "");
+  folders.emplace(comparable_name(corrected.empty() ? name.substr(0, divide) : safe_folder_name(corrected)),
+                  session_folder);
 }
 
 // Writing is the only test that also meets quotas and network drives.

@@ -8,6 +8,7 @@
 
 #include "runtime/analysis/result_tables.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/display/prototype_pictures.hpp"
 #include "runtime/report/study_report.hpp"
 #include "runtime/report/wording.hpp"
 #include "runtime/storage/export.hpp"
@@ -66,7 +67,8 @@ void analyze(const AnalyzeOptions& options) {
   for (const ResultFile& file : result_files) names.push_back(file.name);
   prepare_output(options.out, names, data.inputs);
 
-  const StudyResult study = kindred::analyze(std::move(data), options.settings, progress_bar("Fitting"));
+  StudyResult study = kindred::analyze(std::move(data), options.settings, progress_bar("Fitting"));
+  draw_prototypes(study);
   print_notices(study);
   for (const ResultFile& file : result_files) replace_file(options.out / file.name, file.text(study));
   report::write_reports(study, options.out);

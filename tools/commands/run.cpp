@@ -6,6 +6,7 @@
 #include "runtime/console/report_window.hpp"
 #include "runtime/design/pc_profile.hpp"
 #include "runtime/display/participant_window.hpp"
+#include "runtime/display/prototype_pictures.hpp"
 #include "runtime/display/screen_check.hpp"
 #include "runtime/planning/designs.hpp"
 #include "runtime/report/session_ending.hpp"
@@ -105,7 +106,7 @@ bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionE
 
 SessionEnding end_and_announce(const OpenSession& session, const PcProfile& profile) {
   SessionEnding ending = end_session(session.journal_path, session.contents.header.backup, profile.backup_folder,
-                                     progress_bar("Analysing"));
+                                     progress_bar("Analysing"), draw_prototypes);
   if (ending.report) fmt::print("The report is {}\n", ending.report_file.string());
   if (!session.contents.finished()) {
     fmt::print("The session was stopped early; add --resume to go on with it. Trials kept in {}: {}\n",

@@ -1,0 +1,51 @@
+#include "runtime/display/prototype_pictures.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cstring>
+
+#include "runtime/common/files.hpp"
+#include "runtime/display/stimulus_painter.hpp"
+#include "runtime/report/html.hpp"
+#include "runtime/report/participant_report.hpp"
+
+namespace kindred {
+namespace {
+
+TEST_CASE("prototypes are drawn as the person saw their features, and only from the files they saw") {
+  const StimulusSet set = load_stimulus_set(resource_folder() / "assets/stimuli/animal");
+  Participant person{.id = "P",
+                     .feature_names = {"a", "b"},
+                     .categories = {"A", "B"},
+                     .prototypes = {{1, 1}, {0, 0}},
+                     .stimulus_folder = set.folder.string()};
+  for (const StimulusFile& file : set.files) person.stimulus_checksums[file.name] = file.checksum;
+  // Feature a shows as parts 2 and 3 together, b as part 5 reversed, and part 7 is fixed at its second value.
+  for (const auto& [a, b] : {std::pair(1, 0), {0, 1}, {0, 0}}) {
+    person.trials.push_back({.features = {1.0 * a, 1.0 * b},
+                             .category = "A",
+                             .response = a == 1 ? "A" : "",
+                             .rt = 0.1,
+                             .details = {{"displayed_2", std::to_string(a)},
+                                         {"displayed_3", std::to_string(a)},
+                                         {"displayed_5", std::to_string(1 - b)},
+                                         {"displayed_7", "1"},
+                                         {"late_frames", std::to_string(b)}}});
+  }
+  StudyResult study{.participants = {{person}, {person}}};
+  study.participants[1].participant.stimulus_checksums.begin()->second = "changed";
+  draw_prototypes(study);
+
+  const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
+  const Surface expected = StimulusPainter(set, drawn.side).paint({0, 1, 1, 0, 0, 0, 1, 0, 0, 0});
+  CHECK(std::memcmp(drawn.pixels.data(), expected->pixels, drawn.pixels.size() * 4) == 0);
+  CHECK(study.participants[1].prototype_pictures.empty());
+
+  const std::string page = report::to_html(report::participant_report(study.participants[0], {}));
+  CHECK(page.find("data:image/png;base64,iVBORw0KGgo") != std::string::npos);
+  for (const char* quality : {"A (100%)", "2 (67%)", "3 (100%)", "1 (33%)"})
+    CHECK(page.find(quality) != std::string::npos);
+}
+
+}  // namespace
+}  // namespace kindred
