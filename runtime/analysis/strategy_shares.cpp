@@ -69,22 +69,16 @@ bool stands_apart(std::size_t strategy, const RatesByStrategy& rates) {
   return true;
 }
 
-struct LabelPool {
-  std::array<std::string, 3> strategies;
-  LabelTally labels{};
-  Confusion confusion{};
-
-  void add(const PhaseResult& test) {
-    strategies = {test.models.at(0).model, test.models.at(1).model, "guessing"};
-    const std::array<std::string_view, 4> names{strategies[0], strategies[1], comparable_label, chance_label};
-    ++labels.at(std::ranges::find(names, test.strategy) - names.begin());
-    for (std::size_t s = 0; s < confusion.size(); ++s) {
-      std::ranges::transform(confusion[s], test.checks->confusion[s], confusion[s].begin(), std::plus{});
-    }
-  }
-};
-
 }  // namespace
+
+void LabelPool::add(const PhaseResult& test) {
+  strategies = {test.models.at(0).model, test.models.at(1).model, "guessing"};
+  const std::array<std::string_view, 4> names{strategies[0], strategies[1], comparable_label, chance_label};
+  ++labels.at(std::ranges::find(names, test.strategy) - names.begin());
+  for (std::size_t s = 0; s < confusion.size(); ++s) {
+    std::ranges::transform(confusion[s], test.checks->confusion[s], confusion[s].begin(), std::plus{});
+  }
+}
 
 StrategyShares estimate_shares(const LabelTally& labels, const Confusion& confusion, models::StreamKey key,
                                std::size_t replicates) {

@@ -9,6 +9,15 @@ namespace kindred {
 // In the order of Confusion's columns: first model, second model, comparable, chance.
 using LabelTally = std::array<std::size_t, 4>;
 
+// The labels of several people, and of those simulated on their items.
+struct LabelPool {
+  std::array<std::string, 3> strategies;
+  LabelTally labels{};
+  Confusion confusion{};
+
+  void add(const PhaseResult& test);  // which has a permutation label and checks
+};
+
 struct StrategyShare {
   double labelled = 0;                  // the share of people with its label; for guessing that is "chance"
   std::optional<double> corrected;      // none where the labels cannot tell it from another strategy

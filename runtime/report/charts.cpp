@@ -6,117 +6,29 @@
 #include <array>
 #include <cmath>
 
+#include "runtime/report/chart_layout.hpp"
 #include "runtime/report/wording.hpp"
+#include "runtime/storage/csv.hpp"
 
 namespace kindred::report {
 namespace {
-
-constexpr double plot_height = 204;
-constexpr double top = 22;
-constexpr double bottom = plot_height - 44;
-constexpr double right = chart_width - 6;
-constexpr double share_axis = 40;
-
-// Layout knows no font, so it allows generously for each character. From U+3000 on they are mostly full-width.
-double width_of_byte(unsigned char byte) {
-  if (byte >= 0x80 && byte < 0xC0) return 0;
-  if (byte >= 0xE3) return label_size;
-  return label_size * (byte >= 'A' && byte <= 'Z' ? 0.72 : 0.6);
-}
-
-double width_of(std::string_view text) {
-  double width = 0;
-  for (const char byte : text) width += width_of_byte(byte);
-  return width;
-}
-
-std::string shortened(std::string text, double room) {
-  std::ranges::replace(text, '\n', ' ');
-  if (width_of(text) <= room) return text;
-  double width = label_size;
-  const auto cut = std::ranges::find_if(text, [&](char byte) { return (width += width_of_byte(byte)) > room; });
-  return std::string(text.begin(), cut) + "…";
-}
-
-void add_rule(Drawing& chart, Point from, Point to, Colour colour, double width = 1) {
-  chart.marks.emplace_back(Line{{from, to}, colour, width});
-}
-
-void add_label(Drawing& chart, Point at, std::string text, Anchor anchor, Colour colour = colours::muted) {
-  chart.marks.emplace_back(Label{at, std::move(text), anchor, colour});
-}
-
-double share_y(double share) { return bottom - share * (bottom - top); }
-double slot_width(std::size_t slots) { return (right - share_axis) / static_cast<double>(slots); }
-double slot_x(std::size_t slot, std::size_t slots) { return share_axis + slot_width(slots) * (slot + 0.5); }
-
-// Labels as many slots as there is room for.
-void add_slot_labels(Drawing& chart, std::span<const Datum> data, const std::string& title) {
-  double widest = 0;
-  for (const Datum& datum : data) widest = std::max(widest, width_of(datum.label));
-  const auto every = static_cast<std::size_t>(std::ceil((widest + 3) / slot_width(data.size())));
-  for (std::size_t i = 0; i < data.size(); i += every) {
-    if (!data[i].label.empty()) add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
-  }
-  add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
-}
-
-template <class Labelled>
-std::vector<Datum> slots_of(std::span<const Labelled> things) {
-  std::vector<Datum> slots;
-  slots.reserve(things.size());
-  for (const Labelled& thing : things) slots.push_back({thing.label});
-  return slots;
-}
-
-Drawing share_axes(std::span<const Datum> data, const std::string& title, std::optional<double> chance) {
-  Drawing chart{chart_width, plot_height};
-  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    const double y = share_y(share);
-    if (share != chance) add_rule(chart, {share_axis, y}, {right, y}, share == 0 ? colours::muted : colours::rule);
-    add_label(chart, {share_axis - 6, y}, percent(share), Anchor::end);
-  }
-  for (int dash = 0; chance && share_axis + 8 * dash + 4 <= right; ++dash) {
-    const double x = share_axis + 8 * dash;
-    add_rule(chart, {x, share_y(*chance)}, {x + 4, share_y(*chance)}, colours::muted);
-  }
-  add_slot_labels(chart, data, title);
-  return chart;
-}
-
-// 1, 2 or 5 times a power of ten, for three to six ticks.
-double tick_step(double span) {
-  const double power = std::pow(10, std::floor(std::log10(span / 6)));
-  for (const double multiple : {1, 2, 5}) {
-    if (span / (multiple * power) <= 6) return multiple * power;
-  }
-  return 10 * power;
-}
 
 Colour readable_on(Colour fill) {
   const double brightness = 0.3 * (fill >> 16U) + 0.59 * (fill >> 8U & 0xFFU) + 0.11 * (fill & 0xFFU);
   return brightness > 135 ? colours::ink : colours::paper;
 }
 
-void add_legend(Drawing& chart, std::span<const Datum> parts) {
-  double x = 0;
-  for (const Datum& part : parts) {
-    const std::string name = shortened(part.label, chart_width - 16);
-    if (x > 0 && x + 14 + width_of(name) > chart_width) {
-      x = 0;
-      chart.height += 18;
-    }
-    chart.marks.emplace_back(Box{{x, chart.height + 4}, {x + 10, chart.height + 14}, part.colour});
-    add_label(chart, {x + 14, chart.height + 9}, name, Anchor::start);
-    x += 20 + width_of(name);
-  }
-  chart.height += 22;
-}
-
 double total_of(const Stack& stack) {
   double total = 0;
   for (const Datum& part : stack.parts) total += *part.value;
   return total;
+}
+
+void record_stacks(Drawing& chart, std::span<const Stack> stacks) {
+  chart.data = {{"group", "label", "count"}};
+  for (const Stack& stack : stacks) {
+    for (const Datum& part : stack.parts) chart.data.push_back({stack.label, part.label, number_cell(part.value)});
+  }
 }
 
 // Draws the grid of an axis that spans the series, and gives the values at its foot and its top.
@@ -239,12 +151,15 @@ Drawing share_rows(std::span<const Datum> data) {
   const double left = names + 8;
   const double full = right - 34;
   Drawing chart{chart_width, 6};
+  chart.data = {{"label", "share", "low", "high"}};
   for (const Datum& datum : data) {
     const double y = chart.height + row_height / 2;
     const double share = datum.value.value_or(0);
     add_label(chart, {names, y}, shortened(datum.label, most_for_names), Anchor::end, colours::ink);
     chart.marks.emplace_back(Box{{left, y - 6}, {full, y + 6}, colours::track});
     chart.marks.emplace_back(Box{{left, y - 6}, {left + share * (full - left), y + 6}, datum.colour});
+    chart.data.push_back({datum.label, number_cell(datum.value), datum.interval ? number_cell(datum.interval->low) : "",
+                          datum.interval ? number_cell(datum.interval->high) : ""});
     if (datum.interval) {
       const double from = std::lerp(left, full, datum.interval->low);
       const double to = std::lerp(left, full, datum.interval->high);
@@ -304,6 +219,7 @@ Drawing stacked_counts(std::span<const Stack> stacks) {
     chart.height = y + bar_height + 6;
   }
   add_legend(chart, stacks.front().parts);
+  record_stacks(chart, stacks);
   return chart;
 }
 
@@ -322,6 +238,7 @@ Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_t
     }
   }
   add_legend(chart, stacks.front().parts);
+  record_stacks(chart, stacks);
   return chart;
 }
 
@@ -362,21 +279,23 @@ Drawing series_lines(std::span<const Series> series, std::span<const std::string
   const auto y_of = [&](double value) { return share_y(std::max(0.0, value - foot) / (highest - foot)); };
   std::vector<Datum> legend;
   legend.reserve(series.size());
+  chart.data = {{"series", axis_title, "mean", "se"}};
   for (const Series& one : series) {
     const double shift = dodge * (legend.size() - (series.size() - 1) / 2.0);
-    Line line{.colour = one.colour, .width = 2};
+    Line line{.colour = one.colour, .width = 1.5};
     for (std::size_t i = 0; i < one.points.size(); ++i) {
       if (!one.points[i]) continue;
       const auto [value, error] = *one.points[i];
       const double x = slot_x(i, labels.size()) + shift;
       if (error > 0) add_rule(chart, {x, y_of(value - error)}, {x, y_of(value + error)}, one.colour);
       line.points.push_back({x, y_of(value)});
-      chart.marks.emplace_back(Dot{line.points.back(), std::min(2.5, slot / 3), one.colour});
+      add_marker(chart, line.points.back(), legend.size(), std::min(2.8, slot / 3), one.colour);
+      chart.data.push_back({one.name, labels[i], number_cell(value), number_cell(error)});
     }
     chart.marks.emplace_back(std::move(line));
     legend.push_back({one.name, {}, one.colour});
   }
-  add_legend(chart, legend);
+  add_legend(chart, legend, LegendKeys::markers);
   return chart;
 }
 

@@ -73,6 +73,7 @@ struct Drawing {
   double width = 0;
   double height = 0;
   std::vector<Mark> marks;
+  std::vector<std::vector<std::string>> data;  // the plotted values under a header, for the charts of a study
 };
 
 }  // namespace kindred::report

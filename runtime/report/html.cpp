@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "runtime/common/files.hpp"
 
 namespace kindred::report {
@@ -136,6 +138,19 @@ std::string html(const Figures& figures) {
 }
 
 }  // namespace
+
+std::string to_svg(const Figure& figure, std::string_view id) {
+  const auto& [title, caption, drawing] = figure;
+  std::string text =
+      fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" id="{0}" width="{1}" height="{2}" viewBox="0 0 {1} {2}" )"
+                  R"(font-size="{3}" font-family="Noto Sans,Arial,sans-serif"><title>{4}</title><desc>{5}</desc>)",
+                  escaped(id), drawing.width, drawing.height, label_size, escaped(title), escaped(caption));
+  text += svg(Box{{}, {drawing.width, drawing.height}, colours::paper});
+  for (const Mark& mark : drawing.marks) text += std::visit([](const auto& shape) { return svg(shape); }, mark);
+  // XML, unlike HTML, refuses control characters.
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return text + "</svg>\n";
+}
 
 std::string to_html(const Document& document) {
   std::string page = fmt::format(R"(<!DOCTYPE html>

@@ -12,5 +12,7 @@ inline constexpr std::string_view generator_tag = R"(<meta name="generator" cont
 
 // A whole page that needs no other file and runs no script.
 std::string to_html(const Document& document);
+// A file of its own, in which the title and the caption are not drawn.
+std::string to_svg(const Figure& figure, std::string_view id);
 
 }  // namespace kindred::report

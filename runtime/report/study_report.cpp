@@ -9,11 +9,15 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts.hpp"
+#include "runtime/report/figure_files.hpp"
 #include "runtime/report/html.hpp"
 #include "runtime/report/label_counts.hpp"
+#include "runtime/report/methods_text.hpp"
 #include "runtime/report/participant_report.hpp"
 #include "runtime/report/segment_report.hpp"
 #include "runtime/report/shares_report.hpp"
+#include "runtime/report/statistics_report.hpp"
+#include "runtime/report/study_figures.hpp"
 #include "runtime/report/wording.hpp"
 
 namespace kindred::report {
@@ -112,9 +116,10 @@ Cell link_to(const ParticipantResult& result) {
 }
 
 Table exclusions_table(const StudyResult& study) {
-  Table table{{"Participant", "Reason"}, 2};
+  Table table{{"Participant", "Condition", "Reason"}, 3};
   for (const ParticipantResult& result : study.participants) {
-    if (!result.excluded.empty()) table.rows.push_back({link_to(result), {result.excluded}});
+    if (!result.excluded.empty())
+      table.rows.push_back({link_to(result), {result.participant.condition}, {result.excluded}});
   }
   return table;
 }
@@ -169,6 +174,18 @@ Table settings_table(const AnalysisSettings& settings) {
   return table;
 }
 
+// A path can name the machine's user, and this page gets passed around.
+std::vector<std::string> notices_without_paths(const StudyResult& study) {
+  std::vector<std::string> notices = study.notices;
+  const std::size_t withheld = std::erase_if(
+      notices, [](const std::string& notice) { return notice.find_first_of("/\\") != std::string::npos; });
+  if (withheld > 0) {
+    notices.push_back(fmt::format("See analysis.json for {} about the input files, such as a file that was left out.",
+                                  counted(withheld, "notice")));
+  }
+  return notices;
+}
+
 void remove_other_pages(const fs::path& folder, const std::set<fs::path>& current) {
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
@@ -217,9 +234,18 @@ Document study_report(const StudyResult& study) {
   if (!segments.empty()) blocks.emplace_back(Callout{Tone::finding, "From the start of training to its end", segments});
   if (const auto warning = origin_warning(first.origin)) blocks.emplace_back(*warning);
   if (!tests.empty() || !segments.empty()) blocks.emplace_back(what_a_label_is_worth());
-  if (!study.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", study.notices});
+  if (!study.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", notices_without_paths(study)});
+  const std::vector<StudyTest> taken = study_tests(study);
+  add_learning_curves(document, study);
+  for (const StudyTest& test : taken) add_test_behaviour(document, test);
   add_shares(document, tests, study.settings);
+  for (const StudyTest& test : taken) {
+    add_label_comparison(document, test);
+    add_regression(document, test);
+  }
+  add_phase_comparisons(document, taken);
   add_corrected_shares(document, study);
+  for (const StudyTest& test : taken) add_study_fits(document, test, study.settings);
   add_study_segments(document, study);
   if (!study.group_means.empty()) {
     blocks.emplace_back(Heading{"Group means"});
@@ -230,8 +256,10 @@ Document study_report(const StudyResult& study) {
   if (!exclusions.rows.empty()) {
     blocks.emplace_back(Heading{"Excluded"});
     blocks.emplace_back(Paragraph{"These participants are in the tables, but not in the counts above."});
+    drop_empty_columns(exclusions);
     blocks.emplace_back(std::move(exclusions));
   }
+  add_methods(document, study, taken);
   blocks.emplace_back(Heading{"Participants"});
   blocks.emplace_back(labels_table("Participant", study.participants, tests));
   blocks.emplace_back(Heading{"Settings"});
@@ -251,7 +279,9 @@ void write_reports(const StudyResult& study, const fs::path& folder) {
       pages.insert(page);
     }
   }
-  replace_file(folder / study_report_file, to_html(study_report(study)));
+  const Document report = study_report(study);
+  replace_file(folder / study_report_file, to_html(report));
+  write_figures(report, folder / "figures");
   remove_other_pages(folder / pages_folder, pages);
 }
 

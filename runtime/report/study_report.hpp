@@ -20,7 +20,8 @@ Document study_report(const StudyResult& study);
 // then the first and last training segments, and the group means.
 std::string study_summary(const StudyResult& study);
 
-// Writes the study's page and each participant's and group mean's, and removes those that an earlier analysis left.
+// Writes the study's page and figures and each participant's and group mean's page, and removes those that an earlier
+// analysis left.
 void write_reports(const StudyResult& study, const std::filesystem::path& folder);
 
 }  // namespace kindred::report

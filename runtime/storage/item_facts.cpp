@@ -57,4 +57,19 @@ std::optional<bool> ItemFacts::correct(const Trial& trial) const {
   return trial.response == trial.category;
 }
 
+TrainingSet training_set_of(const Participant& participant) {
+  const ItemFacts facts(participant);
+  std::set<std::pair<models::Stimulus, std::string>> items;
+  std::optional<double> shared = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != Role::training || !items.emplace(trial.features, trial.category).second) continue;
+    const auto typicality = facts.typicality(trial);
+    shared = shared && typicality ? std::optional(*shared + *typicality) : std::nullopt;
+  }
+  if (items.empty()) return {};
+  const auto count = static_cast<double>(items.size());
+  if (shared) *shared /= count * participant.feature_names.size();
+  return {shared, count / participant.categories.size()};
+}
+
 }  // namespace kindred

@@ -31,4 +31,11 @@ class ItemFacts {
   bool binary_ = true;
 };
 
+// Of the different training items that were shown.
+struct TrainingSet {
+  std::optional<double> coherence;  // their mean share of features in common with their prototype
+  std::optional<double> size;       // how many there were, per category
+};
+TrainingSet training_set_of(const Participant& participant);
+
 }  // namespace kindred

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "runtime/analysis/result_tables.hpp"
+#include "runtime/analysis/study_statistics.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/prototype_pictures.hpp"
 #include "runtime/report/study_report.hpp"
@@ -23,10 +24,11 @@ struct ResultFile {
   std::string_view name;
   std::string (*text)(const StudyResult&);
 };
-constexpr std::array<ResultFile, 6> result_files{{{"fits.csv", fits_csv},
+constexpr std::array<ResultFile, 7> result_files{{{"fits.csv", fits_csv},
                                                   {"strategies.csv", strategies_csv},
                                                   {"intervals.csv", intervals_csv},
                                                   {"shares.csv", shares_csv},
+                                                  {"statistics.csv", statistics_csv},
                                                   {"predictions.csv", predictions_csv},
                                                   {"analysis.json", analysis_json}}};
 

@@ -146,7 +146,7 @@ TEST_CASE("Segments get one chart, and stay out of the tests' summaries and the 
                                     "\nTraining segment 11 of 11: 0 prototype, 2 exemplar, 0 comparable, 0 chance; "
                                     "mean NLL: prototype 22.000, exemplar 5.000");
   CHECK(predictions_csv(study) == predictions_csv(without));
-  CHECK(check_marks_lie_inside(study_report(study)) == 2 + 2);
+  CHECK(check_marks_lie_inside(study_report(study)) == check_marks_lie_inside(study_report(without)) + 2);
   study.participants[0].phases.back().models[0].fit = std::numeric_limits<double>::infinity();
   CHECK(check_marks_lie_inside(participant_report(study.participants[0], {})) ==
         check_marks_lie_inside(participant_report(without.participants[0], {})) + 1);

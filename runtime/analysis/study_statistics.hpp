@@ -1,0 +1,71 @@
+#pragma once
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/analysis/statistics.hpp"
+
+// Who is labelled a prototype user, across training sets and across tests. Excluded people count in none of this.
+namespace kindred {
+
+struct TestTaker {
+  const Participant* participant;
+  const PhaseResult* test;
+};
+
+// One test, with everyone included who took it. It points into the study.
+struct StudyTest {
+  Role role = Role::categorization;
+  std::string segment;
+  std::vector<TestTaker> takers;
+
+  [[nodiscard]] std::string title() const { return test_title(role, segment); }
+};
+// Categorization comes first.
+std::vector<StudyTest> study_tests(const StudyResult& study);
+
+enum class Labelling { permutation, crossfit, aic, bic };
+inline constexpr std::array<std::string_view, 4> labelling_names{"permutation", "cross-fitted", "AIC", "BIC"};
+constexpr std::string_view name_of(Labelling by) { return labelling_names.at(static_cast<std::size_t>(by)); }
+// Empty where the test has no such label.
+std::string_view label_by(Labelling by, const PhaseResult& test);
+
+inline constexpr std::string_view coherence_term = "coherence";  // in steps of 10 percentage points
+inline constexpr std::string_view set_size_term = "set size";    // in items per category
+
+struct UseRegression {
+  Labelling by = Labelling::permutation;
+  std::size_t people = 0;
+  std::size_t users = 0;
+  std::vector<std::string_view> terms;  // the predictors that vary among these people
+  LogisticFit fit;
+};
+
+// The regression on the permutation labels that would be expected if every condition had the same true shares.
+struct Mislabelling {
+  std::array<double, 3> true_shares{};  // of the first model, the second and guessing
+  bool estimated = false;               // from the whole study's labels; otherwise a third each
+  UseRegression regression;             // only its estimates mean anything
+};
+
+struct TestRegressions {
+  std::vector<UseRegression> regressions;  // empty without a prototype model, or a predictor that varies
+  std::optional<Mislabelling> mislabelling;
+};
+TestRegressions regress_prototype_use(const StudyTest& test);
+
+struct PhaseComparison {
+  const StudyTest* first;
+  const StudyTest* second;
+  Labelling by = Labelling::permutation;
+  std::size_t people = 0;  // with a label in both tests
+  std::size_t both = 0;    // prototype users in both
+  std::size_t first_only = 0;
+  std::size_t second_only = 0;
+  std::optional<McNemar> result;
+};
+// Every pair of tests that has people in common.
+std::vector<PhaseComparison> compare_phases(std::span<const StudyTest> tests);
+
+// The text of statistics.csv.
+std::string statistics_csv(const StudyResult& study);
+
+}  // namespace kindred
