@@ -24,9 +24,13 @@ void add_config(CLI::App& command, std::filesystem::path& config) {
   command.add_option("CONFIG", config, "The study's JSON file")->required()->type_name("");
 }
 
-void add_data_folder(CLI::App& command, std::filesystem::path& data) {
+std::filesystem::path home_folder() {
   const char* const home = std::getenv("HOME");
-  data = std::filesystem::path(home != nullptr ? home : ".") / "kindred-data";
+  return home != nullptr ? home : std::filesystem::current_path();
+}
+
+void add_data_folder(CLI::App& command, std::filesystem::path& data) {
+  data = home_folder() / "kindred-data";
   command.add_option("--data", data, "Where sessions are kept (default: kindred-data in your home)")->type_name("DIR");
 }
 
@@ -109,6 +113,7 @@ void add_plan(CLI::App& app) {
 int dispatch(int argc, char** argv) {
   CLI::App app("Kindred runs category-learning experiments and finds each participant's strategy.", "kindred");
   app.set_version_flag("--version", fmt::format("kindred {}", program_version()));
+  app.footer("With no command, Kindred opens its console.");
   app.require_subcommand(0, 1);
   for (const auto add : {add_run, add_check, add_simulate, add_analyze, add_export, add_plan}) add(app);
   app.add_subcommand("models", "List the models, their parameters and their sources")->callback(list_models);
@@ -118,7 +123,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : bad_input_status;
   }
-  if (app.get_subcommands().empty()) fmt::print("{}", app.help());
+  if (app.get_subcommands().empty()) open_console(home_folder(), app.help());
   return EXIT_SUCCESS;
 }
 

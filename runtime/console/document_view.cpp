@@ -139,7 +139,7 @@ void DocumentView::paint(const Table& table) const {
       text(words, font, colours::ink);
     };
     for (std::size_t i = 0; i < columns; ++i) cell(i, table.columns[i], strong_);
-    for (const std::vector<Cell>& row : table.rows) {
+    for (const std::vector<report::Cell>& row : table.rows) {
       for (std::size_t i = 0; i < columns; ++i) cell(i, row[i].text, body_);
     }
     ImGui::EndTable();

@@ -15,6 +15,12 @@ SettingTexts with_planning_defaults(SettingTexts overrides) {
   return overrides;
 }
 
+DesignRequest planning_request(Role phase, const SettingTexts& overrides, std::optional<std::size_t> people) {
+  DesignRequest request{.phase = phase, .overrides = with_planning_defaults(overrides)};
+  request.per_condition = std::min(request.per_condition, people.value_or(request.per_condition));
+  return request;
+}
+
 SensitivityRange parse_sensitivity_range(const std::string& text) {
   const double most = models::sensitivity_parameter().high;
   const std::vector<std::string> ends = split(text, ':');

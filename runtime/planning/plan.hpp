@@ -6,6 +6,8 @@ namespace kindred {
 
 // Many quick analyses serve a plan better than a few exact ones, so these replace a design's own settings.
 SettingTexts with_planning_defaults(SettingTexts overrides);
+// With those defaults, and no more designs than there are `people`.
+DesignRequest planning_request(Role phase, const SettingTexts& overrides, std::optional<std::size_t> people);
 
 // Reads "LOW:HIGH". Throws InputError for anything else.
 SensitivityRange parse_sensitivity_range(const std::string& text);

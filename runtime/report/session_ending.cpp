@@ -8,11 +8,13 @@
 #include "runtime/common/files.hpp"
 #include "runtime/report/html.hpp"
 #include "runtime/report/participant_report.hpp"
+#include "runtime/report/wording.hpp"
 #include "runtime/storage/backup.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/durable_file.hpp"
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/session_list.hpp"
 #include "runtime/storage/study_folder.hpp"
 
 namespace kindred {
@@ -32,6 +34,7 @@ void save_table_and_report(const fs::path& journal, const Progress& progress, co
   ending.report_file = journal.parent_path() / session_report_name;
   save_verified(ending.report_file, report::to_html(document));
   ending.report = std::move(document);
+  save_labels(result.participants.front(), journal.parent_path());
 }
 
 }  // namespace
@@ -50,6 +53,15 @@ SessionEnding end_session(const fs::path& journal, const fs::path& config_backup
   }
   std::ranges::move(back_up(study_folder, {config_backup, pc_backup}), std::back_inserter(ending.failures));
   return ending;
+}
+
+void save_labels(const ParticipantResult& result, const fs::path& session_folder) {
+  std::string labels;
+  for (const PhaseResult& test : result.phases) {
+    if (test.role == Role::training) continue;
+    labels += fmt::format("{}{}: {}", labels.empty() ? "" : "; ", report::test_name(test), report::label_of(test));
+  }
+  replace_file(session_folder / session_labels_name, labels + '\n');
 }
 
 }  // namespace kindred

@@ -26,4 +26,7 @@ SessionEnding end_session(const std::filesystem::path& journal, const std::files
                           const std::filesystem::path& pc_backup, const Progress& progress,
                           const Illustrate& illustrate = {});
 
+// Leaves the labels beside a session's journal, for the list of sessions.
+void save_labels(const ParticipantResult& result, const std::filesystem::path& session_folder);
+
 }  // namespace kindred

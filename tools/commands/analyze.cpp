@@ -2,35 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <map>
 #include <set>
 
-#include "runtime/analysis/result_tables.hpp"
-#include "runtime/analysis/study_statistics.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/display/prototype_pictures.hpp"
+#include "runtime/report/output_files.hpp"
 #include "runtime/report/study_report.hpp"
 #include "runtime/report/wording.hpp"
-#include "runtime/storage/export.hpp"
 #include "runtime/storage/inputs.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 
 namespace kindred::commands {
 namespace {
-
-struct ResultFile {
-  std::string_view name;
-  std::string (*text)(const StudyResult&);
-};
-constexpr std::array<ResultFile, 7> result_files{{{"fits.csv", fits_csv},
-                                                  {"strategies.csv", strategies_csv},
-                                                  {"intervals.csv", intervals_csv},
-                                                  {"shares.csv", shares_csv},
-                                                  {"statistics.csv", statistics_csv},
-                                                  {"predictions.csv", predictions_csv},
-                                                  {"analysis.json", analysis_json}}};
 
 // Training segments go under one name, so that what they share is said once.
 std::set<std::string> notices_of(const ParticipantResult& result) {
@@ -65,15 +49,12 @@ void print_notices(const StudyResult& study) {
 void analyze(const AnalyzeOptions& options) {
   parse_settings(options.settings);  // a mistyped option is reported before anything is read or made
   Dataset data = read_inputs(options.inputs, options.settings, options.version);
-  std::vector<std::string_view> names{report::study_report_file};
-  for (const ResultFile& file : result_files) names.push_back(file.name);
-  prepare_output(options.out, names, data.inputs);
+  report::prepare_analysis_folder(options.out, data);
 
   StudyResult study = kindred::analyze(std::move(data), options.settings, progress_bar("Fitting"));
   draw_prototypes(study);
   print_notices(study);
-  for (const ResultFile& file : result_files) replace_file(options.out / file.name, file.text(study));
-  report::write_reports(study, options.out);
+  report::write_analysis(study, options.out);
 
   fmt::print("{}\nReport: {}\n", report::study_summary(study), (options.out / report::study_report_file).string());
 }

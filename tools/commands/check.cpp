@@ -5,49 +5,11 @@
 #include "runtime/design/study.hpp"
 #include "runtime/design/summary.hpp"
 #include "runtime/display/screen_check.hpp"
-#include "runtime/display/stimulus_sheet.hpp"
+#include "runtime/display/study_sheet.hpp"
 #include "runtime/planning/designs.hpp"
 #include "tools/commands/commands.hpp"
 
 namespace kindred::commands {
-namespace {
-
-constexpr std::size_t max_group_items = 64;
-
-// The prototypes, training items and transfer items of one possible participant in each cell.
-std::vector<SheetGroup> sheet_groups(const Study& study) {
-  std::vector<SheetGroup> groups;
-  for (const Cell& cell : study.cells) {
-    models::RandomStream random(models::StreamKey(0));
-    const ItemPool pool = draw_pool(cell.structure, random);
-    const auto add_group = [&](const std::string& title, std::vector<SheetItem> items) {
-      const bool cut = items.size() > max_group_items;
-      if (cut) items.resize(max_group_items);
-      groups.push_back({fmt::format("{}{}{}", cell.condition.empty() ? "" : cell.name() + ": ", title,
-                                    cut ? fmt::format(" (the first {})", max_group_items) : ""),
-                        std::move(items)});
-    };
-    const auto drawn = [&](const Code& code, const std::string& label) {
-      return SheetItem{study.appearance.show(code).displayed, label};
-    };
-    for (std::size_t category = 0; category < study.categories.size(); ++category) {
-      std::vector<SheetItem> items;
-      if (!pool.prototypes.empty()) items.push_back(drawn(pool.prototypes[category], "prototype"));
-      for (const Item& item : pool.training) {
-        if (item.category == category) items.push_back(drawn(item.code, item.code));
-      }
-      const bool varies = !cell.structure.training_sets.empty();
-      add_group(study.categories[category] + (varies ? ", for one participant" : ""), std::move(items));
-    }
-    std::vector<SheetItem> transfer(pool.transfer.size());
-    std::ranges::transform(pool.transfer, transfer.begin(),
-                           [&](const Item& item) { return drawn(item.code, item.code); });
-    if (!transfer.empty()) add_group("Transfer items", std::move(transfer));
-  }
-  return groups;
-}
-
-}  // namespace
 
 void check(const CheckOptions& options) {
   const Study study = load_study(options.config);
@@ -55,7 +17,9 @@ void check(const CheckOptions& options) {
   check_screens(study);
   fmt::print("{}", summary_of(study));
   const std::filesystem::path sheet = options.out / (study.name + "-stimuli.png");
-  write_stimulus_sheet(study.appearance.set, sheet_groups(study), sheet);
+  std::vector<SheetGroup> groups;
+  for (const Cell& cell : study.cells) std::ranges::move(sheet_groups(study, cell), std::back_inserter(groups));
+  write_stimulus_sheet(study.appearance.set, groups, sheet);
   fmt::print("\nNo mistakes found. The stimuli are drawn in {}\n", std::filesystem::absolute(sheet).string());
 }
 

@@ -69,6 +69,9 @@ struct PlanOptions {
 };
 void plan(const PlanOptions& options);
 
+// Without a display, prints `help` and the reason.
+void open_console(const std::filesystem::path& home, const std::string& help);
+
 void list_models();
 void timing();
 

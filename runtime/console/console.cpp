@@ -1,0 +1,331 @@
+#include "runtime/console/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/console/preview.hpp"
+#include "runtime/design/pc_profile.hpp"
+#include "runtime/design/summary.hpp"
+#include "runtime/display/prototype_pictures.hpp"
+#include "runtime/display/screen_check.hpp"
+#include "runtime/report/output_files.hpp"
+#include "runtime/report/participant_report.hpp"
+#include "runtime/report/plan_report.hpp"
+#include "runtime/report/session_ending.hpp"
+#include "runtime/report/study_report.hpp"
+#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/inputs.hpp"
+#include "runtime/storage/names.hpp"
+#include "runtime/storage/study_folder.hpp"
+
+namespace kindred::console {
+namespace fs = std::filesystem;
+namespace {
+
+// A study with a mistake keeps its name if it can, so that its sessions stay within reach.
+ChosenStudy checked_study(const fs::path& file) {
+  ChosenStudy chosen{.file = file};
+  try {
+    Study study = load_study(file);
+    check_analysis(study);
+    check_screens(study);
+    chosen.name = study.name;
+    chosen.summary = summary_of(study);
+    chosen.study = std::make_shared<const Study>(std::move(study));
+    return chosen;
+  } catch (const InputError& error) {
+    chosen.problem = error.what();
+  }
+  try {
+    chosen.name = safe_folder_name(Json::read(file).at("name").text());
+  } catch (const InputError&) {
+    chosen.name.clear();
+  }
+  return chosen;
+}
+
+std::map<std::string, ConditionCount> count_conditions(const ChosenStudy& chosen) {
+  std::map<std::string, ConditionCount> counts;
+  if (chosen.study) {
+    for (const auto& cell : chosen.study->cells) counts.try_emplace(cell.condition);
+  }
+  for (const ListedSession& session : chosen.sessions) {
+    if (session.origin != Origin::real || session.status == ListedSession::Status::unreadable) continue;
+    ConditionCount& count = counts[session.condition];
+    if (!session.exclusion.empty()) {
+      ++count.excluded;
+    } else {
+      ++(session.status == ListedSession::Status::finished ? count.finished : count.unfinished);
+    }
+  }
+  return counts;
+}
+
+void save_all_labels(const StudyResult& study, const std::vector<ListedSession>& sessions) {
+  std::map<std::string, const ParticipantResult*> by_id;
+  for (const ParticipantResult& result : study.participants) by_id[result.participant.id] = &result;
+  for (const ListedSession& session : sessions) {
+    const ParticipantResult* const result = by_id[session.id];
+    if (result != nullptr && result->participant.origin == session.origin && result->participant.finished &&
+        session.origin != Origin::pilot) {  // pilots can share an ID
+      save_labels(*result, session.folder);
+    }
+  }
+}
+
+}  // namespace
+
+Console::Console(fs::path home, fs::path preferences_file, CommandRunner runner)
+    : home_(std::move(home)),
+      preferences_file_(std::move(preferences_file)),
+      runner_(std::move(runner)),
+      state_{.preferences = {home_ / "kindred-data"}} {
+  try {
+    state_.shipped = list_folder(resource_folder() / "configs");
+    state_.preferences.load(preferences_file_);
+  } catch (const std::exception& error) {
+    state_.message = {true, {error.what()}};
+  }
+  begin("Opening", [this](const Progress&) -> Task::Finish {
+    return [this, listing = list_folder(home_)] { state_.browsed = listing; };
+  });
+}
+
+fs::path Console::study_folder() const { return state_.preferences.data / state_.chosen.name; }
+fs::path Console::results_folder() const { return home_ / "kindred-results" / state_.chosen.name; }
+
+// People type "~/data", and the console has no working folder that they know of.
+fs::path Console::typed_path(const fs::path& path) const {
+  const std::string typed = trimmed(path.string());
+  if (typed.empty()) throw InputError("Type a path first.");
+  return home_ / (typed.starts_with("~/") ? typed.substr(2) : typed);
+}
+
+void Console::begin(std::string title, const Task::Work& work) {
+  if (!task_) task_ = std::make_unique<Task>(std::move(title), work);
+}
+
+// For what the user asks for, which replaces the last message.
+void Console::act(std::string title, const Task::Work& work) {
+  if (!task_) state_.message = {};
+  begin(std::move(title), work);
+}
+
+bool Console::update() {
+  if (!task_ || !task_->done()) return false;
+  const std::unique_ptr<Task> ended = std::move(task_);
+  in_session_ = false;
+  try {
+    ended->finish();
+  } catch (const Task::Cancelled&) {
+    state_.message = {false, {ended->title() + ": cancelled."}};
+  } catch (const std::exception& error) {
+    state_.message = {true, {error.what()}};
+  }
+  if (page_waits_) go_to(state_.page);
+  return true;
+}
+
+void Console::cancel() {
+  if (task_ && !in_session_) task_->cancel();
+}
+
+void Console::go_to(Page page) {
+  state_.page = page;
+  page_waits_ = task_ != nullptr;
+  if (page == Page::run || page == Page::sessions) refresh_sessions();
+  if (page == Page::preview && !state_.chosen.preview) preview(0);
+}
+
+Task::Finish Console::choose(const fs::path& file, Preferences preferences) {
+  ChosenStudy chosen = checked_study(fs::weakly_canonical(file));
+  if (fs::exists(file)) preferences.note_opened(chosen.file);
+  Message message;
+  try {
+    preferences.save(preferences_file_);
+  } catch (const std::exception& error) {
+    message = {true, {fmt::format("The list of recent studies could not be saved. {}", error.what())}};
+  }
+  return [=, this] {
+    state_.chosen = chosen;
+    state_.preferences = preferences;
+    state_.message = message;
+    state_.page = Page::overview;
+  };
+}
+
+Task::Finish Console::showing(report::Document document, Message message) {
+  return [this, shown = std::make_shared<const report::Document>(std::move(document)), message = std::move(message)] {
+    state_.chosen.report = shown;
+    state_.message = message;
+    state_.page = Page::report;
+  };
+}
+
+Task::Finish Console::changed_sessions(Message message) {
+  return [this, message = std::move(message)] {
+    state_.message = message;
+    refresh_sessions();
+  };
+}
+
+void Console::open(const fs::path& path) {
+  act("Opening", [this, path, preferences = state_.preferences](const Progress&) -> Task::Finish {
+    const fs::path target = typed_path(path);
+    if (!fs::is_directory(target)) return choose(target, preferences);
+    return [this, listing = list_folder(target)] { state_.browsed = listing; };
+  });
+}
+
+void Console::create_study(const fs::path& shipped, const std::string& name) {
+  act("Copying the study",
+      [this, shipped, name = trimmed(name), folder = state_.browsed.path,
+       preferences = state_.preferences](const Progress&) -> Task::Finish {
+        if (!name.empty() && !find_journals(preferences.data / safe_folder_name(name)).empty()) {
+          throw InputError(fmt::format("A study named \"{}\" already has sessions. Choose another name.", name));
+        }
+        const Task::Finish chosen = choose(copy_study(shipped, folder, name), preferences);
+        return [this, chosen, listing = list_folder(folder)] {
+          chosen();
+          state_.browsed = listing;
+        };
+      });
+}
+
+void Console::use_data_folder(const fs::path& folder) {
+  act("Saving", [this, folder, before = state_.preferences](const Progress&) -> Task::Finish {
+    const Preferences preferences{typed_path(folder), before.recent};
+    preferences.save(preferences_file_);
+    return [this, preferences] {
+      state_.preferences = preferences;
+      state_.chosen.sessions.clear();
+      state_.message = {false, {fmt::format("Sessions are now kept in {}.", preferences.data.string())}};
+    };
+  });
+}
+
+void Console::preview(std::size_t cell) {
+  if (!state_.chosen.study) return;
+  begin("Drawing the preview", [this, cell, study = state_.chosen.study](const Progress& progress) -> Task::Finish {
+    auto painted = std::make_shared<const Preview>(paint_preview(*study, study->cells.at(cell), progress));
+    return [this, cell, painted] {
+      state_.chosen.preview = painted;
+      state_.chosen.previewed_cell = cell;
+    };
+  });
+}
+
+void Console::run_session(std::vector<std::string> arguments) {
+  if (task_) return;
+  arguments.insert(arguments.begin(), {"run", state_.chosen.file, "--data", state_.preferences.data});
+  act("A session is running", [this, arguments](const Progress& progress) -> Task::Finish {
+    const CommandResult result = runner_({arguments, true}, progress);
+    return [this, result] {
+      state_.message = {!result.succeeded, result.lines};
+      go_to(result.succeeded ? Page::sessions : state_.page);
+    };
+  });
+  in_session_ = true;
+}
+
+// An option and its value are one word, so that an ID such as "--pilot" stays an ID.
+void Console::start_session(const std::string& participant, const std::string& condition) {
+  std::vector<std::string> arguments{"--participant=" + (participant.empty() ? " " : participant)};
+  if (!condition.empty()) arguments.push_back("--condition=" + condition);
+  run_session(std::move(arguments));
+}
+
+void Console::pilot(const std::string& condition) {
+  std::vector<std::string> arguments{"--participant=pilot", "--pilot"};
+  if (!condition.empty()) arguments.push_back("--condition=" + condition);
+  run_session(std::move(arguments));
+}
+
+void Console::resume(const ListedSession& session) {
+  std::vector<std::string> arguments{"--participant=" + session.id, "--resume"};
+  if (session.origin == Origin::pilot) arguments.emplace_back("--pilot");
+  run_session(std::move(arguments));
+}
+
+void Console::refresh_sessions() {
+  if (state_.chosen.name.empty()) return;
+  begin("Reading the sessions",
+        [this, folder = study_folder(), known = state_.chosen.sessions](const Progress& progress) -> Task::Finish {
+          const std::string prefix = load_pc_profile().id_prefix;
+          return [this, sessions = list_sessions(folder, known, progress),
+                  next_id = StudyFolder(folder.parent_path(), folder.filename().string()).next_free_id(prefix)] {
+            state_.chosen.sessions = sessions;
+            state_.chosen.next_id = next_id;
+            state_.chosen.counts = count_conditions(state_.chosen);
+          };
+        });
+}
+
+void Console::open_report(const ListedSession& session) {
+  act("Making the report", [this, folder = session.folder](const Progress& progress) {
+    StudyResult study = analyze(read_journals(std::array{folder / journal_file_name}), {}, progress);
+    draw_prototypes(study);
+    const ParticipantResult& result = study.participants.at(0);
+    if (result.participant.finished) save_labels(result, folder);
+    return showing(report::participant_report(result, study.settings), {false, study.notices});
+  });
+}
+
+void Console::amend(const ListedSession& session, Amendment::Kind kind, const std::string& text) {
+  act("Saving", [=, this](const Progress&) {
+    amend_session(session.folder, kind, text);
+    return changed_sessions({false, {fmt::format("Added to the record of {}.", session.id)}});
+  });
+}
+
+void Console::erase(const ListedSession& session, const std::string& confirmation) {
+  act("Erasing", [=, this](const Progress&) {
+    if (trimmed(confirmation) != session.id) {
+      throw InputError(fmt::format("Nothing was erased. To erase this person, type their ID: {}", session.id));
+    }
+    std::vector<std::string> lines = erase_session(session.folder, load_pc_profile().backup_folder);
+    lines.insert(lines.begin(), fmt::format("{} was erased.", session.id));
+    return changed_sessions({false, lines});
+  });
+}
+
+void Console::analyse(const fs::path& out, const std::string& version) {
+  act("Analysing the study",
+      [=, this, folder = study_folder(), known = state_.chosen.sessions](const Progress& progress) {
+        const fs::path target = typed_path(out);
+        const std::vector<ListedSession> sessions = list_sessions(folder, known, [&](double) { progress(0); });
+        if (sessions.empty()) throw InputError("This study has no sessions yet.");
+        Dataset data = read_inputs({&folder, 1}, {}, trimmed(version));
+        report::prepare_analysis_folder(target, data);
+        StudyResult study = analyze(std::move(data), {}, progress);
+        draw_prototypes(study);
+        report::write_analysis(study, target);
+        save_all_labels(study, sessions);
+        return showing(report::study_report(study), {false, {"The tables and reports are in " + target.string()}});
+      });
+}
+
+void Console::export_data(const fs::path& out, const std::string& format, bool identifying) {
+  act("Exporting", [=, this, folder = study_folder()](const Progress& progress) -> Task::Finish {
+    ChildCommand command{{"export", folder, "--out", typed_path(out), "--format", format}};
+    if (identifying) command.arguments.emplace_back("--identifying");
+    return [this, result = runner_(command, progress)] { state_.message = {!result.succeeded, result.lines}; };
+  });
+}
+
+void Console::plan(const fs::path& out, Role phase, std::optional<std::size_t> people) {
+  act("Simulating participants", [=, this, file = state_.chosen.file](const Progress& progress) {
+    const fs::path target = typed_path(out);
+    const DesignSet designs = read_designs(file, planning_request(phase, {}, people));
+    report::prepare_plan_folder(target, designs, false);
+    const Plan result = make_plan(designs, people, {}, progress);
+    report::write_plan(result, target);
+    return showing(report::plan_report(result), {false, {"The tables and the report are in " + target.string()}});
+  });
+}
+
+}  // namespace kindred::console

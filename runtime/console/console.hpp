@@ -1,0 +1,116 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/console/child_command.hpp"
+#include "runtime/console/study_shelf.hpp"
+#include "runtime/console/task.hpp"
+#include "runtime/design/study.hpp"
+#include "runtime/report/document.hpp"
+#include "runtime/storage/session_list.hpp"
+
+namespace kindred::console {
+
+struct Preview;
+
+enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report };
+
+struct Message {
+  bool failure = false;
+  std::vector<std::string> lines;
+};
+
+// Real people only.
+struct ConditionCount {
+  std::size_t finished = 0;  // and not excluded
+  std::size_t unfinished = 0;
+  std::size_t excluded = 0;
+};
+
+// All that is known of the chosen study.
+struct ChosenStudy {
+  std::filesystem::path file;
+  std::string name;                    // empty if not even that can be read
+  std::shared_ptr<const Study> study;  // none if it has a problem
+  std::string problem;
+  std::string summary;
+  std::shared_ptr<const Preview> preview;
+  std::size_t previewed_cell = 0;
+  std::vector<ListedSession> sessions;
+  std::map<std::string, ConditionCount> counts;
+  std::string next_id;
+  std::shared_ptr<const report::Document> report;
+};
+
+struct ConsoleState {
+  Page page = Page::studies;
+  Preferences preferences;
+  FolderListing shipped;
+  FolderListing browsed;
+  ChosenStudy chosen;
+  Message message;
+};
+
+// What the console knows and does, without any drawing. Every action returns at once: its work is a Task, one at a
+// time, whose outcome update() puts in the state. An action is ignored while another is under way.
+class Console {
+ public:
+  // `home` is where browsing starts, and holds the default folders for data and results.
+  Console(std::filesystem::path home, std::filesystem::path preferences_file, CommandRunner runner);
+
+  [[nodiscard]] const ConsoleState& state() const { return state_; }
+  [[nodiscard]] const Task* task() const { return task_.get(); }
+  [[nodiscard]] bool in_session() const { return in_session_; }
+  [[nodiscard]] std::filesystem::path results_folder() const;
+  // True if a task has ended.
+  bool update();
+  void cancel();
+  void go_to(Page page);
+  void dismiss_message() { state_.message = {}; }
+
+  // Browses a folder, or chooses a study's file.
+  void open(const std::filesystem::path& path);
+  void create_study(const std::filesystem::path& shipped, const std::string& name);
+  void use_data_folder(const std::filesystem::path& folder);
+  void preview(std::size_t cell);
+
+  // An empty `condition` is the next in the sequence.
+  void start_session(const std::string& participant, const std::string& condition);
+  void pilot(const std::string& condition);
+  void resume(const ListedSession& session);
+
+  void refresh_sessions();
+  void open_report(const ListedSession& session);
+  void amend(const ListedSession& session, Amendment::Kind kind, const std::string& text);
+  // `confirmation` must be the participant's ID.
+  void erase(const ListedSession& session, const std::string& confirmation);
+
+  void analyse(const std::filesystem::path& out, const std::string& version);
+  void export_data(const std::filesystem::path& out, const std::string& format, bool identifying);
+  void plan(const std::filesystem::path& out, Role phase, std::optional<std::size_t> people);
+
+ private:
+  void begin(std::string title, const Task::Work& work);
+  void act(std::string title, const Task::Work& work);
+  void run_session(std::vector<std::string> arguments);
+  Task::Finish choose(const std::filesystem::path& file, Preferences preferences);
+  Task::Finish showing(report::Document document, Message message = {});
+  Task::Finish changed_sessions(Message message);
+  [[nodiscard]] std::filesystem::path study_folder() const;
+  [[nodiscard]] std::filesystem::path typed_path(const std::filesystem::path& path) const;
+
+  std::filesystem::path home_;
+  std::filesystem::path preferences_file_;
+  CommandRunner runner_;
+  ConsoleState state_;
+  bool in_session_ = false;
+  bool page_waits_ = false;     // it was opened during a task, so what it shows is still to be read
+  std::unique_ptr<Task> task_;  // last, so that it ends before the rest goes
+};
+
+}  // namespace kindred::console

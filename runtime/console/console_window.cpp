@@ -1,0 +1,242 @@
+#include "runtime/console/console_window.hpp"
+
+#include <backends/imgui_impl_sdl.h>
+#include <fmt/core.h>
+#include <imgui_internal.h>
+
+#include <array>
+
+#include "runtime/console/document_view.hpp"
+#include "runtime/console/gui_window.hpp"
+#include "runtime/console/pages.hpp"
+#include "runtime/console/widgets.hpp"
+
+namespace kindred::console {
+namespace {
+
+constexpr std::array page_names{"Studies", "Overview", "Preview", "Run",   "Sessions",
+                                "Analyse", "Export",   "Planner", "Report"};
+constexpr float sidebar_width = 210;
+constexpr int panel_flags = ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysUseWindowPadding;
+
+const char* page_name(Page page) { return page_names.at(static_cast<std::size_t>(page)); }
+
+bool can_show(Page page, const ChosenStudy& chosen) {
+  switch (page) {
+    case Page::studies:
+      return true;
+    case Page::overview:
+      return !chosen.file.empty();
+    case Page::sessions:
+    case Page::analyse:
+    case Page::exports:
+      return !chosen.name.empty();
+    case Page::report:
+      return chosen.report != nullptr;
+    default:
+      return chosen.study != nullptr;
+  }
+}
+
+// Dear ImGui's Tab stops only at text fields, unless other controls are marked like them. Each panel starts afresh.
+void begin_panel(const char* name, ImVec2 size, ImVec2 padding) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+  ImGui::BeginChild(name, size, false, panel_flags);
+  ImGui::PopStyleVar();
+  ImGui::PushItemFlag(ImGuiItemFlags_Inputable, true);
+}
+
+void end_panel() {
+  ImGui::PopItemFlag();
+  ImGui::EndChild();
+}
+
+class ConsoleWindow {
+ public:
+  explicit ConsoleWindow(Console& console) : console_(console) {
+    ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+    ui::apply_style();
+    load_fonts();
+    reset_forms();
+  }
+
+  // Layout takes a few frames to settle after an event. Then the window rests, which leaves the PC to a session.
+  void run() {
+    constexpr int frames_to_settle = 4;
+    constexpr int glance_ms = 100;
+    for (int frames = frames_to_settle; open_;) {
+      if (frames == 0) SDL_WaitEventTimeout(nullptr, glance_ms);
+      if (take_events()) frames = frames_to_settle;
+      if (console_.update()) frames = frames_to_settle;
+      if (console_.task() != nullptr && !console_.in_session()) frames = std::max(frames, 1);
+      if (frames == 0) continue;
+      --frames;
+      follow_state();
+      window_.draw([this] { draw(); });
+      const Task* const task = console_.task();
+      window_.set_title("Kindred: " + (task != nullptr ? task->title() : page_name(console_.state().page)));
+    }
+  }
+
+ private:
+  // Stops after a key or a click, because Dear ImGui would miss one that came and went within a frame.
+  bool take_events() {
+    bool any = false;
+    ImGuiIO& io = ImGui::GetIO();
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      any = true;
+      if (asks_to_close(event)) open_ = false;
+      ImGui_ImplSDL2_ProcessEvent(&event);
+      if (event.type == SDL_MOUSEBUTTONDOWN) break;
+      if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP) continue;
+      io.KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;  // as it was then, not as it is now
+      io.KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+      if (event.type == SDL_KEYDOWN) take_key(event.key);
+      break;
+    }
+    return any;
+  }
+
+  void take_key(const SDL_KeyboardEvent& event) {
+    ImGuiIO& io = ImGui::GetIO();
+    const SDL_Keycode key = event.keysym.sym;
+    if (key == SDLK_TAB) ImGui::GetCurrentContext()->NavDisableHighlight = false;
+    if (key == SDLK_ESCAPE && !ImGui::IsAnyItemActive()) console_.dismiss_message();
+    if (key == SDLK_RETURN && !io.KeyCtrl && !io.WantTextInput && event.repeat == 0) {
+      io.NavInputs[ImGuiNavInput_Activate] = 1;
+    }
+    if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN || console_.state().page == Page::report) scroll_ += scroll_by(key);
+  }
+
+  void load_fonts() {
+    view_.reset();
+    shown_report_ = console_.state().chosen.report;
+    window_.load_fonts([this] {
+      ui::add_fonts();
+      if (shown_report_) {
+        view_.emplace(*shown_report_);
+      } else {
+        ImGui::GetIO().Fonts->Build();
+      }
+    });
+  }
+
+  void reset_forms() {
+    const std::filesystem::path results = console_.results_folder();
+    forms_ = {.data = console_.state().preferences.data,
+              .analysis_out = results / "analysis",
+              .export_out = results / "export",
+              .plan_out = results / "plan"};
+    forms_study_ = console_.state().chosen.file / console_.state().chosen.name;
+  }
+
+  void follow_state() {
+    const ChosenStudy& chosen = console_.state().chosen;
+    if (chosen.report != shown_report_) {
+      load_fonts();
+      scroll_ = scroll_by(SDLK_HOME);
+    }
+    if (chosen.file / chosen.name != forms_study_) reset_forms();
+    if (console_.in_session()) forms_.selected.clear();  // the new session is then the one selected
+  }
+
+  void draw() {
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("console", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar();
+    draw_sidebar();
+    ImGui::SameLine(0, 0);
+    const ConsoleState& state = console_.state();
+    begin_panel(page_name(state.page), {0, 0}, {32, 24});
+    if (!state.message.lines.empty()) {
+      if (state.message.lines != shown_message_) scroll_ = scroll_by(SDLK_HOME);
+      ui::banner(state.message.lines, state.message.failure);
+    }
+    shown_message_ = state.message.lines;
+    if (scroll_ != 0) ImGui::SetScrollY(std::max(0.0F, ImGui::GetScrollY() + std::exchange(scroll_, 0.0F)));
+    draw_page();
+    end_panel();
+    ImGui::End();
+  }
+
+  void draw_sidebar() {
+    const ConsoleState& state = console_.state();
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::panel);
+    begin_panel("sidebar", {sidebar_width, 0}, {18, 24});
+    ImGui::PopStyleColor();
+    ui::title("Kindred", state.chosen.name.empty() ? "No study chosen" : state.chosen.name);
+    for (std::size_t i = 0; i < page_names.size(); ++i) {
+      const auto page = static_cast<Page>(i);
+      const bool allowed = can_show(page, state.chosen) && !console_.in_session();
+      ImGui::BeginDisabled(!allowed);
+      const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", i + 1), page == state.page);
+      ImGui::EndDisabled();
+      if (allowed && (pressed || ui::shortcut(SDL_SCANCODE_1 + static_cast<int>(i)))) {
+        ImGui::ClearActiveID();
+        console_.dismiss_message();
+        console_.go_to(page);
+      }
+    }
+    if (const Task* const task = console_.task(); task != nullptr && !console_.in_session()) {
+      ImGui::Dummy({0, 16});
+      ui::line(task->title() + "\u2026");
+      if (task->share() > 0) ImGui::ProgressBar(static_cast<float>(task->share()), {-1, 8}, "");
+      if (ImGui::Button("Cancel (Ctrl+.)") || ui::shortcut(SDL_SCANCODE_PERIOD)) console_.cancel();
+    }
+    end_panel();
+  }
+
+  void draw_page() {
+    if (console_.in_session()) {
+      return ui::title("A session is running",
+                       "In its window, Escape pauses and Ctrl+Shift+Q stops and keeps the data. After the thanks, "
+                       "Ctrl+Shift+Q comes back here.");
+    }
+    switch (console_.state().page) {
+      case Page::studies:
+        return studies_page(console_, forms_);
+      case Page::overview:
+        return overview_page(console_, forms_);
+      case Page::preview:
+        return preview_page(console_, forms_, textures_);
+      case Page::run:
+        return run_page(console_, forms_);
+      case Page::sessions:
+        return sessions_page(console_, forms_);
+      case Page::analyse:
+        return analyse_page(console_, forms_);
+      case Page::exports:
+        return export_page(console_, forms_);
+      case Page::planner:
+        return planner_page(console_, forms_);
+      case Page::report:
+        if (view_) view_->paint();
+    }
+  }
+
+  Console& console_;
+  GuiWindow window_{"Kindred: Opening", 1380};
+  PreviewTextures textures_;
+  std::shared_ptr<const report::Document> shown_report_;
+  std::optional<DocumentView> view_;
+  std::vector<std::string> shown_message_;
+  Forms forms_;
+  std::filesystem::path forms_study_;
+  float scroll_ = 0;
+  bool open_ = true;
+};
+
+}  // namespace
+
+std::string display_problem() {
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return SDL_GetError();
+  const std::string driver = SDL_GetCurrentVideoDriver();
+  SDL_QuitSubSystem(SDL_INIT_VIDEO);
+  return driver == "offscreen" || driver == "dummy" ? "no desktop is running, or DISPLAY is not set" : "";
+}
+
+void show_console(Console& console) { ConsoleWindow(console).run(); }
+
+}  // namespace kindred::console

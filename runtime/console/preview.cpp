@@ -1,0 +1,74 @@
+#include "runtime/console/preview.hpp"
+
+#include <set>
+
+#include "runtime/design/wording.hpp"
+#include "runtime/display/screen_check.hpp"
+#include "runtime/display/screen_painter.hpp"
+#include "runtime/display/study_sheet.hpp"
+#include "runtime/session/step_screens.hpp"
+
+namespace kindred::console {
+namespace {
+
+constexpr int preview_item_size = 216;
+constexpr SDL_Point preview_screen_size{880, 660};
+
+Surface paint_screen(ScreenPainter& painter, const screen::Screen& parts) {
+  Surface canvas =
+      own(SDL_CreateRGBSurfaceWithFormat(0, painter.size().x, painter.size().y, 32, SDL_PIXELFORMAT_RGBA32),
+          "draw a preview");
+  SDL_FillRect(canvas.get(), nullptr,
+               SDL_MapRGB(canvas->format, screen_background.r, screen_background.g, screen_background.b));
+  for (const screen::Part& part : parts) {
+    for (Sprite& sprite : painter.paint(part)) {
+      SDL_BlitScaled(sprite.pixels.get(), nullptr, canvas.get(), &sprite.place);
+    }
+  }
+  return canvas;
+}
+
+std::vector<Gallery> phase_galleries(const Study& study, const Schedule& schedule, const Progress& progress) {
+  const auto label = [&](const std::string& key) { return key_label(key, schedule.language.key_names); };
+  ScreenPainter painter(study.appearance.set, preview_screen_size,
+                        {label, study.files, typeface_of(schedule.language, study.files)});
+  std::vector<Gallery> galleries;
+  std::vector<PreviewPicture> pictures;  // of the phase whose first trial is still to come
+  std::set<std::size_t> phases_seen;
+  for (const Step& step : schedule.steps) {
+    progress(static_cast<double>(phases_seen.size()) / static_cast<double>(schedule.phases.size()));
+    if (const auto* page = std::get_if<TextStep>(&step)) {
+      if (page->kind != TextStep::Kind::instructions) continue;
+      pictures.push_back({paint_screen(painter, {page_of(*page, page->text)}), "Instructions"});
+      continue;
+    }
+    const auto& trial = std::get<TrialStep>(step);
+    if (!phases_seen.insert(trial.phase).second) continue;
+    const Phase& phase = schedule.phases[trial.phase];
+    const screen::Picture item{trial.stimuli.front().displayed};
+    pictures.push_back({paint_screen(painter, {item, prompt_of(schedule, trial)}), "A trial"});
+    if (phase.feedback) {
+      pictures.push_back({paint_screen(painter, {item, feedback_of(phase, trial, correct_response(phase, trial))}),
+                          "Feedback on a right answer"});
+    }
+    galleries.push_back({phase.name, std::exchange(pictures, {})});
+  }
+  return galleries;
+}
+
+}  // namespace
+
+Preview paint_preview(const Study& study, const kindred::Cell& cell, const Progress& progress) {
+  Preview preview;
+  StimulusPainter painter(study.appearance.set, preview_item_size);
+  for (const SheetGroup& group : sheet_groups(study, cell)) {
+    progress(0);
+    Gallery& gallery = preview.stimuli.emplace_back(Gallery{group.title});
+    gallery.pictures.reserve(group.items.size());
+    for (const SheetItem& item : group.items) gallery.pictures.push_back({painter.paint(item.displayed), item.label});
+  }
+  preview.phases = phase_galleries(study, draw_schedule(study, cell, 0), progress);
+  return preview;
+}
+
+}  // namespace kindred::console

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/core/progress.hpp"
+#include "runtime/design/study.hpp"
+#include "runtime/display/sdl.hpp"
+
+namespace kindred::console {
+
+struct PreviewPicture {
+  Surface pixels;  // RGBA32, at twice the size at which it is shown, for dense displays
+  std::string caption;
+};
+
+struct Gallery {
+  std::string title;
+  std::vector<PreviewPicture> pictures;
+};
+
+// What one possible participant in a cell would see. Needs no display.
+struct Preview {
+  std::vector<Gallery> stimuli;
+  std::vector<Gallery> phases;  // each one's pages and first trial
+};
+Preview paint_preview(const Study& study, const kindred::Cell& cell, const Progress& progress);
+
+}  // namespace kindred::console

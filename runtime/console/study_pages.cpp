@@ -1,0 +1,219 @@
+#include <SDL_opengl.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/console/pages.hpp"
+#include "runtime/console/widgets.hpp"
+#include "runtime/report/wording.hpp"
+
+namespace kindred::console {
+namespace {
+
+void study_rows(Console& console, const char* title, const std::vector<std::filesystem::path>& files,
+                bool with_folder) {
+  if (files.empty()) return;
+  ui::heading(title);
+  ImGui::PushID(title);
+  for (const std::filesystem::path& file : files) {
+    if (ui::row(file.stem().string(), with_folder ? file.parent_path().string() : "")) console.open(file);
+  }
+  ImGui::PopID();
+}
+
+void folder_browser(Console& console, Forms& forms) {
+  const FolderListing& listing = console.state().browsed;
+  ui::heading("On this computer");
+  if (ui::shortcut(SDL_SCANCODE_O)) ImGui::SetKeyboardFocusHere();
+  if (ui::field("Type a file or folder, then Enter (Ctrl+O)", forms.path, 2000)) console.open(forms.path);
+  ui::hint(listing.path.string());
+  ImGui::BeginChild("folder", {0, 230}, true, ImGuiWindowFlags_NavFlattened);
+  if (listing.path.has_relative_path() && ui::row("..", "up")) console.open(listing.path.parent_path());
+  for (const std::filesystem::path& file : listing.studies) {
+    if (ui::row(file.filename().string(), "")) console.open(file);
+  }
+  for (const std::filesystem::path& folder : listing.folders) {
+    if (ui::row(folder.filename().string(), "folder")) console.open(folder);
+  }
+  ImGui::EndChild();
+  ui::heading("Data");
+  if (ui::field("Where sessions are kept (Enter changes it)", forms.data, 2000)) console.use_data_folder(forms.data);
+}
+
+void new_study_form(Console& console, Forms& forms) {
+  const std::vector<std::filesystem::path>& shipped = console.state().shipped.studies;
+  if (shipped.empty()) return;
+  std::vector<std::string> names(shipped.size());
+  std::ranges::transform(shipped, names.begin(), [](const auto& file) { return file.stem().string(); });
+  ui::heading("Start a new study");
+  ui::choice("From", forms.new_from, names);
+  const bool entered = ui::field("Its name", forms.new_name, 320);
+  if (ImGui::Button("Create") || entered) console.create_study(shipped[forms.new_from], forms.new_name);
+  ui::hint("It is saved in " + console.state().browsed.path.string());
+}
+
+// The condition to insist on, or an empty text for the next in the sequence.
+std::string condition_choice(const Study& study, Forms& forms) {
+  std::vector<std::string> options{"The next in the sequence"};
+  for (const auto& cell : study.cells) {
+    if (!cell.condition.empty() && std::ranges::count(options, cell.condition) == 0) options.push_back(cell.condition);
+  }
+  if (options.size() == 1) return "";
+  ui::choice("Condition", forms.condition, options);
+  return forms.condition == 0 ? "" : options[forms.condition];
+}
+
+void draw_gallery(const Gallery& gallery, PreviewTextures& textures) {
+  ui::heading(report::capitalised(gallery.title));
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  for (const PreviewPicture& picture : gallery.pictures) {
+    const ImVec2 size(static_cast<float>(picture.pixels->w) / 2, static_cast<float>(picture.pixels->h) / 2);
+    if (&picture != gallery.pictures.data() && ImGui::GetItemRectMax().x + size.x + 12 < right) ImGui::SameLine();
+    ImGui::BeginGroup();
+    ImGui::Image(textures.of(*picture.pixels), size);
+    ImGui::TextDisabled("%s", picture.caption.c_str());
+    ImGui::EndGroup();
+  }
+}
+
+void condition_table(const ChosenStudy& chosen) {
+  if (!ImGui::BeginTable("counts", 4, ImGuiTableFlags_BordersInnerH,
+                         {std::min(620.0F, ImGui::GetContentRegionAvail().x), 0}))
+    return;
+  for (const char* name : {"Condition", "Finished", "Unfinished", "Excluded"}) {
+    ImGui::TableNextColumn();
+    ui::hint(name);
+  }
+  for (const auto& [condition, count] : chosen.counts) {
+    for (const std::string& cell : {condition.empty() ? "Everyone" : condition, std::to_string(count.finished),
+                                    std::to_string(count.unfinished), std::to_string(count.excluded)}) {
+      ImGui::TableNextColumn();
+      ui::line(cell);
+    }
+  }
+  ImGui::EndTable();
+}
+
+}  // namespace
+
+void PreviewTextures::hold(const std::shared_ptr<const Preview>& preview) {
+  if (preview == preview_) return;
+  for (const auto& [picture, name] : names_) glDeleteTextures(1, &name);
+  names_.clear();
+  preview_ = preview;
+}
+
+void* PreviewTextures::of(const SDL_Surface& picture) {
+  unsigned& name = names_[&picture];
+  if (name == 0) {
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, picture.w, picture.h, 0, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
+  }
+  return std::bit_cast<void*>(std::uintptr_t{name});
+}
+
+void studies_page(Console& console, Forms& forms) {
+  ui::title("Choose a study", "A study is one file that describes the experiment.");
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {20, 0});
+  if (ImGui::BeginTable("studies", 2)) {
+    ImGui::TableNextColumn();
+    study_rows(console, "Recent", console.state().preferences.recent, true);
+    study_rows(console, "Shipped with Kindred", console.state().shipped.studies, false);
+    new_study_form(console, forms);
+    ImGui::TableNextColumn();
+    folder_browser(console, forms);
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+}
+
+void overview_page(Console& console, Forms& forms) {
+  const ChosenStudy& chosen = console.state().chosen;
+  ui::title(chosen.name.empty() ? chosen.file.stem().string() : chosen.name, chosen.file.string());
+  if (!chosen.study) {
+    ui::banner({"This study cannot be run yet.", chosen.problem}, true);
+    ui::hint("Put it right in a text editor and save the file.");
+    if (ui::main_button("Check again", true)) console.open(chosen.file);
+    return;
+  }
+  ui::banner({"No mistakes found."}, false);
+  const std::string condition = condition_choice(*chosen.study, forms);
+  if (ui::main_button("Pilot it", console.task() == nullptr)) console.pilot(condition);
+  ImGui::SameLine();
+  if (ImGui::Button("Check again")) console.open(chosen.file);
+  ui::hint("A pilot takes no ID or place, and stays out of analyses.");
+  ui::heading("Summary");
+  ui::line(chosen.summary);
+}
+
+void preview_page(Console& console, Forms& forms, PreviewTextures& textures) {
+  const ChosenStudy& chosen = console.state().chosen;
+  ui::title("Preview", "What one possible participant would see.");
+  if (chosen.study->cells.size() > 1) {
+    std::vector<std::string> names(chosen.study->cells.size());
+    std::ranges::transform(chosen.study->cells, names.begin(), &kindred::Cell::name);
+    if (std::size_t cell = chosen.previewed_cell; ui::choice("Condition", cell, names)) console.preview(cell);
+    ImGui::SameLine(0, 24);
+  }
+  if (ImGui::RadioButton("Stimuli", !forms.preview_phases)) forms.preview_phases = false;
+  ImGui::SameLine();
+  if (ImGui::RadioButton("Phases", forms.preview_phases)) forms.preview_phases = true;
+  if (ui::shortcut(SDL_SCANCODE_RETURN)) forms.preview_phases = !forms.preview_phases;
+  textures.hold(chosen.preview);
+  if (!chosen.preview) {
+    if (console.task() == nullptr && ImGui::Button("Draw the preview")) console.preview(0);
+    return;
+  }
+  for (const Gallery& gallery : forms.preview_phases ? chosen.preview->phases : chosen.preview->stimuli) {
+    draw_gallery(gallery, textures);
+  }
+}
+
+void run_page(Console& console, Forms& forms) {
+  const ChosenStudy& chosen = console.state().chosen;
+  ui::title("Run a participant", "The session opens in a window of its own, and first asks for any intake details.");
+  if (forms.offered_id != chosen.next_id) forms.participant = forms.offered_id = chosen.next_id;
+  ui::field("Participant ID", forms.participant, 320);
+  const std::string condition = condition_choice(*chosen.study, forms);
+  if (ui::main_button("Start the session", console.task() == nullptr)) {
+    console.start_session(forms.participant, condition);
+  }
+  ui::hint("Escape pauses. Ctrl+Shift+Q stops and keeps the data; after the thanks, it comes back here.");
+  ui::heading("Participants so far");
+  condition_table(chosen);
+}
+
+void analyse_page(Console& console, Forms& forms) {
+  ui::title("Analyse the study", "Fits the models to every participant, and writes the tables and reports.");
+  ui::field("Save in this folder", forms.analysis_out, 620);
+  ui::field("If the experiment changed: one version, or all", forms.version, 320);
+  if (ui::main_button("Analyse", console.task() == nullptr)) console.analyse(forms.analysis_out, forms.version);
+}
+
+void export_page(Console& console, Forms& forms) {
+  ui::title("Export", "Writes every trial, with a data dictionary, for other programs.");
+  ui::field("Save in this folder", forms.export_out, 620);
+  ui::choice("Format", forms.format, {"CSV: R, pandas, JASP, Excel", "BIDS"});
+  ImGui::Checkbox("Include identifying details", &forms.identifying);
+  const std::string format = forms.format == 0 ? "csv" : "bids";
+  ui::hint("The files go into its subfolder " + format + ".");
+  if (ui::main_button("Export", console.task() == nullptr)) {
+    console.export_data(std::filesystem::path(forms.export_out) / format, format, forms.identifying);
+  }
+}
+
+void planner_page(Console& console, Forms& forms) {
+  constexpr std::size_t quick_people = 20;
+  ui::title("Plan the study", "Simulates people of known strategy, to show how often this design labels them rightly.");
+  ui::field("Save in this folder", forms.plan_out, 620);
+  ui::choice("Test", forms.plan_phase, {"Categorization", "Recognition"});
+  ui::choice("Simulated people", forms.plan_size, {"Enough for firm figures", "A few, for a quick look"});
+  if (ui::main_button("Simulate", console.task() == nullptr)) {
+    console.plan(forms.plan_out, forms.plan_phase == 0 ? Role::categorization : Role::recognition,
+                 forms.plan_size == 0 ? std::nullopt : std::optional(quick_people));
+  }
+}
+
+}  // namespace kindred::console

@@ -1,0 +1,159 @@
+#include "runtime/console/widgets.hpp"
+
+#include <SDL_scancode.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/display/text_painter.hpp"
+
+namespace kindred::console::ui {
+namespace {
+
+enum class Face { body, strong, title };  // in the atlas's order
+
+void line_in(Face face, const std::string& words) {
+  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
+  line(words);
+  ImGui::PopFont();
+}
+
+int resize_field(ImGuiInputTextCallbackData* data) {
+  auto& value = *static_cast<std::string*>(data->UserData);
+  value.resize(data->BufTextLen);
+  data->Buf = value.data();
+  return 0;
+}
+
+// Puts the label above the next control, and gives that control's ID.
+std::string labelled(const char* label, float width) {
+  hint(label);
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - 4);
+  ImGui::SetNextItemWidth(std::min(width, ImGui::GetContentRegionAvail().x));
+  return std::string("##") + label;
+}
+
+}  // namespace
+
+void apply_style() {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.FramePadding = {12, 6};
+  style.ItemSpacing = {10, 8};
+  style.FrameRounding = style.PopupRounding = 4;
+  style.FrameBorderSize = 1;
+  style.DisabledAlpha = 0.45F;
+  const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  };
+  paint(IM_COL32(0x1C, 0x25, 0x30, 0xFF), {ImGuiCol_Text});
+  paint(IM_COL32(0x5A, 0x65, 0x72, 0xFF), {ImGuiCol_TextDisabled});
+  paint(IM_COL32(0xD0, 0xD6, 0xDD, 0xFF),
+        {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
+  paint(IM_COL32_WHITE, {ImGuiCol_PopupBg});
+  paint(panel, {ImGuiCol_Button, ImGuiCol_TableHeaderBg, ImGuiCol_FrameBgHovered});
+  paint(IM_COL32(0xE3, 0xEC, 0xF4, 0xFF), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
+  paint(IM_COL32(0xD2, 0xE4, 0xF2, 0xFF), {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
+  paint(accent, {ImGuiCol_NavHighlight, ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
+}
+
+void add_fonts() {
+  static constexpr std::array<ImWchar, 7> ranges{0x20, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2030, 0};
+  ImFontConfig config;
+  config.OversampleH = 2;
+  for (const auto& [size, bold] : {std::pair(21.0F, false), {22.0F, true}, {34.0F, true}}) {
+    ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(default_font_family, bold).c_str(), size, &config,
+                                             ranges.data());
+  }
+}
+
+void line(const std::string& words) {
+  ImGui::PushTextWrapPos(0);
+  ImGui::TextUnformatted(words.c_str());
+  ImGui::PopTextWrapPos();
+}
+
+void hint(const std::string& words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  line(words);
+  ImGui::PopStyleColor();
+}
+
+void title(const std::string& words, const std::string& explanation) {
+  line_in(Face::title, words);
+  if (!explanation.empty()) hint(explanation);
+  ImGui::Spacing();
+}
+
+void heading(const std::string& words) {
+  ImGui::Spacing();
+  line_in(Face::strong, words);
+}
+
+void banner(const std::vector<std::string>& lines, bool failure) {
+  std::string words;
+  for (const std::string& next : lines) words += (words.empty() ? "" : "\n") + next;
+  const ImVec2 from = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float height = ImGui::CalcTextSize(words.c_str(), nullptr, false, width - 32).y + 20;
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(from, {from.x + width, from.y + height},
+                       failure ? IM_COL32(0xFD, 0xF0, 0xE6, 0xFF) : IM_COL32(0xE8, 0xF2, 0xF9, 0xFF));
+  canvas.AddRectFilled(from, {from.x + 4, from.y + height}, failure ? danger : accent);
+  canvas.AddText(nullptr, 0, {from.x + 18, from.y + 10}, ImGui::GetColorU32(ImGuiCol_Text), words.c_str(), nullptr,
+                 width - 32);
+  ImGui::Dummy({width, height});
+}
+
+bool shortcut(int key) { return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false); }
+
+bool coloured_button(const char* label, ImU32 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Button, colour);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colour & IM_COL32(0xFF, 0xFF, 0xFF, 0xDD));
+  ImGui::PushStyleColor(ImGuiCol_ButtonActive, colour);
+  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32_WHITE);
+  const bool pressed = ImGui::Button(label);
+  ImGui::PopStyleColor(4);
+  return pressed;
+}
+
+bool main_button(const char* label, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = coloured_button(label, accent);
+  ImGui::EndDisabled();
+  if (ImGui::IsItemHovered()) ImGui::SetTooltip("Ctrl+Enter");
+  return enabled && (pressed || shortcut(SDL_SCANCODE_RETURN));
+}
+
+bool row(const std::string& words, const std::string& detail, bool selected) {
+  const ImVec2 from = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushID((words + detail).c_str());
+  const bool pressed = ImGui::Selectable("##row", selected, 0, {0, ImGui::GetFontSize() + 2});
+  ImGui::PopID();
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddText({from.x + 4, from.y + 1}, ImGui::GetColorU32(ImGuiCol_Text), words.c_str());
+  const float start =
+      std::max(ImGui::CalcTextSize(words.c_str()).x + 20, width - ImGui::CalcTextSize(detail.c_str()).x - 4);
+  canvas.AddText({from.x + start, from.y + 1}, ImGui::GetColorU32(ImGuiCol_TextDisabled), detail.c_str());
+  return pressed;
+}
+
+bool field(const char* label, std::string& value, float width) {
+  return ImGui::InputText(labelled(label, width).c_str(), value.data(), value.capacity() + 1,
+                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackResize, resize_field,
+                          &value);
+}
+
+bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {
+  if (chosen >= options.size()) chosen = 0;
+  const std::size_t before = chosen;
+  if (!ImGui::BeginCombo(labelled(label, 320).c_str(), options.at(chosen).c_str())) return false;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (row(options[i], "", i == before)) chosen = i;
+    if (i == before) ImGui::SetItemDefaultFocus();
+  }
+  ImGui::EndCombo();
+  return chosen != before;
+}
+
+}  // namespace kindred::console::ui

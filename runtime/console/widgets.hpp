@@ -1,0 +1,36 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string>
+#include <vector>
+
+// The console's look, and the controls that its pages share. Every string is shown as it is.
+namespace kindred::console::ui {
+
+inline constexpr ImU32 accent = IM_COL32(0x00, 0x66, 0xA1, 0xFF);
+inline constexpr ImU32 danger = IM_COL32(0xB0, 0x3A, 0x00, 0xFF);
+inline constexpr ImU32 panel = IM_COL32(0xF2, 0xF4, 0xF7, 0xFF);
+
+void apply_style();
+// Adds the console's fonts to an empty atlas: with Latin, Greek and Cyrillic letters.
+void add_fonts();
+
+void title(const std::string& words, const std::string& explanation = {});
+void heading(const std::string& words);
+void line(const std::string& words);
+void hint(const std::string& words);
+void banner(const std::vector<std::string>& lines, bool failure);
+
+// Ctrl and this SDL scancode.
+bool shortcut(int key);
+bool coloured_button(const char* label, ImU32 colour);
+// A page's main action, which Ctrl+Enter also takes.
+bool main_button(const char* label, bool enabled);
+// A row of a list.
+bool row(const std::string& words, const std::string& detail, bool selected = false);
+// True on Enter.
+bool field(const char* label, std::string& value, float width = 460);
+bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options);
+
+}  // namespace kindred::console::ui

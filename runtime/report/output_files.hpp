@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/planning/plan.hpp"
+
+// The files of an analysis and of a plan. Preparing their folder comes before the long work, and throws InputError if
+// it cannot be written to or if an input would be replaced.
+namespace kindred::report {
+
+inline constexpr std::string_view plan_report_file = "report.html";
+
+void prepare_analysis_folder(const std::filesystem::path& out, const Dataset& data);
+void write_analysis(const StudyResult& study, const std::filesystem::path& out);
+
+void prepare_plan_folder(const std::filesystem::path& out, const DesignSet& designs, bool improving);
+void write_plan(const Plan& plan, const std::filesystem::path& out);
+
+}  // namespace kindred::report

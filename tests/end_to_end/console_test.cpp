@@ -1,0 +1,106 @@
+#include <doctest/doctest.h>
+
+#include "runtime/common/files.hpp"
+#include "runtime/storage/csv.hpp"
+#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/session_list.hpp"
+#include "tests/end_to_end/virtual_desktop.hpp"
+
+namespace kindred::testing {
+namespace {
+
+constexpr std::string_view console_study = R"({
+  "name": "tiny",
+  "stimuli": {"set": "animal", "features": ["body", "tail", "head", "crown"]},
+  "categories": [{"name": "Hill", "key": "F"}, {"name": "Lake", "key": "J"}],
+  "structure": {"prototypes": {"Hill": "0000", "Lake": "1111"},
+                "training": {"Hill": ["1000", "0100"], "Lake": ["1110", "1101"]}},
+  "phases": [
+    {"role": "training", "blocks": 1, "timing": {"feedback": 0.05, "fixation": 0.02}},
+    {"role": "categorization", "items": {"training": true, "prototypes": true}, "timing": {"fixation": 0.02}}
+  ],
+  "analysis": {"permutations": 200}
+})";
+
+// The console on a desktop and in a home of its own. Its window's title says what it shows.
+class Desk {
+ public:
+  Desk() {
+    std::vector<std::string> command = kindred_command({});
+    command.insert(command.begin(), {"HOME=" + home.path().string(), "XDG_CONFIG_HOME=" + (home / "config").string()});
+    kindred.emplace(command, desktop.display());
+  }
+
+  void until(const std::string& awaited, const std::function<bool()>& done) {
+    wait_until(awaited, [&] {
+      if (!kindred->running()) throw std::runtime_error("The console ended early: " + kindred->errors());
+      return done();
+    });
+  }
+  bool shows(const std::string& page) { return desktop.colours_in_window("Kindred: " + page) > 10; }
+  void see(const std::string& page) {
+    until(page, [&] { return shows(page); });
+  }
+  void go_to(const std::string& number, const std::string& page) {
+    desktop.press({"Control_L", number});
+    see(page);
+  }
+  void take_main_action() { desktop.press({"Control_L", "Return"}); }
+
+  ScratchFolder home;
+  VirtualDesktop desktop;
+  std::optional<Process> kindred;
+};
+
+TEST_CASE("the console leads by keyboard from a study, through a session, to its report and an export") {
+  Desk desk;
+  replace_file(desk.home / "tiny.json", console_study);
+  desk.see("Studies");
+  desk.desktop.press({"Control_L", "o"});
+  for (const char* key : {"t", "i", "n", "y", "period", "j", "s", "o", "n", "Return"}) desk.desktop.press({key});
+  desk.see("Overview");
+  desk.go_to("3", "Preview");
+  desk.until("the stimuli", [&] { return desk.desktop.colours_in_window("Kindred: Preview") > 1000; });
+
+  desk.go_to("4", "Run");
+  desk.take_main_action();
+  const std::filesystem::path data = desk.home / "kindred-data/tiny";
+  desk.until("the journal", [&] { return !find_journals(data).empty(); });
+  const std::filesystem::path journal = find_journals(data).at(0);
+  desk.until("the last trial", [&] {
+    for (const char* key : {"space", "f"}) desk.desktop.press({key});
+    return parse_journal(read_file(journal), "journal").finished();
+  });
+  desk.until("the labels", [&] { return exists(journal.parent_path() / session_labels_name); });
+  desk.desktop.press({"Control_L", "Shift_L", "q"});
+  desk.see("Sessions");
+  desk.desktop.set_focus(true);  // there is no window manager to do it
+
+  desk.take_main_action();
+  desk.see("Report");
+  desk.go_to("7", "Export");
+  desk.take_main_action();
+  const std::filesystem::path table = desk.home / "kindred-results/tiny/export/csv/trials.csv";
+  desk.until("the export", [&] { return exists(table) && desk.shows("Export"); });
+
+  const std::string bytes = read_file(table);
+  CsvReader rows(table, bytes, {"participant", "response"});
+  std::size_t trials = 0;
+  for (; rows.next(); ++trials) {
+    CHECK(rows.text(rows.column("participant")) == "P001");
+    CHECK(rows.text(rows.column("response")) == "Hill");
+  }
+  CHECK(trials == 10);
+  CHECK(read_file(journal.parent_path() / session_labels_name) == "Categorization: chance\n");
+}
+
+TEST_CASE("without a display, kindred alone prints its help and says why") {
+  const Outcome outcome = run_kindred({});
+  CHECK(outcome.status == 0);
+  CHECK(outcome.output.c_str() == doctest::Contains("analyze"));
+  CHECK(outcome.output.c_str() == doctest::Contains("needs a display"));
+}
+
+}  // namespace
+}  // namespace kindred::testing

@@ -1,0 +1,112 @@
+#include "runtime/console/console.hpp"
+
+#include <doctest/doctest.h>
+
+#include "runtime/common/files.hpp"
+#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/lab_session.hpp"
+#include "tests/support/folders.hpp"
+
+namespace kindred::console {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+// A console whose child commands are only noted.
+struct Office {
+  Office() { settle(); }
+
+  void settle() {
+    while (console.task() != nullptr) {
+      console.update();
+      std::this_thread::yield();
+    }
+  }
+  void open(const std::filesystem::path& file) {
+    console.open(file);
+    settle();
+  }
+  void begin(const std::string& participant) const {
+    begin_session(*chosen.study, {chosen.file, home / "kindred-data", participant}, Json());
+  }
+
+  testing::ScratchFolder home;
+  std::filesystem::path demo = testing::source_folder() / "configs/demo.json";
+  Lines asked;
+  Console console{home.path(), home / "console.json", [this](const ChildCommand& command, const Progress&) {
+                    asked = command.arguments;
+                    return CommandResult{false, {"No room."}};
+                  }};
+  const ChosenStudy& chosen = console.state().chosen;
+  const Message& message = console.state().message;
+};
+
+TEST_CASE_FIXTURE(Office, "Every shipped study can start a new one, which overwrites nothing") {
+  REQUIRE(console.state().shipped.studies.size() >= 4);
+  for (const std::filesystem::path& shipped : console.state().shipped.studies) {
+    const std::string name = "my-" + shipped.stem().string();
+    CHECK(load_study(copy_study(shipped, home.path(), name)).name == name);
+  }
+  replace_file(home / "taken.json", "mine");
+  for (const char* name : {"taken", "../away", ""}) {
+    console.create_study(demo, name);
+    settle();
+    CHECK(message.failure);
+  }
+  CHECK(read_file(home / "taken.json") == "mine");
+}
+
+TEST_CASE_FIXTURE(Office, "A study with a mistake shows it, keeps its name and is remembered") {
+  replace_file(home / "broken.json", R"({"name": "broken", "stimulus": {}})");
+  open("~/broken.json");
+  CHECK(!chosen.study);
+  CHECK(chosen.name == "broken");
+  CHECK(chosen.problem.c_str() == doctest::Contains("stimuli"));
+  CHECK(Console(home.path(), home / "console.json", {}).state().preferences.recent == std::vector{chosen.file});
+}
+
+TEST_CASE_FIXTURE(Office, "Sessions are listed, counted, amended, resumed and erased") {
+  open(demo);
+  begin("P001");
+  begin("P002");
+  replace_file(home / "kindred-data/demo/torn_1" / journal_file_name, "not a journal");
+  console.go_to(Page::run);
+  settle();
+  REQUIRE(chosen.sessions.size() == 3);
+  CHECK(chosen.sessions.back().status == ListedSession::Status::unreadable);
+  CHECK(chosen.next_id == "P003");
+  CHECK(chosen.counts.at("").unfinished == 2);
+
+  console.amend(chosen.sessions[0], Amendment::Kind::exclude, "Fell asleep");
+  settle();
+  CHECK(chosen.counts.at("").excluded == 1);
+  console.amend(chosen.sessions[0], Amendment::Kind::correct_id, "A7");
+  settle();
+  console.resume(chosen.sessions[0]);
+  settle();
+  CHECK(asked == Lines{"run", chosen.file, "--data", home / "kindred-data", "--participant=A7", "--resume"});
+  CHECK(message.failure);
+  CHECK(message.lines == Lines{"No room."});
+
+  const ListedSession session = chosen.sessions[0];
+  console.erase(session, "yes");
+  settle();
+  CHECK(exists(session.folder));
+  console.erase(session, "A7");
+  settle();
+  CHECK(!exists(session.folder));
+  CHECK(chosen.sessions.size() == 2);
+}
+
+TEST_CASE_FIXTURE(Office, "Long work can be cancelled, and leaves no report") {
+  open(demo);
+  console.plan("plan", Role::categorization, 10000);
+  console.cancel();
+  settle();
+  CHECK(message.lines == Lines{"Simulating participants: cancelled."});
+  CHECK(!chosen.report);
+  CHECK(!exists(home / "plan/report.html"));
+}
+
+}  // namespace
+}  // namespace kindred::console
