@@ -89,7 +89,9 @@ void add_export(CLI::App& app) {
   auto [command, options] = add_command(app, "export", "Write a study's trials as tables", export_tables);
   command.add_option("DATA", options.data, "A data folder")->required()->type_name("");
   command.add_option("--out", options.out, "Where to put the tables")->required()->type_name("DIR");
-  command.add_option("--format", "The tables' format")->check(CLI::IsMember({"csv"}));
+  command.add_option("--format", options.format, "Tidy tables (the default), or a BIDS data set")
+      ->transform(CLI::IsMember({"csv", "bids"}, CLI::ignore_case));
+  command.add_flag("--identifying", options.identifying, "Include notes and the intake fields marked as identifying");
 }
 
 void add_plan(CLI::App& app) {

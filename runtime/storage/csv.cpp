@@ -61,6 +61,29 @@ std::string csv_line(const CsvRow& cells) {
   return line += '\n';
 }
 
+std::string tsv_line(const CsvRow& cells) {
+  constexpr std::string_view special = "\t\n\r\\";
+  constexpr std::string_view spelled = "tnr\\";
+  std::string line;
+  for (const std::string& cell : cells) {
+    if (&cell != cells.data()) line += '\t';
+    std::string text = needs_guard(cell) ? "'" : "";
+    for (const char letter : cell) {
+      const std::size_t which = special.find(letter);
+      if (which != std::string_view::npos) text += '\\';
+      text += which == std::string_view::npos ? letter : spelled[which];
+    }
+    if (text.empty()) text = "n/a";
+    line += text.find('"') == std::string::npos ? text : quoted_if_need_be(text);
+  }
+  return line += '\n';
+}
+
+std::string marked_as_utf8(std::string table) {
+  if (std::ranges::any_of(table, [](unsigned char byte) { return byte > 127; })) table.insert(0, byte_order_mark);
+  return table;
+}
+
 std::string number_cell(std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; }
 
 // libcsv, fed a line at a time so that a failure has a line number.
@@ -210,6 +233,15 @@ std::string CsvReader::text(Column column) const {
 }
 
 std::string CsvReader::value(Column column) const { return means_missing(raw(column)) ? "" : text(column); }
+
+std::vector<std::pair<std::string, std::string>> CsvReader::cells_from(std::size_t first) const {
+  std::vector<std::pair<std::string, std::string>> named;
+  named.reserve(header_.size() - first);
+  for (std::size_t column = first; column < header_.size(); ++column) {
+    if (!header_[column].empty()) named.emplace_back(header_[column], value(column));
+  }
+  return named;
+}
 
 void CsvReader::note_decimal_mark(const std::string& number) {
   const std::size_t at = number.find_first_of(".,");

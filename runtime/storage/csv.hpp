@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace kindred {
@@ -14,6 +15,11 @@ using CsvRow = std::vector<std::string>;
 
 // One line of a table. Text that a spreadsheet would run as a formula, or take for a missing value, gets an apostrophe.
 std::string csv_line(const CsvRow& cells);
+// One line of a BIDS table, guarded alike. An empty cell is n/a; a tab, a line break or a backslash is \t, \n, \r or
+// \\.
+std::string tsv_line(const CsvRow& cells);
+// Excel garbles letters beyond ASCII unless a byte-order mark leads the table. Plain tables are spared the mark.
+std::string marked_as_utf8(std::string table);
 // The shortest text that reads back as the same number; empty for none.
 std::string number_cell(std::optional<double> value);
 
@@ -37,6 +43,8 @@ class CsvReader {
   [[nodiscard]] std::string text(Column column) const;
   // Like text(), but empty for NA and its kin.
   [[nodiscard]] std::string value(Column column) const;
+  // The name and value() of this column and of each one after it.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> cells_from(std::size_t first) const;
   std::optional<double> number(Column column);
   std::optional<int> whole_number(Column column);
 

@@ -14,6 +14,7 @@
 #include "runtime/storage/journal_format.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/session_trials.hpp"
+#include "runtime/storage/tidy_tables.hpp"
 #include "runtime/storage/versions.hpp"
 
 namespace kindred {
@@ -23,7 +24,7 @@ namespace {
 void add_lab_details(const SessionHeader& header, Details& details) {
   details.emplace_back("id_prefix", header.id_prefix);
   for (const IntakeAnswer& answer : header.intake) {
-    if (!answer.identifying) details.emplace_back("intake_" + answer.name, answer.value);
+    details.emplace_back(std::string(answer.identifying ? identifying_prefix : "intake_") + answer.name, answer.value);
   }
   if (!header.display.is_object()) return;
   for (const Json& fact : header.display.members()) {

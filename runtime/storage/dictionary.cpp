@@ -8,6 +8,7 @@
 
 #include "runtime/common/role.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/storage/tidy_tables.hpp"
 
 namespace kindred {
 namespace {
@@ -20,7 +21,10 @@ constexpr auto meanings = std::to_array<Entry>({
     {"condition", "The between-participant condition."},
     {"origin", "simulated for a model, pilot for a trial run, otherwise real."},
     {"finished", "1 if the session reached its end, otherwise 0."},
-    {"trials", "How many rows the participant has in trials.csv."},
+    {"excluded",
+     "The experimenter's reason for excluding this person, if any. The analysis settings may exclude others."},
+    {"notes", "The experimenter's notes on the session."},
+    {"trials", "How many rows of trials the participant has."},
     {"phase", "training, recognition or categorization."},
     {"segment", "Tells repeated tests apart. Tests with different segments are fitted separately."},
     {"block", "The block's number."},
@@ -71,14 +75,18 @@ std::string meaning_of_column(std::string_view column) {
   const auto* const found = std::ranges::find(meanings, column, &Entry::first);
   if (found != meanings.end()) return std::string(found->second);
   if (column.starts_with('f') && parse_number(column.substr(1))) {
-    return fmt::format("The item's value on feature {}, which name_{} in participants.csv names.", column.substr(1),
-                       column);
+    return fmt::format("The item's value on feature {}, which name_{} in the table of participants names.",
+                       column.substr(1), column);
   }
   if (column.starts_with("displayed_")) {
     return fmt::format("The value shown on feature {} of the stimulus set, after counterbalancing.", column.substr(10));
   }
   if (column.starts_with("true_")) return fmt::format("The simulated participant's true {}.", column.substr(5));
   if (column.starts_with("intake_")) return fmt::format("The intake field {}.", column.substr(7));
+  if (column.starts_with(identifying_prefix)) {
+    return fmt::format("The intake field {}, which is marked as identifying.",
+                       column.substr(identifying_prefix.size()));
+  }
   if (column.starts_with("given_")) return fmt::format("The counterbalanced {} of this person.", column.substr(6));
   if (column.starts_with("display_"))
     return fmt::format("Of the display on which the session began: {}.", column.substr(8));

@@ -25,7 +25,7 @@ enum class ExportFormat { csv, bids };
 
 struct ExportChoices {
   ExportFormat format = ExportFormat::csv;
-  bool identifying = false;  // whether notes and the intake fields marked as identifying are written too
+  bool identifying = false;  // also write notes, identifying intake fields and the display's name
 };
 
 // Writes every export_file, or a BIDS data set. Throws InputError, before writing anything, if an input or other

@@ -31,6 +31,11 @@ std::string read_and_record(const fs::path& file, Dataset& data) {
 void read_participants(const fs::path& file, Dataset& data, std::set<std::string>& had_trials) {
   const std::string bytes = read_and_record(file, data);
   CsvReader table(file, bytes, {"participant", "origin", "finished"});
+  // The details follow the features' names.
+  const CsvRow& header = table.header();
+  const std::size_t first_detail =
+      header.rend() -
+      std::find_if(header.rbegin(), header.rend(), [](const std::string& name) { return name.starts_with("name_f"); });
   while (table.next()) {
     Participant participant{.id = table.text(table.column("participant")),
                             .study = table.value(table.column("study")),
@@ -41,7 +46,8 @@ void read_participants(const fs::path& file, Dataset& data, std::set<std::string
       std::string name = table.text(table.column(fmt::format("name_f{}", k)));
       if (!name.empty()) participant.feature_names.push_back(std::move(name));
     }
-    participant.details.emplace_back(version_column, table.text(table.column(std::string(version_column))));
+    participant.excluded = table.value(table.column("excluded"));
+    participant.details = table.cells_from(first_detail);
     if (table.number(table.column("trials")) != 0) had_trials.insert(participant.id);
     data.participants.push_back(std::move(participant));
   }
@@ -115,6 +121,18 @@ Dataset read_tables(const fs::path& input) {
   return data;
 }
 
+// Notices go into reports, which get shared, and the folders above an input often name the user or the machine.
+void shorten_paths(std::vector<std::string>& notices, const fs::path& input) {
+  const std::string above = fs::path(input.has_filename() ? input : input.parent_path()).remove_filename().string();
+  if (above.size() < 2) return;
+  const std::string whole = input.string();
+  for (std::string& notice : notices) {
+    for (std::size_t at = notice.find(whole); at != std::string::npos; at = notice.find(whole, at + 1)) {
+      notice.erase(at, above.size());
+    }
+  }
+}
+
 class Merger {
  public:
   explicit Merger(const SettingTexts& overrides) : overrides_(overrides) {}
@@ -178,6 +196,7 @@ Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overri
   }
   if (!journals.empty()) merger.add(read_journals(journals), "the data folder");
   Dataset data = merger.take();
+  for (const fs::path& input : inputs) shorten_paths(data.notices, input);
   choose_version(data, version);
   return data;
 }

@@ -62,6 +62,7 @@ class TrialTable {
                 .block = table_.whole_number(block_),
                 .number = table_.whole_number(trial_),
                 .rt = table_.number(rt_)};
+    if (is_export_ && finished_) trial.details = table_.cells_from(*finished_ + 1);
     if (trial.count < 0) table_.fail("count is negative. Give the number of responses that the row stands for.");
     if (trial.role == Role::training && trial.category.empty()) {
       table_.fail("this training item has no category. Give it one, or remove the row.");
@@ -177,6 +178,7 @@ class TrialTable {
   CsvReader::Column rt_ = table_.column("rt");
 
   std::vector<Participant> people_;
+  bool is_export_ = !people_.empty();           // whose last columns are the trials' details
   std::vector<std::vector<std::size_t>> rows_;  // where each person's trials stand in the file
   std::map<std::string, std::size_t> index_;
   Spellings categories_;

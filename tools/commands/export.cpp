@@ -11,7 +11,9 @@ namespace kindred::commands {
 void export_tables(const ExportOptions& options) {
   const Dataset data = read_inputs({&options.data, 1}, {}, "all");
   for (const std::string& notice : data.notices) fmt::print(stderr, "Notice: {}\n", notice);
-  write_export(data, options.out);
+  write_export(data, options.out,
+               {.format = options.format == "bids" ? ExportFormat::bids : ExportFormat::csv,
+                .identifying = options.identifying});
   fmt::print("Exported {} to {}\n", report::people(data.participants.size(), data.participants.at(0).origin),
              options.out.string());
 }

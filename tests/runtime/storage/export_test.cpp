@@ -18,7 +18,8 @@ using Paths = std::vector<std::filesystem::path>;
 
 void check_same(const Participant& read, const Participant& written) {
   const auto facts = [](const Participant& p) {
-    return std::tie(p.id, p.study, p.condition, p.origin, p.finished, p.feature_names, p.categories, p.prototypes);
+    return std::tie(p.id, p.study, p.condition, p.origin, p.finished, p.excluded, p.feature_names, p.categories,
+                    p.prototypes);
   };
   const auto trial_facts = [](const Trial& t) {
     return std::tie(t.role, t.segment, t.features, t.category, t.response, t.count, t.block, t.number, t.rt);
@@ -36,6 +37,7 @@ TEST_CASE("An export reads back with everything that an analysis uses") {
     data.participants.push_back(example_participant(id));
   data.participants[1].trials.resize(1);  // stopped before seeing category B
   data.participants[1].finished = false;
+  data.participants[1].excluded = "=\"asleep\",\ntwice";
   data.participants[2].prototypes.clear();
   data.participants[2].feature_names[0] = "-colour";
   data.participants[3].feature_names.emplace_back("size");
@@ -72,7 +74,7 @@ TEST_CASE("Exported tables say what is old, typical and correct") {
   CHECK(holds("trials.csv", ",0001,0,0,0,1,B,,1,,1,3,,real,1,\n"));
   CHECK(holds("stimuli.csv", "1,prototype,B,4,0000,0,0,0,0\n1,old,A,3,1110,"));
   CHECK(holds("participants.csv", "coherence,set_size,training_accuracy,training_missed,recognition_accuracy"));
-  CHECK(holds("participants.csv", "\n1,Birds,small set,real,1,15,0.75,1,0.75,0,0.6,0,0.75,"));
+  CHECK(holds("participants.csv", "\n1,Birds,small set,real,1,,15,0.75,1,0.75,0,0.6,0,0.75,"));
 }
 
 TEST_CASE("Inputs are joined only where that is safe") {

@@ -210,6 +210,8 @@ TEST_CASE("intake and the display are exported, but nothing that identifies a pe
   for (const fs::path& file : fs::recursive_directory_iterator(lab.folder.path())) {
     if (fs::is_regular_file(file) && file != journal) CHECK(read_file(file).find("example.org") == std::string::npos);
   }
+  write_export(read_inputs(std::array{lab.data}), lab.folder / "export", {.identifying = true});
+  CHECK(read_file(lab.folder / "export/participants.csv").c_str() == Contains("34,a=b@example.org"));
 }
 
 TEST_CASE("a failed backup is said and made up for, and a backup is private and never loses a byte") {

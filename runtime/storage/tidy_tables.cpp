@@ -1,0 +1,151 @@
+#include "runtime/storage/tidy_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/item_facts.hpp"
+#include "runtime/storage/session_trials.hpp"
+#include "runtime/storage/trial_table.hpp"
+
+namespace kindred {
+namespace {
+
+// A screen can be named after its owner or its PC.
+bool is_identifying_detail(const std::string& name) {
+  return name.starts_with(identifying_prefix) || name == "notes" || name == "display_name";
+}
+
+void add_detail_names(CsvRow& header, const Details& details) {
+  for (const auto& [name, value] : details) {
+    if (std::ranges::find(header, name) == header.end()) header.push_back(name);
+  }
+}
+
+// Fills the rest of the row.
+void add_details(CsvRow& row, const CsvRow& header, const Details& details) {
+  while (row.size() < header.size()) {
+    const auto found = std::ranges::find(details, header[row.size()], &Details::value_type::first);
+    row.push_back(found == details.end() ? "" : found->second);
+  }
+}
+
+// The coherence and the set size of the training items that were shown.
+void add_training_set(CsvRow& row, const Participant& participant) {
+  const ItemFacts facts(participant);
+  std::set<std::pair<models::Stimulus, std::string>> items;
+  std::optional<double> shared = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != Role::training || !items.emplace(trial.features, trial.category).second) continue;
+    const auto typicality = facts.typicality(trial);
+    shared = shared && typicality ? std::optional(*shared + *typicality) : std::nullopt;
+  }
+  const auto count = static_cast<double>(items.size());
+  row.push_back(shared && count > 0 ? number_cell(*shared / (count * participant.feature_names.size())) : "");
+  row.push_back(count > 0 ? number_cell(count / participant.categories.size()) : "");
+}
+
+// Per phase, the share of answers that were correct and the share of trials that were missed.
+void add_performance(CsvRow& row, const Participant& participant, Role role) {
+  const ItemFacts facts(participant);
+  const Details::value_type observed(observed_column, "1");
+  double scored = 0;
+  double correct = 0;
+  double missed = 0;
+  double all = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != role || std::ranges::count(trial.details, observed) > 0) continue;
+    all += trial.count;
+    if (trial.response.empty()) missed += trial.count;
+    if (const auto verdict = facts.correct(trial)) {
+      scored += trial.count;
+      if (*verdict) correct += trial.count;
+    }
+  }
+  row.push_back(scored > 0 ? number_cell(correct / scored) : "");
+  row.push_back(all > 0 ? number_cell(missed / all) : "");
+}
+
+}  // namespace
+
+TidyTables::TidyTables(std::span<const Participant> participants, bool identifying)
+    : features_(most_features(participants)),
+      trial_header_{"participant", "condition", "phase", "segment", "block", "trial"},
+      participant_header_{"participant", "study",  "condition", "origin",  "finished",
+                          "excluded",    "trials", "coherence", "set_size"} {
+  add_item_names(trial_header_, features_);
+  trial_header_.insert(trial_header_.end(),
+                       {"category", "response", "count", "rt", "old", "typicality", "correct", "origin", "finished"});
+  for (const std::string_view role : role_names) {
+    participant_header_.insert(participant_header_.end(),
+                               {fmt::format("{}_accuracy", role), fmt::format("{}_missed", role)});
+  }
+  add_numbered_names(participant_header_, "name_f", features_);
+  for (const Participant& participant : participants) {
+    add_detail_names(participant_header_, participant.details);
+    for (const Trial& trial : participant.trials) add_detail_names(trial_header_, trial.details);
+  }
+  if (!identifying) std::erase_if(participant_header_, is_identifying_detail);
+}
+
+std::vector<CsvRow> TidyTables::trial_rows(const Participant& participant) const {
+  const ItemFacts facts(participant);
+  std::vector<CsvRow> rows;
+  rows.reserve(participant.trials.size());
+  for (const Trial& trial : participant.trials) {
+    CsvRow row{participant.id, participant.condition,    std::string(name_of(trial.role)),
+               trial.segment,  number_cell(trial.block), number_cell(trial.number)};
+    row.reserve(trial_header_.size());
+    add_item(row, trial.features, features_);
+    row.insert(row.end(),
+               {trial.category, trial.response, number_cell(trial.count), number_cell(trial.rt),
+                number_cell(facts.is_old(trial)), number_cell(facts.typicality(trial)),
+                number_cell(facts.correct(trial)), origin_name(participant.origin), number_cell(participant.finished)});
+    add_details(row, trial_header_, trial.details);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+CsvRow TidyTables::stimulus_header() const {
+  CsvRow header{"participant", "kind", "category", "typicality"};
+  add_item_names(header, features_);
+  return header;
+}
+
+std::vector<CsvRow> TidyTables::stimulus_rows(const Participant& participant) const {
+  const ItemFacts facts(participant);
+  std::vector<CsvRow> rows;
+  const auto add = [&](const char* kind, const Trial& item) {
+    rows.push_back(
+        {participant.id, kind, item.category, item.features.empty() ? "" : number_cell(facts.typicality(item))});
+    add_item(rows.back(), item.features, features_);
+  };
+  for (std::size_t i = 0; i < participant.categories.size(); ++i) {
+    add("prototype", {.features = participant.prototypes.empty() ? models::Stimulus() : participant.prototypes[i],
+                      .category = participant.categories[i]});
+  }
+  std::set<std::pair<models::Stimulus, std::string>> listed;
+  for (const Trial& trial : participant.trials) {
+    if (listed.emplace(trial.features, trial.category).second)
+      add(facts.is_ever_trained(trial.features) ? "old" : "new", trial);
+  }
+  return rows;
+}
+
+CsvRow TidyTables::participant_row(const Participant& participant) const {
+  CsvRow row{participant.id, participant.study, participant.condition, origin_name(participant.origin)};
+  row.insert(row.end(),
+             {number_cell(participant.finished), participant.excluded, std::to_string(participant.trials.size())});
+  add_training_set(row, participant);
+  for (std::size_t role = 0; role < role_names.size(); ++role)
+    add_performance(row, participant, static_cast<Role>(role));
+  row.insert(row.end(), participant.feature_names.begin(), participant.feature_names.end());
+  row.resize(row.size() + features_ - participant.feature_names.size());
+  add_details(row, participant_header_, participant.details);
+  return row;
+}
+
+}  // namespace kindred
