@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format of all C++, then lints it and the shell scripts. An argument, such as "design", picks the folders to lint.
+# Checks the format of all C++, then lints it and the shell and R scripts. An argument, such as "design", picks the folders to lint.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -10,6 +10,10 @@ build build.ninja
 files() { git ls-files --cached --others --exclude-standard "$@"; }
 files '*.cpp' '*.hpp' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources
+files '*.R' | xargs Rscript -e 'rules <- lintr::linters_with_defaults(line_length_linter = lintr::line_length_linter(120))
+  found <- unlist(lapply(commandArgs(TRUE), lintr::lint, linters = rules), recursive = FALSE)
+  for (fault in found) print(fault)
+  quit(status = length(found) > 0)'
 
 # A unit is linted again only when a file of ours that it reaches, the linter or its settings have changed.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/kindred-lint
