@@ -88,7 +88,7 @@ TEST_CASE("markup, formulas, quotes and line breaks stay text everywhere, and su
   for (const char* table : {"fits.csv", "strategies.csv", "predictions.csv"}) {
     CHECK_MESSAGE((read_file(out / "direct" / table) == read_file(out / "again" / table)), table);
   }
-  CHECK(read_file(folder / "named/participants.csv").c_str() == Contains("\"'=private\n<planted>\""));
+  CHECK(read_file(folder / "named/participants.csv").c_str() == Contains(": =private\n<planted>\""));
   CHECK(read_file(out / "again/report.html").c_str() == Contains("&lt;script&gt;planted()"));
   CHECK(parse_number(output_of({"Rscript", "-e", check_cells_in_r, out})) >= 15);
 
@@ -115,7 +115,7 @@ constexpr const char* check_anova_in_r = R"(
   coded <- model.matrix(~group, contrasts.arg = list(group = contr.sum))
   last <- anova(lm(y ~ 0 + coded[, -1] + coded[, 1]), X = ~1, test = "Spherical")
   between <- anova(lm(rowMeans(y) ~ group))
-  stopifnot(all.equal(ours$p[1:3], c(between[1, "Pr(>F)"], last[2, "G-G Pr"], theirs[2, "G-G Pr"]))))";
+  stopifnot(all.equal(ours$p[1:3], c(between$Pr[1], last[2, "G-G Pr"], theirs[2, "G-G Pr"]))))";
 
 TEST_CASE("the R script runs the paper's Results on an export, and its ANOVA agrees with R's own") {
   const ScratchFolder folder;
