@@ -89,7 +89,7 @@ TEST_CASE("markup, formulas, quotes and line breaks stay text everywhere, and su
     CHECK_MESSAGE((read_file(out / "direct" / table) == read_file(out / "again" / table)), table);
   }
   CHECK(read_file(folder / "named/participants.csv").c_str() == Contains(": =private\n<planted>\""));
-  CHECK(read_file(out / "again/report.html").c_str() == Contains("&lt;script&gt;planted()"));
+  CHECK(read_file(out / "again/report.html").c_str() == Contains("&#60;script&#62;planted()"));
   CHECK(parse_number(output_of({"Rscript", "-e", check_cells_in_r, out})) >= 15);
 
   for (const fs::path& file : fs::recursive_directory_iterator(out)) {
