@@ -36,6 +36,7 @@ StudyResult two_coherences() {
     PhaseResult& test = result.phases[1];
     test.strategy = i == 0 || i > 4 ? "prototype" : "exemplar";
     test.checks = LabelChecks{.strategy_crossfit = coherent ? "prototype" : "exemplar"};
+    test.checks->simulated.fill(test.shuffled_differences);
     test.checks->confusion.fill({coherent ? 3U : 1U, coherent ? 1U : 3U, 0, 0});
     study.participants.push_back(result);
   }
@@ -102,7 +103,7 @@ TEST_CASE("A slope that is all mislabelling is shown to be so") {
 
 TEST_CASE("Figures are saved with their data, without weights at c = 0, and outdated ones go") {
   StudyResult study = two_coherences();
-  study.notices = {"/home/someone/data/1.jsonl: holds no trial, and is left out."};
+  study.notices = {"/home/account7/data/1.jsonl: holds no trial, and is left out."};
   for (PhaseResult& test : study.participants[0].phases) {
     test.models[0].c = 0;
     test.models[0].weights.assign(4, 0.25);
@@ -116,7 +117,7 @@ TEST_CASE("Figures are saved with their data, without weights at c = 0, and outd
     return texts;
   };
   write_reports(study, folder.path());
-  CHECK_FALSE(holds(read_file(folder / study_report_file), "someone"));
+  CHECK_FALSE(holds(read_file(folder / study_report_file), "account7"));
   CHECK(figures(".svg").size() == check_marks_lie_inside(study_report(study)));
   for (const std::string& table : figures(".csv")) CHECK(std::ranges::count(table, '\n') > 1);
   CHECK(holds(figures("attention-prototype.csv").at(0), "1 colour,0.5,0,7"));
