@@ -141,6 +141,8 @@ class ConsoleWindow {
   }
 
   void draw() {
+    // Dear ImGui's Tab would stay on a control that is not being typed in.
+    if (int& direction = ImGui::GetCurrentContext()->NavTabbingDir; direction == 0 && has_focus_) direction = 1;
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -159,6 +161,7 @@ class ConsoleWindow {
     draw_page();
     end_panel();
     ImGui::End();
+    has_focus_ = ImGui::GetCurrentContext()->NavIdIsAlive;
   }
 
   void draw_sidebar() {
@@ -226,6 +229,7 @@ class ConsoleWindow {
   std::filesystem::path forms_study_;
   float scroll_ = 0;
   bool open_ = true;
+  bool has_focus_ = false;  // some control had it in the last frame
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace kindred::console {
 namespace {
 
 constexpr int preview_item_size = 216;
-constexpr SDL_Point preview_screen_size{880, 660};
+constexpr SDL_Point preview_screen_size{704, 528};
 
 Surface paint_screen(ScreenPainter& painter, const screen::Screen& parts) {
   Surface canvas =

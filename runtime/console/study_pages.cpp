@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <sstream>
 
+#include "runtime/common/text.hpp"
 #include "runtime/console/pages.hpp"
 #include "runtime/console/widgets.hpp"
 #include "runtime/report/wording.hpp"
@@ -76,6 +78,45 @@ void draw_gallery(const Gallery& gallery, PreviewTextures& textures) {
   }
 }
 
+// Each run of two or more spaces within the line becomes a tab.
+std::string filled_gaps(const std::string& padded) {
+  std::string line = trimmed(padded);
+  for (auto at = line.find("  "); at != std::string::npos; at = line.find("  ", at)) {
+    line.replace(at, line.find_first_not_of(' ', at) - at, "\t");
+  }
+  return line;
+}
+
+// The summary is laid out for a terminal: headings at the margin, and tables whose cells are two or more spaces apart.
+void draw_summary(const std::string& summary) {
+  std::istringstream lines(summary);
+  int table_columns = 0;
+  for (std::string line; std::getline(lines, line);) {
+    std::vector<std::string> cells = split(filled_gaps(line), '\t');
+    const auto columns = static_cast<int>(cells.size());
+    if (table_columns > 0 && columns != table_columns) {
+      ImGui::EndTable();
+      table_columns = 0;
+    }
+    constexpr int flags =
+        ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_NoHostExtendX;
+    if (columns > 1 && columns <= 64 && table_columns == 0 && ImGui::BeginTable(line.c_str(), columns, flags)) {
+      table_columns = columns;
+    }
+    if (table_columns > 0) {
+      for (const std::string& cell : cells) {
+        ImGui::TableNextColumn();
+        ImGui::TextUnformatted(cell.c_str());
+      }
+    } else if (line.starts_with(' ')) {
+      ui::line(line.substr(2));
+    } else if (!line.empty()) {
+      ui::heading(line);
+    }
+  }
+  if (table_columns > 0) ImGui::EndTable();
+}
+
 void condition_table(const ChosenStudy& chosen) {
   if (!ImGui::BeginTable("counts", 4, ImGuiTableFlags_BordersInnerH,
                          {std::min(620.0F, ImGui::GetContentRegionAvail().x), 0}))
@@ -144,8 +185,7 @@ void overview_page(Console& console, Forms& forms) {
   ImGui::SameLine();
   if (ImGui::Button("Check again")) console.open(chosen.file);
   ui::hint("A pilot takes no ID or place, and stays out of analyses.");
-  ui::heading("Summary");
-  ui::line(chosen.summary);
+  draw_summary(chosen.summary);
 }
 
 void preview_page(Console& console, Forms& forms, PreviewTextures& textures) {

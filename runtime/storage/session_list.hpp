@@ -9,6 +9,7 @@
 
 #include "models/core/progress.hpp"
 #include "runtime/storage/amendments.hpp"
+#include "runtime/storage/trials.hpp"
 
 namespace kindred {
 
