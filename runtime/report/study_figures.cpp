@@ -187,22 +187,26 @@ struct ParameterSamples {
 
 void add_learning_curves(Document& document, const StudyResult& study) {
   ByCondition<std::vector<Sample>> accuracy;
+  ByCondition<Sample> at_end;  // people who train to a criterion end in different blocks
   bool by_block = true;
   for (const ParticipantResult& result : study.participants) {
     if (!result.excluded.empty()) continue;
     const LearningCurve curve = learning_curve(result.participant);
     by_block = by_block && curve.by_block;
+    if (!curve.accuracy.empty()) note_share(at_end[result.participant.condition], curve.accuracy.back());
     for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
       if (const auto share = curve.accuracy[i].value()) note_at(accuracy[result.participant.condition], i, *share);
     }
   }
   if (accuracy.empty()) return;
   Figures figures;
-  add_condition_lines(figures, accuracy, {"Learning curves", fmt::format("Proportion correct. {}", error_note)},
-                      by_block ? "Training block" : "Part of training");
+  add_condition_lines(
+      figures, accuracy,
+      {"Learning curves", fmt::format("Proportion correct, among those who got that far. {}", error_note)},
+      by_block ? "Training block" : "Part of training");
   std::vector<GroupMean> last;
-  for (const auto& [condition, points] : accuracy) {
-    add_mean(last, shown_condition(condition, accuracy.size()), points.back(), colours::slate);
+  for (const auto& [condition, sample] : at_end) {
+    add_mean(last, shown_condition(condition, accuracy.size()), sample, colours::slate);
   }
   figures.push_back(
       {"At the end of training", std::string(error_note),

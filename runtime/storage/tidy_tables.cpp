@@ -32,21 +32,6 @@ void add_details(CsvRow& row, const CsvRow& header, const Details& details) {
   }
 }
 
-// The coherence and the set size of the training items that were shown.
-void add_training_set(CsvRow& row, const Participant& participant) {
-  const ItemFacts facts(participant);
-  std::set<std::pair<models::Stimulus, std::string>> items;
-  std::optional<double> shared = 0;
-  for (const Trial& trial : participant.trials) {
-    if (trial.role != Role::training || !items.emplace(trial.features, trial.category).second) continue;
-    const auto typicality = facts.typicality(trial);
-    shared = shared && typicality ? std::optional(*shared + *typicality) : std::nullopt;
-  }
-  const auto count = static_cast<double>(items.size());
-  row.push_back(shared && count > 0 ? number_cell(*shared / (count * participant.feature_names.size())) : "");
-  row.push_back(count > 0 ? number_cell(count / participant.categories.size()) : "");
-}
-
 // Per phase, the share of answers that were correct and the share of trials that were missed.
 void add_performance(CsvRow& row, const Participant& participant, Role role) {
   const ItemFacts facts(participant);
@@ -139,7 +124,8 @@ CsvRow TidyTables::participant_row(const Participant& participant) const {
   CsvRow row{participant.id, participant.study, participant.condition, origin_name(participant.origin)};
   row.insert(row.end(),
              {number_cell(participant.finished), participant.excluded, std::to_string(participant.trials.size())});
-  add_training_set(row, participant);
+  const TrainingSet training = training_set_of(participant);
+  row.insert(row.end(), {number_cell(training.coherence), number_cell(training.size)});
   for (std::size_t role = 0; role < role_names.size(); ++role)
     add_performance(row, participant, static_cast<Role>(role));
   row.insert(row.end(), participant.feature_names.begin(), participant.feature_names.end());

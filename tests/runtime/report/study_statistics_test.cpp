@@ -101,6 +101,16 @@ TEST_CASE("A slope that is all mislabelling is shown to be so") {
     CHECK_FALSE(holds(to_html(study_report(study)), absent));
 }
 
+TEST_CASE("Accuracy at the end of training counts those who finished early") {
+  StudyResult study{.participants = {testing::example_result("1"), testing::example_result("2")}};
+  std::erase_if(study.participants[0].participant.trials, [](const Trial& trial) { return trial.block == 2; });
+  const Document document = study_report(study);
+  const auto training =
+      std::ranges::find_if(document.blocks, [](const Block& block) { return std::holds_alternative<Figures>(block); });
+  CHECK(std::get<Figures>(*training).at(1).drawing.data.at(1) ==
+        std::vector<std::string>{"small set", "0.75", "0.25", "2"});
+}
+
 TEST_CASE("Figures are saved with their data, without weights at c = 0, and outdated ones go") {
   StudyResult study = two_coherences();
   study.notices = {"/home/account7/data/1.jsonl: holds no trial, and is left out."};
