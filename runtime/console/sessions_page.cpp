@@ -52,7 +52,8 @@ void session_table(const std::vector<const ListedSession*>& sessions, Forms& for
                         ImGuiTableFlags_ScrollX | ImGuiTableFlags_SizingFixedFit;
   if (!ImGui::BeginTable("sessions", 6, flags, {0, height})) return;
   ImGui::TableSetupScrollFreeze(0, 1);
-  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+  ImGui::TableNextRow();
+  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ui::panel);
   for (const char* name : {"Participant", "Started (UTC)", "Condition", "Status", "Trials", "Labels"}) {
     ImGui::TableNextColumn();
     ImGui::TextDisabled("%s", name);
@@ -70,6 +71,7 @@ void change_form(Console& console, const ListedSession& session, Forms& forms) {
   constexpr std::size_t erasing = 3;
   const bool excluded = !session.exclusion.empty();
   ImGui::BeginGroup();
+  ImGui::AlignTextToFramePadding();  // as the label beside it is
   if (ui::choice("Change the record", forms.change,
                  {"Add a note", excluded ? "Include again" : "Exclude", "Correct the ID", "Erase this person"})) {
     forms.change_text.clear();
