@@ -91,6 +91,7 @@ class ConsoleWindow {
       if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP) continue;
       io.KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;  // as it was then, not as it is now
       io.KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+      if (event.key.keysym.sym == SDLK_RETURN) io.KeysDown[SDL_SCANCODE_SPACE] = false;
       if (event.type == SDL_KEYDOWN) take_key(event.key);
       break;
     }
@@ -103,7 +104,7 @@ class ConsoleWindow {
     if (key == SDLK_TAB) ImGui::GetCurrentContext()->NavDisableHighlight = false;
     if (key == SDLK_ESCAPE && !ImGui::IsAnyItemActive()) console_.dismiss_message();
     if (key == SDLK_RETURN && !io.KeyCtrl && !io.WantTextInput && event.repeat == 0) {
-      io.NavInputs[ImGuiNavInput_Activate] = 1;
+      io.KeysDown[SDL_SCANCODE_SPACE] = true;  // Dear ImGui's key for using a control
     }
     if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN || console_.state().page == Page::report) scroll_ += scroll_by(key);
   }

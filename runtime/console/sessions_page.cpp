@@ -135,11 +135,14 @@ void sessions_page(Console& console, Forms& forms) {
     }
   }
   ImGui::SameLine();
-  ui::hint(fmt::format("{} of {}", shown.size(), sessions.size()));
+  ui::hint(fmt::format("{} of {}. Ctrl+Up and Ctrl+Down select.", shown.size(), sessions.size()));
   session_table(shown, forms);
   if (shown.empty()) return;
-  const auto selected = std::ranges::find(shown, forms.selected, &ListedSession::folder);
-  const ListedSession& session = selected == shown.end() ? *shown.front() : **selected;
+  auto selected = std::ranges::find(shown, forms.selected, &ListedSession::folder);
+  if (selected == shown.end()) selected = shown.begin();
+  if (ui::shortcut(SDL_SCANCODE_UP) && selected != shown.begin()) --selected;
+  if (ui::shortcut(SDL_SCANCODE_DOWN) && selected + 1 != shown.end()) ++selected;
+  const ListedSession& session = **selected;
   select_session(session, forms);
   session_details(console, session, forms);
 }
