@@ -61,7 +61,7 @@ void save_labels(const ParticipantResult& result, const fs::path& session_folder
     if (test.role == Role::training) continue;
     labels += fmt::format("{}{}: {}", labels.empty() ? "" : "; ", report::test_name(test), report::label_of(test));
   }
-  replace_file(session_folder / session_labels_name, labels + '\n');
+  save_verified(session_folder / session_labels_name, labels + '\n');
 }
 
 }  // namespace kindred

@@ -8,6 +8,7 @@
 #include "runtime/storage/amendments.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/durable_file.hpp"
+#include "runtime/storage/session_list.hpp"
 #include "runtime/storage/study_folder.hpp"
 
 namespace kindred {
@@ -19,7 +20,7 @@ void copy_session(const fs::path& session, const fs::path& target) {
   const FolderLock one_copier(session);
   create_private_folders(target);
   for (const std::string_view name :
-       {journal_file_name, amendments_file_name, session_trials_name, session_report_name}) {
+       {journal_file_name, amendments_file_name, session_trials_name, session_report_name, session_labels_name}) {
     if (!fs::exists(session / name)) continue;
     const bool copied_before = fs::exists(target / name);
     if (copied_before && fs::file_size(target / name) == fs::file_size(session / name)) continue;

@@ -73,7 +73,7 @@ TEST_CASE("Guessers, biased ones included, get p <= alpha a share alpha of the t
     CAPTURE(rate);
     Dataset data;
     while (data.participants.size() < guessers) data.participants.push_back(guesser(number++, rate));
-    const StudyResult study = analyze(std::move(data), {{"permutations", "19"}}, {});
+    const StudyResult study = analyze(std::move(data), {{"permutations", "19"}, {"simulations", "0"}}, {});
     std::map<Role, std::vector<PhaseResult>> by_role;
     for (const ParticipantResult& result : study.participants) {
       for (const PhaseResult& phase : result.phases) by_role[phase.role].push_back(phase);

@@ -106,7 +106,8 @@ TEST_CASE("Seven of Houser's 44 prototype users are found to follow one feature 
   for (const auto& row : testing::plain_rows(*folder / "strategies.csv"))
     labels[row.at("participant")] = row.at("strategy");
   int followers = 0;
-  for (const ParticipantResult& result : fitted(*folder, {{"permutations", "200"}}).participants) {
+  for (const ParticipantResult& result :
+       fitted(*folder, {{"permutations", "200"}, {"simulations", "0"}}).participants) {
     const auto& rule = result.phases.at(0).single_feature;
     if (labels.at(result.participant.id) == "prototype" && rule && rule->followed >= 0.95) ++followers;
   }

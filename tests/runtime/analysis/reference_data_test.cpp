@@ -15,7 +15,8 @@ namespace {
 TEST_CASE("the 68 Houser participants get the best known fits and the reference labels") {
   const auto folder = testing::reference_data("houser");
   if (!folder) return;
-  const StudyResult study = analyze(read_inputs(std::vector{*folder / "trials.csv"}), {{"permutations", "2000"}}, {});
+  const StudyResult study =
+      analyze(read_inputs(std::vector{*folder / "trials.csv"}), {{"permutations", "2000"}, {"simulations", "0"}}, {});
   std::map<std::string, const PhaseResult*> tests;
   for (const ParticipantResult& result : study.participants) tests[result.participant.id] = &result.phases.at(0);
   REQUIRE(tests.size() == 68);
