@@ -30,7 +30,8 @@ tidy() {
     [[ $1 != *.cpp ]] || sha256sum <"$1"
   } | sha256sum | cut -d' ' -f1)
   [[ ! -e $cache/$key ]] || return 0
-  clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option "$1" && touch "$cache/$key"
+  # Compiler warnings are left to the build.
+  clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-w "$1" && touch "$cache/$key"
 }
 export -f tidy
 jq -r '.[].file' build/compile_commands.json | grep -E "${1:-.}" | xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' _ {}

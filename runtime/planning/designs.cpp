@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "models/core/errors.hpp"
 #include "models/fit/prediction.hpp"
@@ -40,10 +41,10 @@ std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisS
 }
 
 std::optional<TestTaken> last_test(const Participant& participant, std::span<const TestTaken> tests, Role role) {
-  for (auto trial = participant.trials.rbegin(); trial != participant.trials.rend(); ++trial) {
+  for (const Trial& trial : std::views::reverse(participant.trials)) {
     const auto found = std::ranges::find_if(
-        tests, [&](const TestTaken& test) { return test.role == trial->role && test.segment == trial->segment; });
-    if (trial->role == role && found != tests.end()) return *found;
+        tests, [&](const TestTaken& test) { return test.role == trial.role && test.segment == trial.segment; });
+    if (trial.role == role && found != tests.end()) return *found;
   }
   return std::nullopt;
 }
