@@ -21,6 +21,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CLI11 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(wxWidgets REQUIRED COMPONENTS base)
+pkg_check_modules(WORKBOOKS REQUIRED liborcus-0.17 liborcus-spreadsheet-model-0.17 libixion-0.17)
 find_library(GLPK_LIBRARY glpk REQUIRED)
 pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb gl x11)
@@ -61,6 +63,13 @@ list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/[^/]*$")
 add_library(runtime STATIC ${runtime_sources})
 target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
                       PkgConfig::UNICODE)
+target_link_libraries(runtime PRIVATE ${wxWidgets_LIBRARIES} ${WORKBOOKS_LIBRARIES})
+# Only these two files see those libraries' headers.
+list(TRANSFORM wxWidgets_INCLUDE_DIRS PREPEND -isystem)
+list(TRANSFORM WORKBOOKS_INCLUDE_DIRS PREPEND -isystem)
+set_source_files_properties(runtime/common/encoding.cpp PROPERTIES COMPILE_OPTIONS "${wxWidgets_INCLUDE_DIRS}"
+                            COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS};wxUSE_GUI=0")
+set_source_files_properties(runtime/storage/workbook.cpp PROPERTIES COMPILE_OPTIONS "${WORKBOOKS_INCLUDE_DIRS}")
 set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINITIONS KINDRED_VERSION="${PROJECT_VERSION}")
 
 add_library(gui STATIC ${gui_sources})

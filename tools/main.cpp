@@ -80,6 +80,7 @@ void add_analyze(CLI::App& app) {
       ->required()
       ->type_name("");
   command.add_option("--out", options.out, "Where to put the tables and reports")->required()->type_name("DIR");
+  command.add_option("--map", options.map, "JSON that says what a foreign table's columns mean")->type_name("FILE");
   command.add_option("--experiment-version", options.version, "If the experiment changed: one version, or all")
       ->type_name("VERSION");
   add_settings(command, options.settings);

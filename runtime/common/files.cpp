@@ -23,6 +23,9 @@ std::string read_file(const fs::path& file) {
                                  std::generic_category().message(errno)));
   }
   if (fs::is_directory(file)) throw InputError(fmt::format("{}: is a folder. Name a file instead.", file.string()));
+  if (std::error_code no_size; fs::is_regular_file(file) && fs::file_size(file, no_size) > (1U << 30)) {
+    throw InputError(fmt::format("{}: is over the limit of 1 GiB for one file. Split it.", file.string()));
+  }
   std::ostringstream bytes;
   bytes << input.rdbuf();
   return std::move(bytes).str();

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/encoding.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 
@@ -145,7 +146,7 @@ class Json::Reader {
   std::string key_;
 };
 
-Json Json::read(const std::filesystem::path& file) { return parse(read_file(file), file.string()); }
+Json Json::read(const std::filesystem::path& file) { return parse(decoded(read_file(file)), file.string()); }
 
 Json Json::parse(std::string_view text, std::string source, std::size_t first_line) {
   return Reader(text, std::move(source), first_line).read();

@@ -6,17 +6,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <locale>
 #include <utility>
 
-#include "models/core/errors.hpp"
+#include "runtime/common/encoding.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/storage/workbook.hpp"
 
 namespace kindred {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t most_title_lines = 100;
+constexpr std::size_t most_rows = 10'000'000;
 
 bool means_missing(std::string_view text) {
   constexpr std::array<std::string_view, 5> words{"na", "n/a", "#n/a", "nan", "null"};
@@ -122,30 +123,51 @@ class CsvReader::Parser {
   bool ended_ = false;
 };
 
-CsvReader::CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required)
-    : file_(std::move(file)), unread_(bytes), ends_with_line_break_(bytes.ends_with('\n') || bytes.ends_with('\r')) {
-  require_utf8();
-  find_header(required);
+CsvReader::CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required, Header header)
+    : file_(std::move(file)),
+      text_(is_workbook(bytes) ? workbook_as_csv(file_, bytes) : decoded(bytes)),
+      unread_(text_),
+      ends_with_line_break_(text_.ends_with('\n') || text_.ends_with('\r')) {
+  if (text_.find('\0') != std::string::npos || (text_.empty() && bytes.size() > 4)) {
+    fail_at(1, "this is neither text nor an .xlsx workbook. Save the table as \"CSV UTF-8\".");
+  }
+  if (std::cmp_greater(std::ranges::count(text_, '\n'), most_rows)) {
+    fail_at(most_rows, "the table is over the limit of ten million rows. Split it, and analyse the parts separately.");
+  }
+  if (header == Header::absent) {
+    find_first_row(required);
+  } else {
+    find_header(required, header == Header::widest);
+  }
   parser_ = std::make_unique<Parser>(separator_);
 }
 
 CsvReader::~CsvReader() = default;
 
-void CsvReader::require_utf8() const {
-  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  const auto* const first = reinterpret_cast<const char8_t*>(unread_.data());
-  std::mbstate_t state{};
-  const std::size_t valid = utf8.length(state, first, first + unread_.size(), unread_.size());
-  const std::string_view text = unread_.substr(0, std::min(valid, unread_.find('\0')));
-  if (text.size() < unread_.size()) {
-    fail_at(std::ranges::count(text, '\n') + 1, "this is not UTF-8 text. Save the table as \"CSV UTF-8\".");
+void CsvReader::find_first_row(const CsvRow& names) {
+  header_ = names;
+  while (!unread_.empty() && lines_taken_ < most_title_lines) {
+    const std::string_view from_here = unread_;
+    const std::string_view line = take_line();
+    for (const char separator : {'\t', ';', ','}) {
+      Parser parser(separator);
+      parser.feed(line);
+      const CsvRow cells = parser.take_cells();
+      if (cells.size() < names.size() || std::ranges::all_of(cells, &std::string::empty)) continue;
+      separator_ = separator;
+      unread_ = from_here;
+      --lines_taken_;
+      return;
+    }
   }
+  fail_at(1, fmt::format(R"(no row has the {} cells that the map's "columns" names. Correct the list.)", names.size()));
 }
 
-void CsvReader::find_header(const CsvRow& required) {
+void CsvReader::find_header(const CsvRow& required, bool widest) {
   CsvRow lacking = required;
   row_ = 1;
-  while (!lacking.empty() && !unread_.empty() && lines_taken_ < most_title_lines) {
+  std::string_view below_header;
+  while ((widest || !lacking.empty()) && !unread_.empty() && lines_taken_ < most_title_lines) {
     const std::string_view line = take_line();
     for (const char separator : {',', ';', '\t'}) {
       Parser parser(separator);
@@ -160,13 +182,16 @@ void CsvReader::find_header(const CsvRow& required) {
       lacking = std::move(absent);
       separator_ = separator;
       row_ = lines_taken_;
+      below_header = unread_;
     }
   }
+  unread_ = below_header;
+  lines_taken_ = row_;
   if (header_.empty()) fail("there is no table here. Check that this is the right file.");
   if (!lacking.empty()) {
-    fail(fmt::format("the header lacks \"{}\". Add or rename columns so that it has {}. It now has: {:.200}.",
-                     fmt::join(lacking, "\", \""), fmt::join(required, ", "),
-                     fmt::format("{}", fmt::join(header_, ", "))));
+    fail_as_foreign(fmt::format(
+        "the header lacks \"{}\". Add or rename columns so that it has {}. It now has: {:.200}.",
+        fmt::join(lacking, "\", \""), fmt::join(required, ", "), fmt::format("{}", fmt::join(header_, ", "))));
   }
 }
 
@@ -273,6 +298,10 @@ std::optional<int> CsvReader::whole_number(Column column) {
     fail(fmt::format("{} is \"{}\". Give a whole number of at most nine digits.", header_[*column], text(column)));
   }
   return static_cast<int>(*parsed);
+}
+
+void CsvReader::fail_as_foreign(std::string_view message) const {
+  throw ForeignTable(fmt::format("{}, row {}: {}", file_.string(), row_, message), file_);
 }
 
 void CsvReader::fail_at(std::size_t row, std::string_view message) const {

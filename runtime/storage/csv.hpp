@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/core/errors.hpp"
+
 namespace kindred {
 
 using CsvRow = std::vector<std::string>;
@@ -23,17 +25,29 @@ std::string marked_as_utf8(std::string table);
 // The shortest text that reads back as the same number; empty for none.
 std::string number_cell(std::optional<double> value);
 
-// Reads a UTF-8 table row by row, however it was saved. Every failure is an InputError that names the file and row.
+// A table that lacks the columns asked of it.
+struct ForeignTable : InputError {
+  ForeignTable(const std::string& message, std::filesystem::path path) : InputError(message), file(std::move(path)) {}
+  std::filesystem::path file;
+};
+
+// Reads a table or a workbook row by row, however it was saved. Every failure is an InputError that names the file and
+// row.
 class CsvReader {
  public:
   using Column = std::optional<std::size_t>;  // an absent column reads as empty cells
 
-  // The header is the first line that names all the `required` columns. `bytes` must outlive the reader.
-  CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required);
+  enum class Header {
+    named,   // the first line that names all the `required` columns
+    absent,  // `required` names every column in order; the data start at the first line with that many cells
+    widest   // the first line with the most cells
+  };
+  CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required, Header header = Header::named);
   ~CsvReader();
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] const CsvRow& header() const { return header_; }  // in lower case
   [[nodiscard]] Column column(std::string_view name) const;
 
@@ -50,18 +64,20 @@ class CsvReader {
 
   [[noreturn]] void fail(std::string_view message) const { fail_at(row_, message); }
   [[noreturn]] void fail_at(std::size_t row, std::string_view message) const;
+  [[noreturn]] void fail_as_foreign(std::string_view message) const;
 
  private:
   class Parser;
 
-  void require_utf8() const;
-  void find_header(const CsvRow& required);
+  void find_header(const CsvRow& required, bool widest);
+  void find_first_row(const CsvRow& names);
   std::string_view take_line();
   bool take_record();
   void note_decimal_mark(const std::string& number);
   [[nodiscard]] std::string_view raw(Column column) const;
 
   std::filesystem::path file_;
+  std::string text_;
   std::string_view unread_;
   bool ends_with_line_break_;
   char separator_ = ',';

@@ -9,21 +9,17 @@
 namespace kindred {
 namespace {
 
-constexpr std::string_view restore_codes =
-    "Spreadsheets drop a code's leading zeros and round long ones: go back to the original file and open the column as "
-    "text, or give the features as f1, f2, ...";
-
 bool names_a_feature(const std::string& name) {
   return name.size() > 1 && name[0] == 'f' && name.find_first_not_of("0123456789", 1) == std::string::npos;
 }
+
+}  // namespace
 
 void require_few_enough(const CsvReader& table, std::size_t features) {
   if (features <= models::max_features) return;
   table.fail(fmt::format("there are {} features, and Kindred fits at most {}. Leave out those that do not vary.",
                          features, models::max_features));
 }
-
-}  // namespace
 
 std::size_t most_features(std::span<const Participant> participants) {
   std::size_t most = 0;
@@ -61,7 +57,7 @@ FeatureColumns::FeatureColumns(CsvReader& table) : table_(table), code_(table.co
     numbered_.push_back(*column);
   }
   if (!code_ && numbered_.empty()) {
-    table.fail(
+    table.fail_as_foreign(
         "no column describes the items. Add \"stimulus\", with codes such as 0110, or f1, f2, ... with numbers.");
   }
 }

@@ -10,6 +10,13 @@
 // How an item is spelled in a table: as a code of 0s and 1s, or as one number in each of f1...fn.
 namespace kindred {
 
+inline constexpr std::string_view restore_codes =
+    "Spreadsheets drop a code's leading zeros and round long ones: go back to the original file and open the column as "
+    "text, or give the features as f1, f2, ...";
+
+// Fails at the current row if there are more than the models can take.
+void require_few_enough(const CsvReader& table, std::size_t features);
+
 std::size_t most_features(std::span<const Participant> participants);
 // Appends prefix1...prefixN.
 void add_numbered_names(CsvRow& header, std::string_view prefix, std::size_t count);

@@ -5,11 +5,14 @@
 #include <map>
 #include <set>
 
+#include "runtime/common/files.hpp"
 #include "runtime/display/prototype_pictures.hpp"
 #include "runtime/report/output_files.hpp"
 #include "runtime/report/study_report.hpp"
 #include "runtime/report/wording.hpp"
+#include "runtime/storage/import_summary.hpp"
 #include "runtime/storage/inputs.hpp"
+#include "runtime/storage/mapped_tables.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 
@@ -44,11 +47,30 @@ void print_notices(const StudyResult& study) {
   }
 }
 
+Dataset read_with_map(const AnalyzeOptions& options) {
+  Dataset data = read_mapped_tables(options.inputs, read_table_map(Json::read(options.map), options.map.parent_path()));
+  data.inputs.push_back({options.map.string(), checksum(read_file(options.map))});
+  return data;
+}
+
+Dataset read_or_draft(const AnalyzeOptions& options) {
+  try {
+    return read_inputs(options.inputs, options.settings, options.version);
+  } catch (const ForeignTable& table) {
+    const std::filesystem::path draft = options.out / "draft-map.json";
+    // One that is there already may have been filled in.
+    if (!std::filesystem::exists(draft)) replace_file(draft, draft_map(table.file, read_file(table.file)));
+    throw InputError(fmt::format("{}\nTo use the table as it is, fill in {} and add --map with that file.",
+                                 table.what(), draft.string()));
+  }
+}
+
 }  // namespace
 
 void analyze(const AnalyzeOptions& options) {
   parse_settings(options.settings);  // a mistyped option is reported before anything is read or made
-  Dataset data = read_inputs(options.inputs, options.settings, options.version);
+  Dataset data = options.map.empty() ? read_or_draft(options) : read_with_map(options);
+  fmt::print(stderr, "{}", import_summary(data));
   report::prepare_analysis_folder(options.out, data);
 
   StudyResult study = kindred::analyze(std::move(data), options.settings, progress_bar("Fitting"));

@@ -41,6 +41,7 @@ void simulate(const SimulateOptions& options);
 
 struct AnalyzeOptions {
   std::vector<std::filesystem::path> inputs;
+  std::filesystem::path map;
   std::filesystem::path out;
   SettingTexts settings;
   std::string version;

@@ -117,7 +117,7 @@ TEST_CASE("What would need a guess is refused with its file, row and cause") {
   refused(replaced(clean, "1.25", "\"1,250\""), "4", "thousands");
   refused(replaced(clean, "1.25", "\"1,25\""), "4", "mix points and commas");
   refused(replaced(clean, "old", "\"old"), "4", "quotation mark");
-  refused(replaced(clean, "old", "\xE9"), "4", "UTF-8");
+  refused(replaced(clean, "old", std::string(1, '\0')), "1", "neither text nor");
   refused(replaced(clean, "007,recognition", ",recognition"), "4", "participant is empty");
   refused(replaced(replaced(clean, "007,rec", "P1,rec"), "007", "p1"), "4", "one participant or two");
   refused(replaced(clean, ",rt", ",condition"), "4", "one condition");

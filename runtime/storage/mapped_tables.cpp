@@ -1,0 +1,244 @@
+#include "runtime/storage/mapped_tables.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <cstring>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/trial_gatherer.hpp"
+
+namespace kindred {
+namespace {
+
+// What "{}" stands for. Where "*" leaves a choice, the shortest.
+std::optional<std::string> marked_part(const std::string& pattern, const std::string& text) {
+  constexpr std::size_t longest_name = 1000;
+  const std::size_t mark = pattern.find("{}");
+  const auto fits = [](const std::string& piece, const std::string& part) {
+    return fnmatch(piece.c_str(), part.c_str(), FNM_NOESCAPE | FNM_CASEFOLD) == 0;
+  };
+  std::optional<std::string> shortest;
+  std::optional<std::size_t> start;
+  for (std::size_t at = 0; at <= text.size() && text.size() <= longest_name; ++at) {
+    if (start && fits(pattern.substr(mark + 2), text.substr(at)) && (!shortest || at - *start < shortest->size()))
+      shortest = text.substr(*start, at - *start);
+    if (fits(pattern.substr(0, mark), text.substr(0, at))) start = at;
+  }
+  return shortest;
+}
+
+// The current row of one file, as the map reads it.
+class MappedRow {
+ public:
+  MappedRow(CsvReader& table, const TableMap& map) : table_(table), map_(map) {
+    for (const std::string& name : map.columns) columns_[name] = table.column(name);
+  }
+
+  // The first column and value that the filter turns down.
+  [[nodiscard]] std::optional<std::string> objection(const RowFilter& filter) const {
+    for (const auto& [name, values] : filter) {
+      const std::string value = table_.text(column(name));
+      if (!values.contains(spelling_key(value))) return fmt::format("{} is \"{}\"", name, value);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::string get(const MapField& field) const {
+    std::string text = field.in_file_name ? table_.file().filename().string() : field.fixed;
+    if (!field.column.empty())
+      text = &field == &map_.participant ? table_.text(column(field.column)) : table_.value(column(field.column));
+    if (text.empty() || field.missed.contains(spelling_key(text))) return {};
+    if (!field.pattern.empty()) {
+      const auto part = marked_part(field.pattern, text);
+      if (!part)
+        table_.fail(fmt::format(R"("{}" does not fit the map's pattern for {}, "{}". Correct either.)", text,
+                                field.name, field.pattern));
+      text = *part;
+    }
+    if (field.values.empty()) return text;
+    const std::string key = spelling_key(text);
+    if (const auto found = field.values.find(key); found != field.values.end()) return found->second;
+    if (key == "none") return {};
+    table_.fail(fmt::format(
+        R"(the {} "{}" is not in the map. Add it to that field's "values"{}, or leave such rows out with "keep".)",
+        field.name, text, &field == &map_.response ? R"( or "missed")" : ""));
+  }
+
+  Trial trial() {
+    const std::optional<double> rt = table_.number(column(map_.rt));
+    return {.role = role_named(table_, get(map_.phase)),
+            .segment = get(map_.segment),
+            .features = item(),
+            .category = get(map_.category),
+            .response = get(map_.response),
+            .count = table_.number(column(map_.count)).value_or(1),
+            .block = table_.whole_number(column(map_.block)),
+            .number = table_.whole_number(column(map_.trial)),
+            .rt = rt ? std::optional(*rt * map_.rt_unit) : std::nullopt};
+  }
+
+ private:
+  [[nodiscard]] CsvReader::Column column(const std::string& name) const {
+    return name.empty() ? std::nullopt : columns_.at(name);
+  }
+
+  models::Stimulus item() {
+    models::Stimulus features;
+    for (const std::string& name : map_.feature_columns) {
+      const std::optional<double> value = table_.number(column(name));
+      if (!value) table_.fail(fmt::format(R"({} is empty. Fill it in, or leave such rows out with "keep".)", name));
+      features.push_back(*value);
+    }
+    if (!features.empty()) return features;
+    const std::string text = get(map_.item);
+    const std::string key = spelling_key(text.substr(text.starts_with('\'') ? 1 : 0));
+    if (!map_.look_up.empty()) {
+      const auto found = map_.look_up.find(key);
+      if (found == map_.look_up.end())
+        table_.fail(fmt::format(R"(the stimulus "{}" is not among the map's "items". Add it.)", text));
+      return found->second;
+    }
+    const auto digits = digits_of(key);
+    if (!digits) table_.fail(fmt::format("the code \"{}\" is not a string of digits. {}", text, restore_codes));
+    return *digits;
+  }
+
+  CsvReader& table_;
+  const TableMap& map_;
+  std::map<std::string, CsvReader::Column> columns_;
+};
+
+class MappedImport {
+ public:
+  explicit MappedImport(const TableMap& map) : map_(map) {}
+
+  void read(const std::filesystem::path& file) {
+    const std::string bytes = read_file(file);
+    data_.inputs.push_back({file.string(), checksum(bytes)});
+    if (const auto [twin, is_new] = by_checksum_.try_emplace(data_.inputs.back().checksum, file); !is_new) {
+      throw InputError(
+          fmt::format("{} and {} hold the same trials. Leave one out.", twin->second.string(), file.string()));
+    }
+    const bool headless = !map_.headless.empty();
+    CsvReader table(file, bytes, headless ? map_.headless : map_.columns,
+                    headless ? CsvReader::Header::absent : CsvReader::Header::named);
+    MappedRow row(table, map_);
+    std::map<std::string, std::vector<Trial>> openings;
+    while (table.next()) {
+      if (const auto reason = row.objection(map_.keep)) {
+        ++left_out_[*reason];
+        continue;
+      }
+      const std::string id = row.get(map_.participant);
+      Trial trial = row.trial();
+      if (std::vector<Trial>& opening = openings[id]; opening.size() < opening_length) opening.push_back(trial);
+      add(table, row, id, std::move(trial));
+    }
+    if (openings.empty())
+      table.fail(R"(this file has no trial that the map keeps. Check "keep", or leave the file out.)");
+    for (auto& [id, opening] : openings) refuse_repeat(file, id, std::move(opening));
+  }
+
+  Dataset finish() && {
+    data_.participants = std::move(gatherer_).finish();
+    for (Participant& person : data_.participants) {
+      if (!map_.feature_columns.empty()) person.feature_names = map_.feature_columns;
+      // A flagged item is met in the middle of a test, but was learnt before it.
+      if (!map_.training_where.empty()) {
+        std::ranges::stable_partition(person.trials, [](const Trial& trial) { return trial.role == Role::training; });
+      }
+      give_prototypes(person, map_.prototypes_where.empty() ? map_.prototypes : people_[person.id].prototypes);
+    }
+    for (const auto& [reason, rows] : left_out_)
+      data_.notices.push_back(fmt::format("Rows left out because {}: {}.", reason, rows));
+    return std::move(data_);
+  }
+
+ private:
+  static constexpr std::size_t opening_length = 30;
+
+  struct Noted {
+    std::set<std::pair<std::string, models::Stimulus>> trained;
+    ItemsByCategory prototypes;
+    std::vector<std::pair<std::filesystem::path, std::vector<Trial>>> openings;  // the first trials in each file
+  };
+
+  void add(const CsvReader& table, const MappedRow& row, const std::string& id, Trial trial) {
+    const std::string condition = row.get(map_.condition);
+    const std::string_view remedy =
+        map_.look_up.empty() ? restore_codes : "Give every item in the map the same features.";
+    const auto [entry, is_new] = people_.try_emplace(id);
+    Noted& person = entry->second;
+    const auto train = [&](const std::string& category, const models::Stimulus& item) {
+      if (person.trained.emplace(spelling_key(category), item).second)
+        gatherer_.add(table, id, condition, {.features = item, .category = category}, remedy);
+    };
+    for (const auto& [category, items] : map_.training_items) {
+      for (std::size_t i = 0; is_new && i < items.size(); ++i) train(category, items[i]);
+    }
+    if (!map_.training_where.empty() && !row.objection(map_.training_where)) train(trial.category, trial.features);
+    if (!map_.prototypes_where.empty() && !row.objection(map_.prototypes_where)) {
+      std::vector<models::Stimulus>& known = person.prototypes[spelling_key(trial.category)];
+      if (known.empty()) known.push_back(trial.features);
+      if (known.front() != trial.features)
+        table.fail(fmt::format(R"(this is a second prototype of "{}". Correct the row, or the map's "prototypes".)",
+                               trial.category));
+    }
+    gatherer_.add(table, id, condition, std::move(trial), remedy);
+  }
+
+  // A file saved twice, or a copy made while the session ran, opens with the same trials.
+  void refuse_repeat(const std::filesystem::path& file, const std::string& id, std::vector<Trial> opening) {
+    const auto facts = [](const Trial& trial) {
+      return std::tie(trial.role, trial.segment, trial.features, trial.response, trial.block, trial.number, trial.rt);
+    };
+    for (const auto& [other, earlier] : people_[id].openings) {
+      const std::size_t length = std::min(earlier.size(), opening.size());
+      if (!std::ranges::equal(std::span(earlier).first(length), std::span(opening).first(length), {}, facts, facts))
+        continue;
+      throw InputError(fmt::format(
+          R"({} and {} begin with the same trials of participant "{}". Leave one out or, if they are different runs, map "block" or "rt".)",
+          other.string(), file.string(), id));
+    }
+    people_[id].openings.emplace_back(file, std::move(opening));
+  }
+
+  void give_prototypes(Participant& person, const ItemsByCategory& given) const {
+    if (map_.prototypes_where.empty() && given.empty()) return;
+    for (const std::string& category : person.categories) {
+      const auto found =
+          std::ranges::find(given, spelling_key(category), [](const auto& entry) { return spelling_key(entry.first); });
+      if (found == given.end() || found->second.size() != 1 ||
+          found->second.front().size() != person.feature_names.size()) {
+        throw InputError(fmt::format(
+            R"(The map's "prototypes" must give participant "{}" one item of {} features for "{}". Correct it, or leave it out.)",
+            person.id, person.feature_names.size(), category));
+      }
+      person.prototypes.push_back(found->second.front());
+    }
+  }
+
+  const TableMap& map_;
+  TrialGatherer gatherer_;
+  std::map<std::string, Noted> people_;
+  std::map<std::string, std::size_t> left_out_;
+  std::map<std::string, std::filesystem::path> by_checksum_;
+  Dataset data_;
+};
+
+}  // namespace
+
+Dataset read_mapped_tables(std::span<const std::filesystem::path> files, const TableMap& map) {
+  std::vector ordered(files.begin(), files.end());
+  std::ranges::sort(ordered,
+                    [](const auto& one, const auto& other) { return strverscmp(one.c_str(), other.c_str()) < 0; });
+  MappedImport import(map);
+  for (const std::filesystem::path& file : ordered) import.read(file);
+  return std::move(import).finish();
+}
+
+}  // namespace kindred

@@ -1,0 +1,148 @@
+#include "runtime/storage/trial_gatherer.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/names.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr std::size_t most_categories = 100;
+constexpr double most_count = 1e6;
+
+}  // namespace
+
+std::string spelling_key(const std::string& name) {
+  const bool needless_decimal = name.ends_with(".0") || name.ends_with(",0");
+  return comparable_name(needless_decimal ? name.substr(0, name.size() - 2) : name);
+}
+
+Role role_named(const CsvReader& table, const std::string& phase) {
+  const std::string name = ascii_lower(phase);
+  const auto* const found = std::ranges::find(role_names, name == "categorisation" ? "categorization" : name);
+  if (found == role_names.end()) {
+    table.fail(fmt::format("the phase \"{}\" is unknown. {}", phase,
+                           suggestion(phase, CsvRow(role_names.begin(), role_names.end()))));
+  }
+  return static_cast<Role>(found - role_names.begin());
+}
+
+std::string TrialGatherer::Spellings::usual(const std::string& name) const {
+  const auto found = uses_.find(spelling_key(name));
+  if (found == uses_.end()) return name;
+  return std::ranges::max_element(found->second, {}, [](const auto& use) { return use.second; })->first;
+}
+
+TrialGatherer::TrialGatherer(std::vector<Participant> known) : people_(std::move(known)), sources_(people_.size()) {
+  for (std::size_t i = 0; i < people_.size(); ++i) index_[spelling_key(people_[i].id)] = i;
+}
+
+Participant& TrialGatherer::add(const CsvReader& table, const std::string& id, const std::string& condition,
+                                Trial trial, std::string_view uneven_remedy) {
+  const std::size_t person = find_person(table, id);
+  Participant& participant = people_[person];
+  note_condition(table, participant, condition);
+  const std::size_t features = trial.features.size();
+  if (features == 0) table.fail("the item is not given. Fill in its features, or remove the row.");
+  require_few_enough(table, features);
+  if (participant.feature_names.empty()) add_numbered_names(participant.feature_names, "f", features);
+  if (features != participant.feature_names.size()) {
+    table.fail(fmt::format("this item has {} features, but earlier items of participant \"{}\" have {}. {}", features,
+                           participant.id, participant.feature_names.size(), uneven_remedy));
+  }
+  if (trial.count < 0) table.fail("count is negative. Give the number of responses that the row stands for.");
+  if (trial.count > most_count)
+    table.fail("count is over the limit of a million. Give the number of responses that the row stands for.");
+  if (trial.role == Role::training && trial.category.empty()) {
+    table.fail("this training item has no category. Give it one, or remove the row.");
+  }
+  segments_.add(trial.segment);
+  categories_.add(trial.category);
+  participant.trials.push_back(std::move(trial));
+  if (files_.empty() || files_.back() != table.file().native()) files_.push_back(table.file().string());
+  sources_[person].push_back({files_.size() - 1, table.row()});
+  return participant;
+}
+
+std::vector<Participant> TrialGatherer::finish() && {
+  for (std::size_t i = 0; i < people_.size(); ++i) {
+    if (!sources_[i].empty()) settle_names(people_[i], sources_[i]);
+  }
+  return std::move(people_);
+}
+
+std::size_t TrialGatherer::find_person(const CsvReader& table, const std::string& id) {
+  if (id.empty()) table.fail("participant is empty. Give every row its participant's ID, or remove the row.");
+  const auto [entry, is_new] = index_.try_emplace(spelling_key(id), people_.size());
+  if (is_new) {
+    people_.push_back({.id = id});
+    sources_.emplace_back();
+  }
+  if (const std::string& earlier = people_[entry->second].id; earlier != id) {
+    table.fail(
+        fmt::format(R"("{}" and "{}" may be one participant or two. Spell them alike, or rename one.)", earlier, id));
+  }
+  return entry->second;
+}
+
+void TrialGatherer::note_condition(const CsvReader& table, Participant& participant, const std::string& condition) {
+  if (condition.empty()) return;
+  conditions_.add(condition);
+  if (participant.condition.empty()) participant.condition = condition;
+  if (spelling_key(condition) == spelling_key(participant.condition)) return;
+  table.fail(
+      fmt::format(R"(participant "{}" is in condition "{}" here and "{}" earlier. Give each person one condition; )"
+                  "to fit their tests separately, use a column named segment.",
+                  participant.id, condition, participant.condition));
+}
+
+// Training defines the categories, so that a slip in a test row cannot make a new one.
+CsvRow TrialGatherer::categories_of(const Participant& participant) const {
+  const auto is_training = [](const Trial& trial) { return trial.role == Role::training; };
+  const bool trained = std::ranges::any_of(participant.trials, is_training);
+  std::set<std::string> names;
+  for (const Trial& trial : participant.trials) {
+    if (trained ? is_training(trial) : !trial.category.empty()) names.insert(categories_.usual(trial.category));
+  }
+  return {names.begin(), names.end()};
+}
+
+std::string TrialGatherer::one_of(const CsvRow& choices, const std::string& name, std::string_view column,
+                                  Source source) const {
+  const std::string key = spelling_key(name);
+  const auto found = std::ranges::find(choices, key, spelling_key);
+  if (found != choices.end()) return *found;
+  if (key.empty() || key == "none") return {};
+  fail_at(source, fmt::format("the {0} \"{1}\" is not among this participant's choices here ({2}). Correct it, "
+                              "leave the cell empty if there is no {0}, or add training items for that category.",
+                              column, name, fmt::join(choices, ", ")));
+}
+
+void TrialGatherer::settle_names(Participant& participant, const std::vector<Source>& sources) const {
+  const CsvRow old_or_new{std::string(old_response), std::string(new_response)};
+  if (participant.categories.empty()) participant.categories = categories_of(participant);
+  if (participant.categories.size() > most_categories) {
+    fail_at(sources.front(),
+            fmt::format("this participant has {} categories, and the limit is {}. Check the category column.",
+                        participant.categories.size(), most_categories));
+  }
+  participant.condition = conditions_.usual(participant.condition);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    Trial& trial = participant.trials[i];
+    const CsvRow& responses = trial.role == Role::recognition ? old_or_new : participant.categories;
+    trial.segment = segments_.usual(trial.segment);
+    trial.category = one_of(participant.categories, trial.category, "category", sources[i]);
+    trial.response = one_of(responses, trial.response, "response", sources[i]);
+  }
+}
+
+void TrialGatherer::fail_at(Source source, std::string_view message) const {
+  throw InputError(fmt::format("{}, row {}: {}", files_[source.file], source.row, message));
+}
+
+}  // namespace kindred

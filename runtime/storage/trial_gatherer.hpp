@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "runtime/storage/csv.hpp"
+#include "runtime/storage/trials.hpp"
+
+namespace kindred {
+
+// The same for names that differ only in letter case, or as 1 and 1.0 do.
+std::string spelling_key(const std::string& name);
+
+// Fails at the table's current row for any other name.
+Role role_named(const CsvReader& table, const std::string& phase);
+
+// Sorts the rows of one table or of many into people. Whatever is contradictory is an InputError at its file and row.
+class TrialGatherer {
+ public:
+  // `known` people come first, with their trials added.
+  explicit TrialGatherer(std::vector<Participant> known = {});
+
+  // The table's current row. `uneven_remedy` is for an item whose length differs from the person's earlier ones.
+  Participant& add(const CsvReader& table, const std::string& id, const std::string& condition, Trial trial,
+                   std::string_view uneven_remedy);
+  // In order of first appearance, with each name spelled as it most often is.
+  std::vector<Participant> finish() &&;
+
+ private:
+  class Spellings {
+   public:
+    void add(const std::string& name) { ++uses_[spelling_key(name)][name]; }
+    [[nodiscard]] std::string usual(const std::string& name) const;
+
+   private:
+    std::map<std::string, std::map<std::string, std::size_t>> uses_;
+  };
+  struct Source {
+    std::size_t file;
+    std::size_t row;
+  };
+
+  std::size_t find_person(const CsvReader& table, const std::string& id);
+  void note_condition(const CsvReader& table, Participant& participant, const std::string& condition);
+  [[nodiscard]] CsvRow categories_of(const Participant& participant) const;
+  [[nodiscard]] std::string one_of(const CsvRow& choices, const std::string& name, std::string_view column,
+                                   Source source) const;
+  void settle_names(Participant& participant, const std::vector<Source>& sources) const;
+  [[noreturn]] void fail_at(Source source, std::string_view message) const;
+
+  std::vector<Participant> people_;
+  std::vector<std::vector<Source>> sources_;  // of each person's trials
+  std::vector<std::string> files_;
+  std::map<std::string, std::size_t> index_;
+  Spellings categories_;
+  Spellings conditions_;
+  Spellings segments_;
+};
+
+}  // namespace kindred

@@ -1,0 +1,159 @@
+#include "runtime/storage/mapped_tables.hpp"
+
+#include <doctest/doctest.h>
+
+#include "runtime/analysis/analyze.hpp"
+#include "runtime/analysis/result_tables.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/storage/export.hpp"
+#include "runtime/storage/import_summary.hpp"
+#include "runtime/storage/inputs.hpp"
+#include "tests/support/folders.hpp"
+
+namespace kindred::testing {
+namespace {
+
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+Dataset imported(const std::string& map, const NamedTexts& files) {
+  const ScratchFolder folder;
+  std::vector<std::filesystem::path> tables;
+  for (const auto& [name, text] : files) {
+    replace_file(folder / name, text);
+    if (name != "items.csv") tables.push_back(folder / name);
+  }
+  replace_file(folder / "map.json", map);
+  return read_mapped_tables(tables, read_table_map(Json::read(folder / "map.json"), folder.path()));
+}
+
+std::string trials_in(const Dataset& data) {
+  std::string text;
+  for (const Participant& person : data.participants) {
+    for (const Trial& trial : person.trials) {
+      text += person.id + ' ' + name_of(trial.role).front() + ' ';
+      for (const double value : trial.features) text += number_cell(value);
+      text += ' ' + trial.category + '>' + trial.response + ' ' + number_cell(trial.rt) + '|';
+    }
+  }
+  return text;
+}
+
+std::string swapped(std::string text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string as_windows(const std::string& text) { return swapped(text, "é", "\xE9"); }
+
+std::string as_utf16(const std::string& text) {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : as_windows(text)) wide.append({letter, '\0'});
+  return wide;
+}
+
+const std::string lab_map = R"({"participant": "Who", "keep": {"part": ["learn", "test"]},
+  "phase": {"column": "part", "values": {"learn": "training", "test": "categorization"}},
+  "features": {"code": {"column": "picture", "pattern": "*/{}.png"}}, "category": "family",
+  "response": {"column": "key", "values": {"1": "Café", "2": "Bar"}, "missed": [-1]},
+  "rt": {"column": "ms", "unit": "ms"}})";
+const std::string lab_table =
+    "who,part,picture,family,key,ms\n007,demo,x,,,\n007,learn,a/stim/01.png,Café,1,500\n007,learn,a/stim/"
+    "10.png,Bar,-1,NA\n"
+    "007,test,a/stim/00.png,,2,250.5\n";
+const std::string lab_trials = "007 t 01 Café>Café 0.5|007 t 10 Bar> |007 c 00 >Bar 0.2505|";
+
+TEST_CASE("a mapped table reads the same however it and its map were saved") {
+  const std::string semicolons = swapped(swapped(lab_table, ",", ";"), "250.5", "250,5");
+  for (const std::string& table :
+       {lab_table, semicolons, swapped(lab_table, ",", "\t"), "\xEF\xBB\xBF" + lab_table, as_utf16(lab_table),
+        as_windows(lab_table), swapped(lab_table, "\n", "\r\n\r\n"), "Study 3, wave 2\n\n" + lab_table,
+        swapped(lab_table, "learn", " LEARN "), swapped(lab_table, "\n", ",,\n"), swapped(lab_table, ",1,", ",1.0,"),
+        swapped(lab_table, "-1,NA", "None,None")}) {
+    CHECK(trials_in(imported(lab_map, {{"t.csv", table}})) == lab_trials);
+  }
+  for (const std::string& map : {as_utf16(lab_map), as_windows(lab_map), "\xEF\xBB\xBF" + lab_map}) {
+    CHECK(trials_in(imported(map, {{"t.csv", lab_table}})) == lab_trials);
+  }
+  const Dataset data = imported(lab_map, {{"t.csv", lab_table}});
+  CHECK(data.notices == std::vector<std::string>{"Rows left out because part is \"demo\": 1."});
+  CHECK(import_summary(data).find("Bar = 10, Café = 01, from the training items (1 person)") != std::string::npos);
+}
+
+TEST_CASE("a workbook reads as its table does") {
+  const std::string book = read_file(source_folder() / "tests/runtime/storage/made_up_trials.xlsx");
+  CHECK(trials_in(imported(lab_map, {{"t.xlsx", book}})) == lab_trials);
+  CHECK_THROWS_WITH_AS(imported(lab_map, {{"t.xlsx", book.substr(0, 200)}}), doctest::Contains("not an .xlsx workbook"),
+                       InputError);
+}
+
+TEST_CASE("files may have no header, name the person and the run, and leave items to a look-up and a list") {
+  const std::string map =
+      R"({"columns": ["name", "said"], "participant": {"file": "s{}_run*.txt"}, "phase": {"value": "categorization"},
+    "features": {"name": "name", "items": "items.csv"}, "category": {"value": ""}, "response": "said",
+    "training": {"items": {"A": ["11"], "B": ["00", [1, 1]]}}, "prototypes": {"items": {"a": ["10"], "B": ["01"]}}})";
+  const Dataset data = imported(map, {{"s4_run10.txt", "dog\tB\n"},
+                                      {"s4_run2.txt", "a title\nCat\tA\n"},
+                                      {"items.csv", "name,f1,f2\ncat,1,0\ndog,0,2\n"}});
+  CHECK(trials_in(data) == "4 t 11 A> |4 t 00 B> |4 t 11 B> |4 c 10 >A |4 c 02 >B |");
+  CHECK(data.participants.at(0).prototypes == std::vector<models::Stimulus>{{1, 0}, {0, 1}});
+}
+
+TEST_CASE("what would need a guess is refused with its file, row and cause") {
+  const auto refused = [](const NamedTexts& files, const char* message, const std::string& map = lab_map) {
+    CHECK_THROWS_WITH_AS(imported(map, files), doctest::Contains(message), InputError);
+  };
+  const auto changed = [](const char* from, const char* to) {
+    return NamedTexts{{"a.csv", swapped(lab_table, "007", "008")}, {"b.csv", swapped(lab_table, from, to)}};
+  };
+  refused(changed("/00.png", "/0.png"), "b.csv, row 5: this item has 1 features");
+  refused(changed("/00.png", "/1.1E+09.png"), "b.csv, row 5: the code \"1.1E+09\" is not a string of digits");
+  refused(changed("00.png", "00.jpg"), "does not fit the map's pattern");
+  refused(changed(",2,", ",3,"), "b.csv, row 5: the response \"3\" is not in the map");
+  refused(changed("007,learn,a/stim/10", "007,demo,a/stim/10"), "add training items for that category");
+  refused(changed("picture", "image"), "b.csv, row 1: the header lacks \"picture\"");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table}}, "hold the same trials");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table + "007,test,a/11.png,,1,300\n"}}, "begin with the same trials");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table.substr(0, lab_table.find("007,learn"))}},
+          "has no trial that the map keeps");
+  refused({{"a.csv", lab_table}}, "Did you mean \"response\"", swapped(lab_map, "response", "respons"));
+}
+
+TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled in") {
+  const std::string draft = draft_map("t.csv", "A title\n" + lab_table);
+  CHECK(draft.find(R"("part": "demo", "learn", "test")") != std::string::npos);
+  CHECK_THROWS_WITH_AS(imported(draft, {{"t.csv", lab_table}}), doctest::Contains("Fill in \"participant\""),
+                       InputError);
+}
+
+Dataset with_shipped_map(const char* map, std::span<const std::filesystem::path> files) {
+  return read_mapped_tables(files, read_table_map(Json::read(source_folder() / "configs/maps" / map), {}));
+}
+
+TEST_CASE("Houser's raw files, with the shipped map, give the results of the plain table") {
+  const auto folder = reference_data("houser");
+  if (!folder) return;
+  const std::vector<std::filesystem::path> raw(std::filesystem::directory_iterator(*folder / "raw"), {});
+  const SettingTexts settings{{"permutations", "50"}, {"simulations", "0"}};
+  const StudyResult mapped = analyze(with_shipped_map("houser.json", raw), settings, {});
+  CHECK(mapped.participants.size() == 68);
+  CHECK((fits_csv(mapped) == fits_csv(analyze(read_inputs(std::vector{*folder / "trials.csv"}), settings, {}))));
+}
+
+TEST_CASE("other labs' files give fits unedited") {
+  for (const auto& [map, file, segments] : {std::tuple("basel.json", "other-labs/basel.csv", 0),
+                                            {"gabor.json", "other-labs/gabor.csv", 3},
+                                            {"devraj.json", "devraj/exp1_control_long.csv", 11}}) {
+    const auto table = reference_data(file);
+    if (!table) continue;
+    Dataset data = with_shipped_map(map, std::vector{*table});
+    data.participants.resize(1);
+    const auto phases =
+        analyze(data, {{"permutations", "0"}, {"segments", std::to_string(segments)}}, {}).participants[0].phases;
+    REQUIRE(std::cmp_equal(phases.size(), std::max(segments, 1)));
+    CHECK(phases.back().models[1].nll < 0.69 * phases.back().trials);
+  }
+}
+
+}  // namespace
+}  // namespace kindred::testing
