@@ -8,6 +8,7 @@
 #include <orcus/spreadsheet/factory.hpp>
 #include <orcus/spreadsheet/sheet.hpp>
 #include <sstream>
+#include <utility>
 
 #include "models/core/errors.hpp"
 
