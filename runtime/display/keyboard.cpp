@@ -31,7 +31,7 @@ std::optional<Command> command_of(const SDL_Keysym& key) {
 
 std::string key_label(const std::string& key) {
   const SDL_Scancode place = SDL_GetScancodeFromName(key.c_str());
-  const std::string us_name = SDL_GetScancodeName(place);
+  std::string us_name = SDL_GetScancodeName(place);
   const SDL_Keycode printed = SDL_GetKeyFromScancode(place);
   if (place < SDL_SCANCODE_A || place > SDL_SCANCODE_Z || printed == SDLK_UNKNOWN) return us_name;
   const std::string name = SDL_GetKeyName(utf8proc_toupper(printed));

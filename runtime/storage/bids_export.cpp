@@ -33,8 +33,7 @@ Within text, \t, \n, \r and \\ stand for a tab, a line feed, a carriage return a
 )";
 
 std::string bids_label(std::string name, std::string_view if_empty) {
-  std::erase_if(name,
-                [](char c) { return !((c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z')); });
+  std::erase_if(name, [](char c) { return (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z'); });
   return name.empty() ? std::string(if_empty) : name;
 }
 

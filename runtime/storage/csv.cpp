@@ -146,6 +146,7 @@ CsvReader::~CsvReader() = default;
 
 void CsvReader::find_first_row(const CsvRow& names) {
   header_ = names;
+  headless_ = true;
   while (!unread_.empty() && lines_taken_ < most_title_lines) {
     const std::string_view from_here = unread_;
     const std::string_view line = take_line();
@@ -160,7 +161,11 @@ void CsvReader::find_first_row(const CsvRow& names) {
       return;
     }
   }
-  fail_at(1, fmt::format(R"(no row has the {} cells that the map's "columns" names. Correct the list.)", names.size()));
+  fail_at(
+      1,
+      fmt::format(
+          R"(no row has the {} cells that the map's "columns" names. Correct the list, or put commas or tabs between the cells.)",
+          names.size()));
 }
 
 void CsvReader::find_header(const CsvRow& required, bool widest) {
@@ -187,7 +192,10 @@ void CsvReader::find_header(const CsvRow& required, bool widest) {
   }
   unread_ = below_header;
   lines_taken_ = row_;
-  if (header_.empty()) fail("there is no table here. Check that this is the right file.");
+  if (header_.empty())
+    fail(
+        "there is no table here. Check that this is the right file, with commas, semicolons or tabs between its "
+        "cells.");
   if (!lacking.empty()) {
     fail_as_foreign(fmt::format(
         "the header lacks \"{}\". Add or rename columns so that it has {}. It now has: {:.200}.",
@@ -217,8 +225,13 @@ bool CsvReader::take_record() {
   if (unread_.empty()) return false;
   row_ = lines_taken_ + 1;
   auto outcome = Parser::Outcome::open_quote;
-  while (outcome == Parser::Outcome::open_quote && !unread_.empty()) outcome = parser_->feed(take_line());
-  if (outcome != Parser::Outcome::record) {
+  bool all_whole_rows = true;  // then two stray marks have joined them, rather than one cell having several lines
+  while (outcome == Parser::Outcome::open_quote && !unread_.empty()) {
+    const std::string_view line = take_line();
+    all_whole_rows = all_whole_rows && std::cmp_equal(std::ranges::count(line, separator_) + 1, header_.size());
+    outcome = parser_->feed(line);
+  }
+  if (outcome != Parser::Outcome::record || (all_whole_rows && lines_taken_ > row_ && header_.size() > 2)) {
     fail("a quotation mark is unclosed or out of place. Remove it, or quote the whole cell and double the mark.");
   }
   cells_ = parser_->take_cells();
@@ -231,15 +244,24 @@ bool CsvReader::next() {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (cells_.empty()) continue;
     if (cells_.size() > header_.size()) {
-      fail(fmt::format("it has {} cells, but the header has {}. Name the extra column, or quote cells that hold a {}.",
-                       cells_.size(), header_.size(), separator_ == ',' ? "comma" : "separator"));
+      fail(
+          fmt::format("it has {} cells, but the header has {}. Name the extra column (R's row names have none), or "
+                      "quote cells that hold a {}.",
+                      cells_.size(), header_.size(), separator_ == ',' ? "comma" : "separator"));
     }
     if (short_row && unread_.empty() && !ends_with_line_break_) {
       fail("the file stops in the middle of this row. Copy the file again, or complete the row.");
     }
     const auto is_name = [](const std::string& cell, const std::string& name) { return ascii_lower(cell) == name; };
     const bool header_again = std::equal(cells_.begin(), cells_.end(), header_.begin(), is_name);
-    if (!header_again) return true;
+    if (header_again) continue;
+    const auto names_a_column = [&](const std::string& cell) {
+      return std::ranges::count(header_, ascii_lower(cell)) > 0;
+    };
+    if (!headless_ && cells_.size() > 2 && std::ranges::all_of(cells_, names_a_column)) {
+      fail("this is a second header, with its columns in another order. Keep the parts in separate files.");
+    }
+    return true;
   }
   if (doubtful_row_ != 0 && decimal_mark_ != ',') {
     fail_at(doubtful_row_,

@@ -80,6 +80,7 @@ class CsvReader {
   std::string text_;
   std::string_view unread_;
   bool ends_with_line_break_;
+  bool headless_ = false;
   char separator_ = ',';
   std::unique_ptr<Parser> parser_;
   std::size_t lines_taken_ = 0;

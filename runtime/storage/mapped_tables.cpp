@@ -15,11 +15,17 @@ namespace kindred {
 namespace {
 
 // What "{}" stands for. Where "*" leaves a choice, the shortest.
-std::optional<std::string> marked_part(const std::string& pattern, const std::string& text) {
+std::optional<std::string> marked_part(const std::string& typed, std::string text) {
   constexpr std::size_t longest_name = 1000;
+  std::string pattern;
+  for (const char letter : typed) {
+    if (letter == '[' || letter == '?') pattern += '\\';  // only "*" is special
+    pattern += letter == '\\' ? '/' : letter;
+  }
+  std::ranges::replace(text, '\\', '/');
   const std::size_t mark = pattern.find("{}");
   const auto fits = [](const std::string& piece, const std::string& part) {
-    return fnmatch(piece.c_str(), part.c_str(), FNM_NOESCAPE | FNM_CASEFOLD) == 0;
+    return fnmatch(piece.c_str(), part.c_str(), FNM_CASEFOLD) == 0;
   };
   std::optional<std::string> shortest;
   std::optional<std::size_t> start;
@@ -49,8 +55,11 @@ class MappedRow {
 
   [[nodiscard]] std::string get(const MapField& field) const {
     std::string text = field.in_file_name ? table_.file().filename().string() : field.fixed;
-    if (!field.column.empty())
-      text = &field == &map_.participant ? table_.text(column(field.column)) : table_.value(column(field.column));
+    const CsvReader::Column cell = first_filled(field.columns);
+    if (cell) text = table_.text(cell);
+    // What the map says comes first: an empty cell or NA can be an answer.
+    if (const auto found = field.values.find(spelling_key(text)); found != field.values.end()) return found->second;
+    if (cell && &field != &map_.participant) text = table_.value(cell);
     if (text.empty() || field.missed.contains(spelling_key(text))) return {};
     if (!field.pattern.empty()) {
       const auto part = marked_part(field.pattern, text);
@@ -68,17 +77,25 @@ class MappedRow {
         field.name, text, &field == &map_.response ? R"( or "missed")" : ""));
   }
 
+  // As are the rows that instructions and breaks leave.
+  [[nodiscard]] bool has_no_item() const {
+    const CsvRow& names = map_.feature_columns.empty() ? map_.item.columns : map_.feature_columns;
+    return !names.empty() && table_.value(first_filled(names)).empty();
+  }
+
   Trial trial() {
-    const std::optional<double> rt = table_.number(column(map_.rt));
+    std::string response = get(map_.response);
+    // Programs mark a missed trial's time in many ways.
+    const double rt = response.empty() ? -1 : table_.number(column(map_.rt)).value_or(-1);
     return {.role = role_named(table_, get(map_.phase)),
             .segment = get(map_.segment),
             .features = item(),
             .category = get(map_.category),
-            .response = get(map_.response),
+            .response = std::move(response),
             .count = table_.number(column(map_.count)).value_or(1),
             .block = table_.whole_number(column(map_.block)),
             .number = table_.whole_number(column(map_.trial)),
-            .rt = rt ? std::optional(*rt * map_.rt_unit) : std::nullopt};
+            .rt = rt >= 0 ? std::optional(rt * map_.rt_unit) : std::nullopt};
   }
 
  private:
@@ -86,10 +103,19 @@ class MappedRow {
     return name.empty() ? std::nullopt : columns_.at(name);
   }
 
+  [[nodiscard]] CsvReader::Column first_filled(const CsvRow& names) const {
+    for (const std::string& name : names) {
+      if (!table_.value(column(name)).empty()) return column(name);
+    }
+    return names.empty() ? std::nullopt : column(names.front());
+  }
+
   models::Stimulus item() {
     models::Stimulus features;
     for (const std::string& name : map_.feature_columns) {
-      const std::optional<double> value = table_.number(column(name));
+      const std::string word = ascii_lower(table_.text(column(name)));
+      const std::optional<double> value =
+          word == "true" || word == "false" ? std::optional<double>(word == "true") : table_.number(column(name));
       if (!value) table_.fail(fmt::format(R"({} is empty. Fill it in, or leave such rows out with "keep".)", name));
       features.push_back(*value);
     }
@@ -133,6 +159,10 @@ class MappedImport {
         ++left_out_[*reason];
         continue;
       }
+      if (row.has_no_item()) {
+        ++left_out_["they show no item"];
+        continue;
+      }
       const std::string id = row.get(map_.participant);
       Trial trial = row.trial();
       if (std::vector<Trial>& opening = openings[id]; opening.size() < opening_length) opening.push_back(trial);
@@ -147,6 +177,7 @@ class MappedImport {
     data_.participants = std::move(gatherer_).finish();
     for (Participant& person : data_.participants) {
       if (!map_.feature_columns.empty()) person.feature_names = map_.feature_columns;
+      require_training(person);
       // A flagged item is met in the middle of a test, but was learnt before it.
       if (!map_.training_where.empty()) {
         std::ranges::stable_partition(person.trials, [](const Trial& trial) { return trial.role == Role::training; });
@@ -155,6 +186,8 @@ class MappedImport {
     }
     for (const auto& [reason, rows] : left_out_)
       data_.notices.push_back(fmt::format("Rows left out because {}: {}.", reason, rows));
+    note_joined_files();
+    recode_two_values();
     return std::move(data_);
   }
 
@@ -180,6 +213,10 @@ class MappedImport {
     for (const auto& [category, items] : map_.training_items) {
       for (std::size_t i = 0; is_new && i < items.size(); ++i) train(category, items[i]);
     }
+    if (!map_.training_items.empty() && trial.role == Role::training &&
+        !person.trained.contains({spelling_key(trial.category), trial.features})) {
+      table.fail(R"(this training trial is not among the map's "training" items. Correct the list, or leave it out.)");
+    }
     if (!map_.training_where.empty() && !row.objection(map_.training_where)) train(trial.category, trial.features);
     if (!map_.prototypes_where.empty() && !row.objection(map_.prototypes_where)) {
       std::vector<models::Stimulus>& known = person.prototypes[spelling_key(trial.category)];
@@ -201,10 +238,55 @@ class MappedImport {
       if (!std::ranges::equal(std::span(earlier).first(length), std::span(opening).first(length), {}, facts, facts))
         continue;
       throw InputError(fmt::format(
-          R"({} and {} begin with the same trials of participant "{}". Leave one out or, if they are different runs, map "block" or "rt".)",
+          R"({} and {} begin with the same trials of participant "{}". Leave one out or, if they are different runs, map a column that tells them apart.)",
           other.string(), file.string(), id));
     }
     people_[id].openings.emplace_back(file, std::move(opening));
+  }
+
+  // A careless pattern can make one person of several.
+  void note_joined_files() {
+    const auto joined = [](const auto& person) { return person.second.openings.size() > 1; };
+    const auto first = std::ranges::find_if(people_, joined);
+    if (first == people_.end()) return;
+    const auto& files = first->second.openings;
+    data_.notices.push_back(
+        fmt::format(R"(Participants joined from several files: {}. For instance, "{}" is from {} files, {} to {}.)",
+                    std::ranges::count_if(people_, joined), first->first, files.size(),
+                    files.front().first.filename().string(), files.back().first.filename().string()));
+  }
+
+  // Binary features are often coded 1 and 2, or -1 and 1. Left so, they would count as continuous.
+  void recode_two_values() {
+    std::vector<models::Stimulus*> items;
+    std::set<double> values;
+    for (Participant& person : data_.participants) {
+      for (models::Stimulus& prototype : person.prototypes) items.push_back(&prototype);
+      for (Trial& trial : person.trials) {
+        items.push_back(&trial.features);
+        values.insert(trial.features.begin(), trial.features.end());
+        if (values.size() > 2) return;
+      }
+    }
+    if (values.size() < 2 || values == std::set{0.0, 1.0}) return;
+    const double low = *values.begin();
+    const double high = *values.rbegin();
+    for (models::Stimulus* item : items) {
+      for (double& value : *item) value = (value - low) / (high - low);
+    }
+    data_.notices.push_back(fmt::format("Every feature is {} or {}, so they are read as binary: 0 and 1.", low, high));
+  }
+
+  void require_training(const Participant& person) const {
+    std::set<std::string> trained;
+    for (const Trial& trial : person.trials) {
+      if (trial.role == Role::training) trained.insert(trial.category);
+    }
+    if (!map_.training_where.empty() && people_.at(person.id).trained.empty()) trained.clear();
+    if (trained.size() > 1) return;
+    throw InputError(fmt::format(
+        R"({}: participant "{}" has training items in {} categories, and needs two. Check the ID, and the map's "phase", "keep" and "training".)",
+        people_.at(person.id).openings.front().first.string(), person.id, trained.size()));
   }
 
   void give_prototypes(Participant& person, const ItemsByCategory& given) const {

@@ -80,15 +80,23 @@ class MapReader {
     return use_column(json.text());
   }
 
+  CsvRow columns(const Json& json) {
+    if (!json.is_list()) return {column(json)};
+    CsvRow names;
+    for (const Json& name : json.items()) names.push_back(column(name));
+    if (names.empty()) json.fail("Name a column.");
+    return names;
+  }
+
   MapField read_field(const Json& json) {
-    if (json.is_text()) return {.name = json.key(), .column = column(json)};
+    if (!json.is_object()) return {json.key(), columns(json)};
     json.allow_keys({"column", "file", "value", "pattern", "values", "missed"});
     const Json* const in_column = json.find("column");
     const Json* const in_file = json.find("file");
     const Json* const fixed = json.find("value");
     if (std::ranges::count(std::vector{in_column, in_file, fixed}, nullptr) != 2)
       json.fail(R"(Give one of "column", "file" and "value".)");
-    MapField field{json.key(), in_column != nullptr ? column(*in_column) : "", in_file != nullptr,
+    MapField field{json.key(), in_column != nullptr ? columns(*in_column) : CsvRow(), in_file != nullptr,
                    fixed != nullptr ? cell_text(*fixed) : ""};
     if (const Json* pattern = in_file != nullptr ? in_file : json.find("pattern")) {
       field.pattern = pattern->text();
@@ -114,8 +122,8 @@ class MapReader {
 
   void read_features(const Json& json, const std::filesystem::path& folder) {
     if (json.is_list()) {
-      for (const Json& name : json.items()) map_.feature_columns.push_back(column(name));
-      if (json.items().empty() || json.items().size() > models::max_features)
+      map_.feature_columns = columns(json);
+      if (json.items().size() > models::max_features)
         json.fail(fmt::format("List 1 to {} columns.", models::max_features));
       return;
     }

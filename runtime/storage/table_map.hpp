@@ -16,7 +16,7 @@ namespace kindred {
 // Where one of a trial's facts is found: in a column, in the file's name, or in the map itself.
 struct MapField {
   std::string name;  // in the map
-  std::string column;
+  CsvRow columns;    // the first that is not empty counts
   bool in_file_name = false;
   std::string fixed;
   std::string pattern;  // "{}" marks the part that is wanted, and "*" anything

@@ -34,7 +34,8 @@ TEST_CASE("With plenty of trials, every check points to the generating model") {
   CHECK(checks.difference_interval.high > checks.difference);
   CHECK(checks.log_bayes_factor > 3 * checks.log_bayes_factor_error);
   CHECK(result.models[0].cross_validation->brier < result.models[1].cross_validation->brier);
-  for (const auto& labels : checks.confusion) CHECK(std::accumulate(labels.begin(), labels.end(), 0) == 20);
+  for (const auto& labels : checks.confusion)
+    CHECK(std::accumulate(labels.begin(), labels.end(), std::size_t{0}) == 20);
   CHECK(checks.confusion[0][0] > 15);
   CHECK(checks.confusion[1][1] >
         checks.confusion[0][1] + 5);  // on these items a sharp exemplar user looks much the same

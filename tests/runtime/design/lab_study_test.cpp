@@ -40,6 +40,7 @@ TEST_CASE("practice, observation, breaks, interim tests and scanner blocks come 
   const std::string block(20, '2');
   CHECK(outline(schedule) == "i00111r111r11" + block + "33" + block + block + "44" + block + "555555p6666p6666");
   std::vector<std::string> segments;
+  segments.reserve(schedule.phases.size());
   for (const Phase& phase : schedule.phases) segments.push_back(phase.segment);
   CHECK(segments ==
         std::vector<std::string>{"", "", "", "interim after block 1", "interim after block 3", "", "final"});

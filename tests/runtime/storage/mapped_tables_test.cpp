@@ -96,6 +96,7 @@ TEST_CASE("files may have no header, name the person and the run, and leave item
                                       {"s4_run2.txt", "a title\nCat\tA\n"},
                                       {"items.csv", "name,f1,f2\ncat,1,0\ndog,0,2\n"}});
   CHECK(trials_in(data) == "4 t 11 A> |4 t 00 B> |4 t 11 B> |4 c 10 >A |4 c 02 >B |");
+  CHECK(data.notices.at(0).ends_with("2 files, s4_run2.txt to s4_run10.txt."));
   CHECK(data.participants.at(0).prototypes == std::vector<models::Stimulus>{{1, 0}, {0, 1}});
 }
 
@@ -111,12 +112,34 @@ TEST_CASE("what would need a guess is refused with its file, row and cause") {
   refused(changed("00.png", "00.jpg"), "does not fit the map's pattern");
   refused(changed(",2,", ",3,"), "b.csv, row 5: the response \"3\" is not in the map");
   refused(changed("007,learn,a/stim/10", "007,demo,a/stim/10"), "add training items for that category");
+  refused(changed(",learn,", ",test,"), "b.csv: participant \"007\" has training items in 0 categories");
+  refused(changed("007,test", "who,part,picture,key,family,ms\n007,test"), "b.csv, row 5: this is a second header");
+  refused({{"a.csv", lab_table + "007,demo,x,,,\"\n007,test,a/11.png,,1,9\n007,demo,x,,,5\"\n"}},
+          "row 6: a quotation mark");
+  refused({{"a.csv", lab_table}}, "row 3: this training trial is not among",
+          swapped(lab_map, R"("rt":)", R"("training": {"items": {"Bar": ["01"]}}, "rt":)"));
+  refused({{"a.csv", lab_table}}, "training items in 0",
+          swapped(lab_map, R"("rt":)", R"("training": {"where": {"part": "olde"}}, "rt":)"));
   refused(changed("picture", "image"), "b.csv, row 1: the header lacks \"picture\"");
   refused({{"a.csv", lab_table}, {"b.csv", lab_table}}, "hold the same trials");
   refused({{"a.csv", lab_table}, {"b.csv", lab_table + "007,test,a/11.png,,1,300\n"}}, "begin with the same trials");
   refused({{"a.csv", lab_table}, {"b.csv", lab_table.substr(0, lab_table.find("007,learn"))}},
           "has no trial that the map keeps");
   refused({{"a.csv", lab_table}}, "Did you mean \"response\"", swapped(lab_map, "response", "respons"));
+}
+
+TEST_CASE("other programs' habits are read as they are meant") {
+  const std::string map = R"({"participant": "id", "phase": "phase", "features": ["x", "y"], "category": "cat",
+    "response": {"column": ["learn.keys", "test.keys"], "values": {"f": "A", " ": "B"}, "missed": ["[]"]}, "rt": {"column": "rt", "unit": "s"}})";
+  for (const auto& [low, high] : {std::pair("0", "1"), {"1", "2"}, {"-1", "1"}, {"False", "TRUE"}}) {
+    const std::string table =
+        "id,phase,x,y,cat,learn.keys,test.keys,rt\n1,,,,,,,\n1,training,L,H,A,f,,1\n1,training,H,L,B, ,,-1\n"
+        "1,categorization,H,H,,,f,2\n1,categorization,L,L,,,[],[]\n";
+    const Dataset data = imported(map, {{"t.csv", swapped(swapped(table, "L", low), "H", high)}});
+    CHECK(trials_in(data) == "1 t 01 A>A 1|1 t 10 B>B |1 c 11 >A 2|1 c 00 > |");
+    CHECK(data.notices.at(0) == "Rows left out because they show no item: 1.");
+  }
+  CHECK(trials_in(imported(lab_map, {{"t.csv", swapped(lab_table, "/", "\\")}})) == lab_trials);
 }
 
 TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled in") {
