@@ -120,6 +120,9 @@ TEST_CASE("what would need a guess is refused with its file, row and cause") {
           swapped(lab_map, R"("rt":)", R"("training": {"items": {"Bar": ["01"]}}, "rt":)"));
   refused({{"a.csv", lab_table}}, "training items in 0",
           swapped(lab_map, R"("rt":)", R"("training": {"where": {"part": "olde"}}, "rt":)"));
+  for (const std::string& damaged : {std::string("\xFF\xFE\0\0\xFF\xFF\xFF\xFF", 8), as_utf16(lab_table) + "\xD8"}) {
+    refused({{"a.csv", damaged}}, "neither text nor");
+  }
   refused(changed("picture", "image"), "b.csv, row 1: the header lacks \"picture\"");
   refused({{"a.csv", lab_table}, {"b.csv", lab_table}}, "hold the same trials");
   refused({{"a.csv", lab_table}, {"b.csv", lab_table + "007,test,a/11.png,,1,300\n"}}, "begin with the same trials");
