@@ -237,9 +237,9 @@ class ConsoleWindow {
 
 std::string display_problem() {
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return SDL_GetError();
-  const std::string driver = SDL_GetCurrentVideoDriver();
+  const bool visible = video_is_visible();
   SDL_QuitSubSystem(SDL_INIT_VIDEO);
-  return driver == "offscreen" || driver == "dummy" ? "no desktop is running, or DISPLAY is not set" : "";
+  return visible ? "" : "no desktop is running, or DISPLAY is not set";
 }
 
 void show_console(Console& console) { ConsoleWindow(console).run(); }

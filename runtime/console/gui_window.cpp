@@ -39,9 +39,7 @@ void sharpen_fonts(ImFontAtlas& atlas, float scale) {
 
 GuiWindow::VideoUse::VideoUse() {
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw_sdl_error("open the display");
-  // If the desktop has gone, SDL would carry on with a window that nobody can see.
-  if (std::string_view(SDL_GetCurrentVideoDriver()) == "offscreen")
-    throw std::runtime_error("The display cannot be reached.");
+  if (!video_is_visible()) throw std::runtime_error("The display cannot be reached.");
 }
 GuiWindow::VideoUse::~VideoUse() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
 

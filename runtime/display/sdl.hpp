@@ -26,6 +26,9 @@ inline bool needs_repaint(const SDL_Event& event) {
 // Throws SDL's last error, as "Could not <action>: ...".
 [[noreturn]] void throw_sdl_error(std::string_view action);
 
+// Once video has started. Without a desktop, SDL would carry on with windows that nobody can see.
+bool video_is_visible();
+
 template <class Resource>
 SdlOwned<Resource> own(Resource* resource, std::string_view action) {
   if (resource == nullptr) throw_sdl_error(action);

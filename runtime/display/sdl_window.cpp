@@ -55,8 +55,7 @@ std::vector<std::string> display_names() {
 SdlWindow::Video::Video() {
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
   // With no display, SDL settles for a driver that shows nothing.
-  const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
-  if (driver == "dummy" || driver == "offscreen") {
+  if (SDL_Init(SDL_INIT_VIDEO) != 0 || !video_is_visible()) {
     SDL_Quit();
     throw std::runtime_error("There is no display to run a session on. Start Kindred from a desktop.");
   }
