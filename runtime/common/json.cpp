@@ -286,6 +286,17 @@ void Json::allow_keys(const std::vector<std::string>& keys) const {
   }
 }
 
+void Json::refuse_nulls(const std::vector<std::string>& allowed) const {
+  const std::string parent = key_.empty() ? "" : key_ + ".";
+  const auto allows = [&](const std::string& key) { return std::ranges::count(allowed, parent + key) > 0; };
+  for (const Json& child : children_) {
+    child.refuse_nulls(allowed);
+    if (!child.is_null() || (is_object() && (allows(child.key_) || allows("*")))) continue;
+    child.fail(is_object() ? "Found null. Write a value, or remove the key to get its default."
+                           : "Found null. Write a value, or remove it from the list.");
+  }
+}
+
 std::string Json::place() const {
   if (!source_) return "JSON";
   return fmt::format("{}, line {}{}{}", *source_, line_, path_.empty() ? "" : ", at ", path_);

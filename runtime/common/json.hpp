@@ -69,6 +69,10 @@ class Json {
 
   // Refuses any other key, with a suggestion. Call it before at(), so that a misspelt key is not called missing.
   void allow_keys(const std::vector<std::string>& keys) const;
+  // For what people write, since find() would take a null for the default. Refuses one at any depth, except under the
+  // `allowed` keys, where it can only mean "none". Each is given with its parent's key: "timing.stimulus",
+  // "structure.*".
+  void refuse_nulls(const std::vector<std::string>& allowed = {}) const;
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] std::string place() const;

@@ -181,6 +181,7 @@ std::vector<Cell> read_cells(const Json& config, Study& study) {
 
   std::vector<Cell> cells;
   std::vector<std::string> names;
+  std::vector<std::string> cell_names;  // a condition called "a (b)" would share the places of version b of a
   for (const Json& condition : read_list(*conditions, 1, max_conditions, "conditions")) {
     condition.allow_keys({"name", "weight", "structure", "versions"});
     const std::string name = read_name(condition.at("name"), names);
@@ -189,6 +190,7 @@ std::vector<Cell> read_cells(const Json& config, Study& study) {
     const Json* versions = condition.find("versions");
     if (versions == nullptr) {
       cells.push_back({name, "", weight, reader.read(structure, condition)});
+      claim_name(name, condition.at("name"), cell_names);
       continue;
     }
     std::vector<std::string> version_names;
@@ -196,6 +198,7 @@ std::vector<Cell> read_cells(const Json& config, Study& study) {
       version.allow_keys({"name", "structure"});
       cells.push_back({name, read_name(version.at("name"), version_names), weight,
                        reader.read(overlaid(structure, &version.at("structure")), version)});
+      claim_name(cells.back().name(), version.at("name"), cell_names);
     }
   }
   return cells;

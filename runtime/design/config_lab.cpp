@@ -130,11 +130,7 @@ void read_lab_sections(const Json& config, const std::filesystem::path& folder, 
     for (const Json& field : read_list(*fields, 0, 100, "fields"))
       study.intake.push_back(read_intake_field(field, names));
   }
-  if (const Json* backup = config.find("backup")) {
-    if (trimmed(backup->text()).empty()) backup->fail(R"(This names no folder. Give one, or remove "backup".)");
-    if (backup->text().starts_with('~')) backup->fail("A path cannot start with ~ here. Write it out in full.");
-    study.backup = std::filesystem::absolute(folder / backup->text()).lexically_normal();
-  }
+  study.backup = study_backup(config, folder);
   if (const Json* seed = config.find("assignment-seed")) study.assignment_seed = seed->whole();
 }
 

@@ -186,7 +186,7 @@ void add_interim_tests(const Json& blocks, PhasePlan test, std::vector<PhasePlan
     test.after_block = block.whole(1, last);
     test.phase.name = fmt::format("{} after block {}", name, test.after_block);
     if (std::ranges::count(names, test.phase.name) > 0) block.fail("This block is given twice. Keep only one.");
-    names.push_back(test.phase.name);
+    claim_name(test.phase.name, block, names);
     plans.push_back(test);
   }
 }

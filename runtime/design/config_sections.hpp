@@ -11,7 +11,8 @@ namespace kindred::config {
 
 // A list of `low` to `high` entries; `what` names them in the message.
 const std::vector<Json>& read_list(const Json& json, std::size_t low, std::size_t high, std::string_view what);
-// A name for the data, which differs from all of `taken` by more than case, and joins them.
+// A name for the data, which no table would merge with one of `taken`, and which joins them.
+void claim_name(const std::string& name, const Json& place, std::vector<std::string>& taken);
 std::string read_name(const Json& json, std::vector<std::string>& taken);
 // In the form of Choice::key.
 std::string read_key(const Json& json);

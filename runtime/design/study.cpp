@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/encoding.hpp"
+#include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config_sections.hpp"
 #include "runtime/design/wording.hpp"
@@ -21,14 +23,19 @@ const std::vector<Json>& read_list(const Json& json, std::size_t low, std::size_
   return json.items();
 }
 
-std::string read_name(const Json& json, std::vector<std::string>& taken) {
-  std::string name = trimmed(json.text());
-  if (name.empty()) json.fail("This name is empty. Give one.");
-  if (std::ranges::count(taken, ascii_lower(name), ascii_lower) > 0) {
-    json.fail(fmt::format(R"(The name "{}" is already taken. Give this one its own "name".)", name));
+void claim_name(const std::string& name, const Json& place, std::vector<std::string>& taken) {
+  const std::string key = key_in_a_table(name);
+  if (key.empty()) place.fail("This name is empty, or would be in a table. Give another.");
+  if (const auto earlier = std::ranges::find(taken, key, key_in_a_table); earlier != taken.end()) {
+    const std::string twin = *earlier == name ? "" : fmt::format(R"(: a table would merge it with "{}")", *earlier);
+    place.fail(fmt::format(R"(The name "{}" is already taken{}. Give this one its own "name".)", name, twin));
   }
   taken.push_back(name);
-  return name;
+}
+
+std::string read_name(const Json& json, std::vector<std::string>& taken) {
+  claim_name(trimmed(json.text()), json, taken);
+  return taken.back();
 }
 
 Json section_of(const Json& json, std::string_view key) {
@@ -70,27 +77,33 @@ std::string setting_text(const Json& json) {
   return text;
 }
 
-SettingTexts read_analysis(const Json& json, const Study& study) {
-  std::vector<std::string> names;
-  for (const SettingHelp& setting : setting_help()) names.push_back(setting.name);
-  json.allow_keys(names);
-  SettingTexts texts;
-  for (const Json& setting : json.members()) {
-    texts[setting.key()] = setting_text(setting);
-    std::vector<models::Stimulus> prototypes;
-    try {
-      prototypes = parse_settings(texts).prototypes;
-    } catch (const InputError& error) {
-      setting.fail(error.what());
-    }
-    const std::size_t features = study.appearance.feature_names.size();
-    const auto fits = [&](const models::Stimulus& prototype) { return prototype.size() == features; };
-    if (!prototypes.empty() &&
-        (prototypes.size() != study.categories.size() || !std::ranges::all_of(prototypes, fits))) {
-      setting.fail(fmt::format("Give {} prototypes of {} features each.", study.categories.size(), features));
-    }
+void check_prototypes_setting(const Study& study) {
+  const std::vector<models::Stimulus> prototypes = parse_settings(study.analysis).prototypes;
+  const std::size_t features = study.appearance.feature_names.size();
+  const auto fits = [&](const models::Stimulus& prototype) { return prototype.size() == features; };
+  if (prototypes.empty() || (prototypes.size() == study.categories.size() && std::ranges::all_of(prototypes, fits)))
+    return;
+  study.config.at("analysis")
+      .at("prototypes")
+      .fail(fmt::format("Give {} prototypes of {} features each.", study.categories.size(), features));
+}
+
+// These are not asked of the stimuli as they are read, because a session that has begun with them must go on.
+void check_stimuli_for_new_sessions(const Study& study) {
+  const StimulusSet& set = study.appearance.set;
+  if (const auto file = std::ranges::find(set.files, stimulus_manifest_name, &StimulusFile::name);
+      file != set.files.end()) {
+    Json::parse(decoded(file->contents), (set.folder / file->name).string()).refuse_nulls();
   }
-  return texts;
+  std::vector<std::string> features;
+  for (const std::string& name : study.appearance.feature_names)
+    config::claim_name(name, study.config.at("stimuli"), features);
+  if (set.kind != StimulusSet::Kind::named) return;
+  auto item = study.cells.front().structure.listed.transfer.begin();
+  for (const Json& category : study.config.at("categories").items()) {
+    std::vector<std::string> items;
+    for (const Json& written : category.at("items").items()) config::claim_name((item++)->name, written, items);
+  }
 }
 
 // Whether a schedule can be drawn depends on the cell and on the pair of training sets, and on nothing else that is
@@ -125,12 +138,40 @@ std::string study_name(const Json& config) {
   return name;
 }
 
-StimulusSet stimuli_as_begun(const Json& config, const std::filesystem::path& config_folder,
-                             const std::filesystem::path& set_folder) {
-  if (config::section_of(config, "stimuli").find("set") != nullptr) return load_stimulus_set(set_folder);
+fs::path study_backup(const Json& config, const fs::path& config_folder) {
+  const Json* const backup = config.find("backup");
+  if (backup == nullptr) return {};
+  if (trimmed(backup->text()).empty()) backup->fail(R"(This names no folder. Give one, or remove "backup".)");
+  if (backup->text().starts_with('~')) backup->fail("A path cannot start with ~ here. Write it out in full.");
+  return fs::absolute(config_folder / backup->text()).lexically_normal();
+}
+
+SettingTexts study_settings(const Json& config) {
+  const Json json = config::section_of(config, "analysis");
+  std::vector<std::string> names;
+  for (const SettingHelp& setting : setting_help()) names.push_back(setting.name);
+  json.allow_keys(names);
+  SettingTexts texts;
+  for (const Json& setting : json.members()) {
+    texts[setting.key()] = setting_text(setting);
+    try {
+      parse_settings(texts);
+    } catch (const InputError& error) {
+      setting.fail(error.what());
+    }
+  }
+  return texts;
+}
+
+StimulusSet stimuli_of(const Json& config, const fs::path& config_folder) {
   StimulusSet set = config::read_appearance(config, config_folder).set;
   if (set.kind == StimulusSet::Kind::named) config::read_named_items(config.at("categories"), set);
   return set;
+}
+
+StimulusSet stimuli_as_begun(const Json& config, const fs::path& config_folder, const fs::path& set_folder) {
+  const bool layered = config::section_of(config, "stimuli").find("set") != nullptr;
+  return layered ? load_stimulus_set(set_folder) : stimuli_of(config, config_folder);
 }
 
 Study load_study(const fs::path& file) {
@@ -139,6 +180,7 @@ Study load_study(const fs::path& file) {
   json.allow_keys({"$schema", "name", "stimuli", "categories", "structure", "conditions", "phases", "continue",
                    "thanks", "analysis", "counterbalance", "language", "equipment", "intake", "backup",
                    "assignment-seed"});
+  json.refuse_nulls({"structure.*", "timing.stimulus", "timing.response-window"});
   study.name = study_name(json);
   study.appearance = config::read_appearance(json, file.parent_path());
   if (const Json* thanks = json.find("thanks")) study.thanks = config::read_wording(*thanks);
@@ -155,7 +197,9 @@ Study load_study(const fs::path& file) {
   const config::PhaseContext context{study, file.parent_path(), read_categories(json.at("categories"), study)};
   study.cells = config::read_cells(json, study);
   study.phases = config::read_phases(json.at("phases"), context);
-  if (const Json* analysis = json.find("analysis")) study.analysis = read_analysis(*analysis, study);
+  study.analysis = study_settings(json);
+  check_prototypes_setting(study);
+  check_stimuli_for_new_sessions(study);
   config::refuse_spelt_out_answers(study);
   try_every_draw(study);
   return study;

@@ -135,8 +135,11 @@ struct Study {
 // Throws InputError, with the place and a remedy, for any mistake.
 Study load_study(const std::filesystem::path& file);
 
-// The name alone, which a config with mistakes elsewhere still has.
+// Each of these reads one part, which a config with mistakes elsewhere still has.
 std::string study_name(const Json& config);
+std::filesystem::path study_backup(const Json& config, const std::filesystem::path& config_folder);
+SettingTexts study_settings(const Json& config);
+StimulusSet stimuli_of(const Json& config, const std::filesystem::path& config_folder);
 
 // The stimuli of a session that began with this config, which stood in `config_folder`. A layered set is taken from
 // `set_folder`, where it was then found.
@@ -157,7 +160,7 @@ struct Place {
 
 // The first place in the sequence of the PC with ID prefix `prefix` that is not among `held`, the places of that PC's
 // sessions that still count. So a dropout's place, with its counterbalancing, goes to the next participant. If the
-// dropout then resumes and a place is held twice, one of the two counts as the cell's next place with the same
+// dropout then comes back and a place is held twice, one of the two counts as the cell's next place with the same
 // counterbalancing. A `condition` allows only its own cells.
 Place next_place(const Study& study, std::string_view prefix, std::span<const Place> held,
                  std::string_view condition = {});

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/common/encoding.hpp"
+#include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/workbook.hpp"
 
@@ -35,15 +36,6 @@ std::string quoted_if_need_be(const std::string& text) {
   std::string quoted(2 * text.size() + 2, '\0');
   quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
   return quoted;
-}
-
-// Spreadsheets and web pages leave no-break spaces among the ordinary ones.
-std::string without_padding(std::string_view cell) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  std::string text = trimmed(cell);
-  while (text.starts_with(no_break_space)) text = trimmed(text.substr(no_break_space.size()));
-  while (text.ends_with(no_break_space)) text = trimmed(text.substr(0, text.size() - no_break_space.size()));
-  return text;
 }
 
 CsvRow lowered(CsvRow cells) {

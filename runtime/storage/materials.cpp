@@ -19,12 +19,12 @@ void require_same_files(const SessionHeader& header, const Materials& materials)
   if (!changed.empty()) throw InputError(fmt::format("These have changed: {}.", fmt::join(changed, ", ")));
 }
 
-Materials materials_where_they_were(const SessionHeader& header) {
-  Materials materials{.set = stimuli_as_begun(header.config, header.config_file.parent_path(), header.stimulus_folder)};
+Materials with_study_files(const SessionHeader& header, StimulusSet set, const std::filesystem::path& config_folder) {
+  Materials materials{.set = std::move(set)};
   for (const Json& file : header.stimulus_checksums.members()) {
     if (!file.key().starts_with(study_file_prefix)) continue;
     const std::string name = file.key().substr(study_file_prefix.size());
-    const std::string contents = read_file(header.config_file.parent_path() / name);
+    const std::string contents = read_file(config_folder / name);
     materials.files.push_back({name, checksum(contents), contents});
   }
   require_same_files(header, materials);
@@ -36,15 +36,13 @@ Materials materials_where_they_were(const SessionHeader& header) {
 Materials materials_of(const SessionHeader& header, const std::filesystem::path& config) {
   std::string problem;
   try {
-    return materials_where_they_were(header);
+    const std::filesystem::path folder = header.config_file.parent_path();
+    return with_study_files(header, stimuli_as_begun(header.config, folder, header.stimulus_folder), folder);
   } catch (const InputError& error) {
     problem = error.what();
   }
   try {
-    Study study = load_study(config);
-    Materials materials{std::move(study.appearance.set), std::move(study.files)};
-    require_same_files(header, materials);
-    return materials;
+    return with_study_files(header, stimuli_of(Json::read(config), config.parent_path()), config.parent_path());
   } catch (const InputError&) {
     throw InputError(fmt::format(
         "The session cannot go on with other pictures than it began with. {} Put the original files back (the "

@@ -4,8 +4,6 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <ranges>
 #include <vector>
 
@@ -62,14 +60,6 @@ std::string checked_participant_id(std::string_view typed) {
                                  max_name_length));
   }
   return {characters.front().bytes.begin(), characters.back().bytes.end()};
-}
-
-std::string comparable_name(std::string_view name) {
-  constexpr int options = UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD;
-  utf8proc_uint8_t* folded = nullptr;
-  const auto length = utf8proc_map(bytes_of(name), std::ssize(name), &folded, static_cast<utf8proc_option_t>(options));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
-  return length < 0 ? std::string(name) : std::string(folded, folded + length);
 }
 
 std::string safe_folder_name(std::string_view name) {

@@ -41,6 +41,7 @@ class MapReader {
     for (const char* key : {"participant", "phase", "features", "category", "response"}) {
       if (json.find(key) == nullptr) json.fail(fmt::format(R"(Fill in "{}": say where the table has it.)", key));
     }
+    json.refuse_nulls();
     for (const auto& [key, field] : {std::pair("participant", &map_.participant),
                                      {"phase", &map_.phase},
                                      {"category", &map_.category},

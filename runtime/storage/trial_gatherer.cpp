@@ -8,7 +8,6 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/feature_columns.hpp"
-#include "runtime/storage/names.hpp"
 
 namespace kindred {
 namespace {
@@ -17,11 +16,6 @@ constexpr std::size_t most_categories = 100;
 constexpr double most_count = 1e6;
 
 }  // namespace
-
-std::string spelling_key(const std::string& name) {
-  const bool needless_decimal = name.ends_with(".0") || name.ends_with(",0");
-  return comparable_name(needless_decimal ? name.substr(0, name.size() - 2) : name);
-}
 
 Role role_named(const CsvReader& table, const std::string& phase) {
   const std::string name = ascii_lower(phase);

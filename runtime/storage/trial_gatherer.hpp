@@ -2,13 +2,11 @@
 
 #include <map>
 
+#include "runtime/common/spelling.hpp"
 #include "runtime/storage/csv.hpp"
 #include "runtime/storage/trials.hpp"
 
 namespace kindred {
-
-// The same for names that differ only in letter case, or as 1 and 1.0 do.
-std::string spelling_key(const std::string& name);
 
 // Fails at the table's current row for any other name.
 Role role_named(const CsvReader& table, const std::string& phase);

@@ -109,7 +109,7 @@ TEST_CASE("a mistake with ratings is refused with its place and a remedy") {
        {R"("axe")", R"("axe.png")", "at categories[0].items[1]:", "There is no file"},
        {R"("axe")", R"("hand")", "at categories[1].items[5]:", "looks different"},
        {R"("item": "hand")", R"("item": "hnad")", "pictures[0].item:", "Did you mean"},
-       {R"("typicality")", R"("training", "scale": null}, {"role": "typicality")", "phases[0].role:", "no features"},
+       {R"("typicality")", R"("training"}, {"role": "typicality")", "phases[0].role:", "no features"},
        {R"("repeats")", R"("blocks")", "at phases[1].blocks:", R"("order": "mixed")"},
        {R"("repeats": 2)", R"("prompt": "?")", "at phases[1].prompt:", R"("question" of its "scale")"},
        {R"("repeats": 2)", R"("scanner": {}, "timing": {"response-window": 3})", "phases[1].scanner:", "pulse"},

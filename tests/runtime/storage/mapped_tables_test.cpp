@@ -164,6 +164,12 @@ TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled 
                        InputError);
 }
 
+TEST_CASE("a null in a map does not stand for a default") {
+  const std::string start = R"({"participant": "a", "phase": "b", "features": ["c"], "category": "d", "response": )";
+  for (const char* end : {R"("e", "keep": null})", R"("e", "count": null})", R"({"column": "e", "missed": null}})"})
+    CHECK_THROWS_WITH_AS(read_table_map(Json::parse(start + end, ""), {}), doctest::Contains("Found null"), InputError);
+}
+
 Dataset with_shipped_map(const char* map, std::span<const std::filesystem::path> files) {
   return read_mapped_tables(files, read_table_map(Json::read(source_folder() / "configs/maps" / map), {}));
 }
