@@ -55,6 +55,10 @@ void add_run(CLI::App& app) {
   command.add_option("--intake", options.intake, "Fill in an intake field; may be repeated")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
+  command.add_option("--dropped-out", options.dropped_out, "Give up this unfinished session's place; may be repeated")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  command.add_flag("--keep-places", options.keep_places, "Unfinished sessions keep their places, without a question");
   command.add_flag("--pilot", options.pilot, "A trial run, which takes no ID or place and stays out of analyses");
   command.add_flag("--resume", options.resume, "Go on with this participant's unfinished session");
   command.add_flag("--windowed", options.windowed, "Use a window instead of the whole screen");
@@ -85,6 +89,11 @@ void add_simulate(CLI::App& app) {
   command.add_option("--seed", options.seed, "The same seed gives the same people")->check(CLI::NonNegativeNumber);
 }
 
+CLI::Option* add_settings_config(CLI::App& command, std::filesystem::path& config) {
+  return command.add_option("--config", config, "Use the analysis settings that this study's file has now")
+      ->type_name("FILE");
+}
+
 void add_analyze(CLI::App& app) {
   auto [command, options] = add_command(app, "analyze", "Fit the models and label each participant", analyze);
   command.add_option("INPUT", options.inputs, "Data folders, journals, export folders or trial tables")
@@ -94,6 +103,7 @@ void add_analyze(CLI::App& app) {
   command
       .add_option("--map", options.map, "JSON that says what a foreign table's columns mean, or a shipped map's name")
       ->type_name("MAP");
+  add_settings_config(command, options.config)->excludes("--map");
   command.add_option("--experiment-version", options.version, "If the experiment changed: one version, or all")
       ->type_name("VERSION");
   add_settings(command, options.settings);
@@ -105,6 +115,7 @@ void add_export(CLI::App& app) {
   command.add_option("--out", options.out, "Where to put the tables")->required()->type_name("DIR");
   command.add_option("--format", options.format, "Tidy tables (the default), or a BIDS data set")
       ->transform(CLI::IsMember({"csv", "bids"}, CLI::ignore_case));
+  add_settings_config(command, options.config);
   command.add_flag("--identifying", options.identifying, "Include notes and the intake fields marked as identifying");
 }
 

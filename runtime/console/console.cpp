@@ -19,15 +19,25 @@
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/inputs.hpp"
 #include "runtime/storage/names.hpp"
+#include "runtime/storage/record_changes.hpp"
 #include "runtime/storage/study_folder.hpp"
 
 namespace kindred::console {
 namespace fs = std::filesystem;
 namespace {
 
+fs::file_time_type time_saved(const fs::path& file) {
+  std::error_code absent;
+  return fs::last_write_time(file, absent);
+}
+
+BackupFolders backups_now(const fs::path& config, const ListedSession& session) {
+  return {config_backup(config, session.folder), load_pc_profile().backup_folder};
+}
+
 // A study with a mistake keeps its name if it can, so that its sessions stay within reach.
 ChosenStudy checked_study(const fs::path& file) {
-  ChosenStudy chosen{.file = file};
+  ChosenStudy chosen{.file = file, .saved = time_saved(file)};
   try {
     chosen.name = study_name(Json::read(file));
     Study study = load_study(file);
@@ -52,6 +62,8 @@ std::map<std::string, ConditionCount> count_conditions(const ChosenStudy& chosen
     ConditionCount& count = counts[session.condition];
     if (!session.exclusion.empty()) {
       ++count.excluded;
+    } else if (session.dropped_out()) {
+      ++count.dropped_out;
     } else {
       ++(session.status == ListedSession::Status::finished ? count.finished : count.unfinished);
     }
@@ -120,7 +132,28 @@ void Console::act(std::string title, const Task::Work& work) {
   begin(std::move(title), work);
 }
 
+void Console::follow_study_file() {
+  if (state_.chosen.file.empty() || time_saved(state_.chosen.file) == state_.chosen.saved) return;
+  begin("Reading the changed study", [this, file = state_.chosen.file](const Progress&) -> Task::Finish {
+    return [this, fresh = checked_study(file)] {
+      const ChosenStudy before = std::exchange(state_.chosen, fresh);
+      ChosenStudy& chosen = state_.chosen;
+      if (chosen.name.empty()) chosen.name = before.name;
+      chosen.report = before.report;
+      if (chosen.name == before.name) {
+        chosen.sessions = before.sessions;
+        chosen.last_run = before.last_run;
+        chosen.next_id = before.next_id;
+      }
+      const Page page = state_.page;
+      const bool needs_study = page == Page::preview || page == Page::run || page == Page::planner;
+      go_to(needs_study && !chosen.study ? Page::overview : page);
+    };
+  });
+}
+
 bool Console::update() {
+  if (!task_) follow_study_file();
   if (!task_ || !task_->done()) return false;
   const std::unique_ptr<Task> ended = std::move(task_);
   in_session_ = false;
@@ -271,6 +304,7 @@ void Console::refresh_sessions() {
   if (state_.chosen.name.empty()) return;
   begin("Reading the sessions",
         [this, folder = study_folder(), known = state_.chosen.sessions](const Progress& progress) -> Task::Finish {
+          erase_from_backups(folder);  // in case one has come back
           const std::string prefix = load_pc_profile().id_prefix;
           return [this, sessions = list_sessions(folder, known, progress),
                   next_id = StudyFolder(folder.parent_path(), folder.filename().string()).next_free_id(prefix)] {
@@ -282,8 +316,8 @@ void Console::refresh_sessions() {
 }
 
 void Console::open_report(const ListedSession& session) {
-  act("Making the report", [this, folder = session.folder](const Progress& progress) {
-    const Dataset data = read_journals(std::array{folder / journal_file_name});
+  act("Making the report", [this, folder = session.folder, config = state_.chosen.file](const Progress& progress) {
+    const Dataset data = read_journals(std::array{folder / journal_file_name}, config);
     const Findings findings = find_all(data, {}, progress, draw_prototypes);
     if (findings.learning && data.participants.at(0).finished)
       save_labels(findings.learning->participants.at(0), folder);
@@ -292,42 +326,58 @@ void Console::open_report(const ListedSession& session) {
 }
 
 void Console::amend(const ListedSession& session, Amendment::Kind kind, const std::string& text) {
-  act("Saving", [=, this](const Progress&) {
-    amend_session(session.folder, kind, text);
-    return changed_sessions({false, {fmt::format("Added to the record of {}.", session.id)}});
+  act("Saving", [=, this, config = state_.chosen.file](const Progress&) {
+    using Kind = Amendment::Kind;
+    const BackupFolders backups = backups_now(config, session);
+    const bool has_results = fs::exists(session.folder / session_trials_name);
+    std::vector<std::string> lines = amend_session(session.folder, kind, text, backups);
+    if (has_results && (kind == Kind::correct_id || kind == Kind::exclude || kind == Kind::include)) {
+      lines = end_session(session.folder / journal_file_name, backups, [](double) {}, draw_prototypes, config).failures;
+    }
+    const bool failure = !lines.empty();
+    if (kind == Kind::correct_id)
+      lines.emplace_back("Exports and analyses that were made earlier still hold the old ID. Make them again.");
+    lines.insert(lines.begin(),
+                 fmt::format("Added to the record of {}.", kind == Kind::correct_id ? trimmed(text) : session.id));
+    return changed_sessions({failure, lines});
   });
 }
 
 void Console::erase(const ListedSession& session, const std::string& confirmation) {
-  act("Erasing", [=, this](const Progress&) {
+  act("Erasing", [=, this, config = state_.chosen.file](const Progress&) {
     if (trimmed(confirmation) != session.id) {
       throw InputError(fmt::format("Nothing was erased. To erase this person, type their ID: {}", session.id));
     }
-    std::vector<std::string> lines = erase_session(session.folder, load_pc_profile().backup_folder);
+    std::vector<std::string> lines = erase_session(session.folder, backups_now(config, session));
+    const bool out_of_reach = !lines.empty();
     lines.insert(lines.begin(), fmt::format("{} was erased.", session.id));
-    return changed_sessions({false, lines});
+    lines.emplace_back(
+        "Exports and analyses that were made earlier still hold this person. Delete them, and make them again.");
+    return changed_sessions({out_of_reach, lines});
   });
 }
 
 void Console::analyse(const fs::path& out, const std::string& version) {
-  act("Analysing the study",
-      [=, this, folder = study_folder(), known = state_.chosen.sessions](const Progress& progress) {
-        const fs::path target = typed_path(out);
-        const std::vector<ListedSession> sessions = list_sessions(folder, known, [&](double) { progress(0); });
-        if (sessions.empty()) throw InputError("This study has no sessions yet.");
-        const Findings findings =
-            analyze_into(target, read_inputs({&folder, 1}, {}, trimmed(version)), {}, progress, draw_prototypes);
-        if (findings.learning) save_all_labels(*findings.learning, sessions);
-        return showing(whole_study_report(findings), {false, {"The tables and reports are in " + target.string()}});
-      });
+  act("Analysing the study", [=, this, folder = study_folder(), config = state_.chosen.file,
+                              known = state_.chosen.sessions](const Progress& progress) {
+    const fs::path target = typed_path(out);
+    const std::vector<ListedSession> sessions = list_sessions(folder, known, [&](double) { progress(0); });
+    if (sessions.empty()) throw InputError("This study has no sessions yet.");
+    Dataset data = read_inputs({&folder, 1}, {}, trimmed(version), config);
+    const Message message{false, {"The tables and reports are in " + target.string(), settings_summary(data)}};
+    const Findings findings = analyze_into(target, std::move(data), {}, progress, draw_prototypes);
+    if (findings.learning) save_all_labels(*findings.learning, sessions);
+    return showing(whole_study_report(findings), message);
+  });
 }
 
 void Console::export_data(const fs::path& out, const std::string& format, bool identifying) {
-  act("Exporting", [=, this, folder = study_folder()](const Progress& progress) -> Task::Finish {
-    ChildCommand command{{"export", folder, "--out", typed_path(out), "--format", format}};
-    if (identifying) command.arguments.emplace_back("--identifying");
-    return [this, result = runner_(command, progress)] { state_.message = {!result.succeeded, result.lines}; };
-  });
+  act("Exporting",
+      [=, this, folder = study_folder(), config = state_.chosen.file](const Progress& progress) -> Task::Finish {
+        ChildCommand command{{"export", folder, "--out", typed_path(out), "--format", format, "--config", config}};
+        if (identifying) command.arguments.emplace_back("--identifying");
+        return [this, result = runner_(command, progress)] { state_.message = {!result.succeeded, result.lines}; };
+      });
 }
 
 void Console::plan(const fs::path& out, Role phase, std::optional<std::size_t> people) {

@@ -27,16 +27,18 @@ struct Message {
 
 // Real people only.
 struct ConditionCount {
-  std::size_t finished = 0;  // and not excluded
-  std::size_t unfinished = 0;
+  std::size_t finished = 0;    // and not excluded
+  std::size_t unfinished = 0;  // and still holding a place
+  std::size_t dropped_out = 0;
   std::size_t excluded = 0;
 };
 
 // All that is known of the chosen study.
 struct ChosenStudy {
   std::filesystem::path file;
-  std::string name;                    // empty if not even that can be read
-  std::shared_ptr<const Study> study;  // none if it has a problem
+  std::filesystem::file_time_type saved;  // when the file that was read had last been changed
+  std::string name;                       // empty if not even that can be read
+  std::shared_ptr<const Study> study;     // none if it has a problem
   std::string problem;
   std::string summary;
   std::vector<std::string> cautions;
@@ -69,7 +71,7 @@ class Console {
   [[nodiscard]] const Task* task() const { return task_.get(); }
   [[nodiscard]] bool in_session() const { return in_session_; }
   [[nodiscard]] std::filesystem::path results_folder() const;
-  // True if a task has ended.
+  // True if a task has ended. While there is none, it reads the study again if its file has been saved.
   bool update();
   void cancel();
   void go_to(Page page);
@@ -100,6 +102,7 @@ class Console {
   void begin(std::string title, const Task::Work& work);
   void act(std::string title, const Task::Work& work);
   void run_session(std::vector<std::string> arguments);
+  void follow_study_file();
   Task::Finish choose(const std::filesystem::path& file, Preferences preferences);
   Task::Finish showing(report::Document document, Message message = {});
   Task::Finish changed_sessions(Message message);

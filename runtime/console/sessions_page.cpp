@@ -12,7 +12,7 @@ namespace {
 
 std::string status_text(const ListedSession& session) {
   constexpr std::array names{"Finished", "Unfinished", "Running", "Unreadable"};
-  std::string status = names.at(static_cast<std::size_t>(session.status));
+  std::string status = session.dropped_out() ? "Dropped out" : names.at(static_cast<std::size_t>(session.status));
   if (session.origin != Origin::real) status += session.origin == Origin::pilot ? ", pilot" : ", simulated";
   if (!session.exclusion.empty()) status += ", excluded";
   return status;
@@ -105,12 +105,19 @@ void session_details(Console& console, const ListedSession& session, Forms& form
     ImGui::SameLine();
     if (ImGui::Button("Resume the session")) console.resume(session);
   }
+  if (session.status == ListedSession::Status::unfinished && session.origin == Origin::real) {
+    ImGui::SameLine();
+    const bool gone = session.dropped_out();
+    if (ImGui::Button(gone ? "Keep their place after all" : "Dropped out: free their place"))
+      console.amend(session, gone ? Amendment::Kind::come_back : Amendment::Kind::drop_out, "");
+  }
   change_form(console, session, forms);
   if (!session.problems.empty()) ui::banner(session.problems, true);
   for (const Amendment& amendment : session.amendments) {
-    constexpr std::array kinds{"Note", "Excluded", "Included again", "ID corrected to"};
-    ui::line(fmt::format("{}   {}: {}", short_date(amendment.date), kinds.at(static_cast<std::size_t>(amendment.kind)),
-                         amendment.text));
+    constexpr std::array kinds{
+        "Note", "Excluded", "Included again", "ID corrected to", "Dropped out", "Holds their place again"};
+    ui::line(fmt::format("{}   {}{}{}", short_date(amendment.date), kinds.at(static_cast<std::size_t>(amendment.kind)),
+                         amendment.text.empty() ? "" : ": ", amendment.text));
   }
 }
 

@@ -102,16 +102,17 @@ void draw_summary(const std::string& summary) {
 }
 
 void condition_table(const ChosenStudy& chosen) {
-  if (!ImGui::BeginTable("counts", 4, ImGuiTableFlags_BordersInnerH,
-                         {std::min(620.0F, ImGui::GetContentRegionAvail().x), 0}))
+  if (!ImGui::BeginTable("counts", 5, ImGuiTableFlags_BordersInnerH,
+                         {std::min(720.0F, ImGui::GetContentRegionAvail().x), 0}))
     return;
-  for (const char* name : {"Condition", "Finished", "Unfinished", "Excluded"}) {
+  for (const char* name : {"Condition", "Finished", "Unfinished", "Dropped out", "Excluded"}) {
     ImGui::TableNextColumn();
     ui::hint(name);
   }
   for (const auto& [condition, count] : chosen.counts) {
-    for (const std::string& cell : {condition.empty() ? "Everyone" : condition, std::to_string(count.finished),
-                                    std::to_string(count.unfinished), std::to_string(count.excluded)}) {
+    for (const std::string& cell :
+         {condition.empty() ? "Everyone" : condition, std::to_string(count.finished), std::to_string(count.unfinished),
+          std::to_string(count.dropped_out), std::to_string(count.excluded)}) {
       ImGui::TableNextColumn();
       ui::line(cell);
     }

@@ -55,6 +55,23 @@ std::vector<std::string> notice_pages(const std::string& text) {
   return pages;
 }
 
+std::vector<Sprite> paint_choice(Layout& layout, const std::string& title, const std::string& text,
+                                 const std::vector<std::string>& options, std::size_t chosen) {
+  std::vector<Sprite> sprites =
+      paint_notice(layout, title, "", "Up, Down: move      Enter: choose      Escape: cancel");
+  const auto add = [&](const std::string& words, SDL_Color colour, double y, double height) {
+    const TextStyle style{.size = layout.pixels(notice_text_size), .colour = colour};
+    sprites.push_back(layout.centred(layout.fitted_text(words, style, notice_width - 0.04, height), 0, y));
+  };
+  add(text, chalk, -0.15, 0.26);
+  for (std::size_t index = 0; index < options.size(); ++index) {
+    const double y = 0.06 + 0.1 * static_cast<double>(index);
+    sprites.push_back(plain_sprite(index == chosen ? chalk : idle_field, layout.area(0, y, notice_width, 0.08)));
+    add(options[index], index == chosen ? slate : chalk, y, 0.08);
+  }
+  return sprites;
+}
+
 class Form {
  public:
   Form(std::vector<FormField> fields, const FieldCheck& check) : fields_(std::move(fields)), check_(check) {}
@@ -168,6 +185,20 @@ bool run_notice(SdlWindow& window, const std::string& title, const std::string& 
     if (key == "return" && last) return true;
     if ((key == "return" || key == "down") && !last) ++page;
     if (key == "up" && page > 0) --page;
+  }
+}
+
+std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& title, const std::string& text,
+                                      const std::vector<std::string>& options) {
+  Layout layout(window.size());
+  for (std::size_t chosen = 0;;) {
+    window.show(paint_choice(layout, title, text, options, chosen));
+    const std::optional<SDL_Event> event = next_action();
+    if (!event) return std::nullopt;
+    const std::string key = key_of(*event);
+    if (key == "return") return chosen;
+    if (key == "down" && chosen + 1 < options.size()) ++chosen;
+    if (key == "up" && chosen > 0) --chosen;
   }
 }
 

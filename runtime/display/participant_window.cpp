@@ -219,6 +219,11 @@ bool ParticipantWindow::confirm(const std::string& title, const std::string& tex
   return run_notice(window_->sdl, title, text);
 }
 
+std::optional<std::size_t> ParticipantWindow::choose(const std::string& title, const std::string& text,
+                                                     const std::vector<std::string>& options) {
+  return run_choice(window_->sdl, title, text, options);
+}
+
 std::optional<std::vector<std::string>> ParticipantWindow::ask(const std::string& title,
                                                                const std::vector<FormField>& fields,
                                                                const FieldCheck& check) {

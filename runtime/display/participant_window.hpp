@@ -64,6 +64,9 @@ class ParticipantWindow {
 
   // For the experimenter. True for Enter (continue); false for Escape (cancel), Ctrl+Shift+Q or a signal.
   bool confirm(const std::string& title, const std::string& text);
+  // The index of the chosen option, of which the first is offered; nothing if cancelled.
+  std::optional<std::size_t> choose(const std::string& title, const std::string& text,
+                                    const std::vector<std::string>& options);
   // The trimmed values, once `check` has passed them all; nothing if the form is cancelled.
   std::optional<std::vector<std::string>> ask(const std::string& title, const std::vector<FormField>& fields,
                                               const FieldCheck& check);

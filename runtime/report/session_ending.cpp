@@ -9,23 +9,20 @@
 #include "runtime/report/html.hpp"
 #include "runtime/report/judgment_report.hpp"
 #include "runtime/report/wording.hpp"
-#include "runtime/storage/backup.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/durable_file.hpp"
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/journal_format.hpp"
-#include "runtime/storage/session_list.hpp"
-#include "runtime/storage/study_folder.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
 
 // From the journal on disk, just as `export` and `analyze` make theirs.
-void save_table_and_report(const fs::path& journal, const Progress& progress, const Illustrate& illustrate,
-                           SessionEnding& ending) {
+void save_table_and_report(const fs::path& journal, const fs::path& config, const Progress& progress,
+                           const Illustrate& illustrate, SessionEnding& ending) {
   if (parse_journal(read_file(journal), journal.string()).state.trials.empty()) return;
-  const Dataset data = read_journals(std::array{journal});
+  const Dataset data = read_journals(std::array{journal}, config);
   save_verified(journal.parent_path() / session_trials_name, trials_csv(data.participants));
   if (!data.participants.front().finished) return;
   const Findings findings = find_all(data, {}, progress, illustrate);
@@ -38,19 +35,19 @@ void save_table_and_report(const fs::path& journal, const Progress& progress, co
 
 }  // namespace
 
-SessionEnding end_session(const fs::path& journal, const fs::path& config_backup, const fs::path& pc_backup,
-                          const Progress& progress, const Illustrate& illustrate) {
+SessionEnding end_session(const fs::path& journal, const BackupFolders& backups, const Progress& progress,
+                          const Illustrate& illustrate, const fs::path& config) {
   const fs::path study_folder = journal.parent_path().parent_path();
-  back_up(study_folder, {config_backup, pc_backup});  // the journal need not wait for the fitting; failures recur below
+  back_up(study_folder, backups);  // the journal need not wait for the fitting; failures recur below
   SessionEnding ending;
   try {
-    save_table_and_report(journal, progress, illustrate, ending);
+    save_table_and_report(journal, config, progress, illustrate, ending);
   } catch (const std::exception& error) {
     ending.failures.push_back(fmt::format(
         "The table or the report could not be made ({}). The journal is safe: `kindred analyze` makes them from it.",
         error.what()));
   }
-  std::ranges::move(back_up(study_folder, {config_backup, pc_backup}), std::back_inserter(ending.failures));
+  std::ranges::move(back_up(study_folder, backups), std::back_inserter(ending.failures));
   return ending;
 }
 

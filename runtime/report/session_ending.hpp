@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/report/findings.hpp"
+#include "runtime/storage/backup.hpp"
 
 namespace kindred {
 
@@ -15,11 +16,10 @@ struct SessionEnding {
   std::vector<std::string> failures;  // for the experimenter; none of them has cost any data
 };
 
-// Writes the table and, if the session is finished, the report beside its journal, and backs the study up to the
-// config's folder and the PC's. It can be repeated, which is how a session that crashed at this point gets them.
-SessionEnding end_session(const std::filesystem::path& journal, const std::filesystem::path& config_backup,
-                          const std::filesystem::path& pc_backup, const Progress& progress,
-                          const Illustrate& illustrate = {});
+// Writes the table and, if the session is finished, the report beside its journal, and backs the study up. It can be
+// repeated, as after a crash at this point or an amendment. The settings are those of `config`, or else the journal's.
+SessionEnding end_session(const std::filesystem::path& journal, const BackupFolders& backups, const Progress& progress,
+                          const Illustrate& illustrate = {}, const std::filesystem::path& config = {});
 
 // Leaves the labels beside a session's journal, for the list of sessions.
 void save_labels(const ParticipantResult& result, const std::filesystem::path& session_folder);

@@ -2,33 +2,52 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
+#include <tuple>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/lab_session.hpp"
-#include "runtime/storage/names.hpp"
-#include "runtime/storage/study_folder.hpp"
+#include "runtime/storage/durable_file.hpp"
+#include "runtime/storage/session_folder.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
 
-const std::vector<std::string> amendment_kinds{"note", "exclude", "include", "correct-id"};
+const std::vector<std::string> amendment_kinds{"note", "exclude", "include", "correct-id", "drop-out", "come-back"};
 
 // Rewritten whole, so that a power cut cannot leave half a line.
-void add_line(const fs::path& file, const std::string& line) {
-  try {
-    save_verified(file, (fs::exists(file) ? read_file(file) : "") + line + '\n');
-  } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot be written ({}). Use the account that ran the session.", file.string(),
-                                 error.code().message()));
+void replace_amendments(const fs::path& folder, const std::vector<Amendment>& before,
+                        const std::vector<Amendment>& after) {
+  if (after == before) return;
+  const auto corrections = [](const std::vector<Amendment>& amendments) {
+    return std::ranges::count(amendments, Amendment::Kind::correct_id, &Amendment::kind);
+  };
+  if (corrections(after) != corrections(before)) {
+    for (const std::string_view name : {session_trials_name, session_report_name}) fs::remove(folder / name);
   }
+  std::string lines;
+  for (const auto& [kind, text, date] : after) {
+    const std::string& name = amendment_kinds[static_cast<std::size_t>(kind)];
+    lines += Json::object({{"kind", name}, {"text", text}, {"date", date}}).compact() + '\n';
+  }
+  save_verified(folder / amendments_file_name, lines);
 }
 
-fs::path without_trailing_slash(const fs::path& folder) { return fs::absolute(folder / "").parent_path(); }
+// Within one second an exclusion comes last, so that nothing lifts it by chance.
+auto rank_of_amendment(const Amendment& amendment) {
+  return std::tuple(amendment.date, amendment.kind == Amendment::Kind::exclude, amendment.kind, amendment.text);
+}
+
+Amendment next_amendment(const std::vector<Amendment>& one, const std::vector<Amendment>& other) {
+  if (one.empty() || other.empty()) return one.empty() ? other.front() : one.front();
+  const bool one_waits = std::ranges::count(other, one.front()) > 0;
+  const bool other_waits = std::ranges::count(one, other.front()) > 0;
+  if (one_waits != other_waits) return one_waits ? other.front() : one.front();
+  return std::ranges::min(one.front(), other.front(), {}, rank_of_amendment);
+}
 
 }  // namespace
 
@@ -46,22 +65,36 @@ std::vector<Amendment> read_amendments(const fs::path& session_folder) {
   return amendments;
 }
 
-void amend_session(const fs::path& session_folder, Amendment::Kind kind, const std::string& text) {
-  const fs::path folder = without_trailing_slash(session_folder);
-  const StudyFolder study(folder.parent_path().parent_path(), folder.parent_path().filename().string());
-  const std::string value = kind == Amendment::Kind::correct_id ? checked_participant_id(text) : trimmed(text);
-  if (value.empty()) throw InputError(kind == Amendment::Kind::note ? "Type the note." : "Give a reason.");
-  if (kind == Amendment::Kind::correct_id) {
-    if (const auto owner = study.session_of(value); owner && !fs::equivalent(*owner, folder)) {
-      throw InputError(
-          fmt::format("The ID \"{}\" belongs to the session in {}. Correct that one first, or choose another.", value,
-                      owner->string()));
+void add_amendment(const fs::path& session_folder, Amendment::Kind kind, const std::string& text) {
+  try {
+    const FolderLock one_writer(session_folder);
+    const std::vector<Amendment> before = read_amendments(session_folder);
+    std::vector<Amendment> after = before;
+    after.push_back({kind, text, utc_date()});
+    replace_amendments(session_folder, before, after);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{}: cannot be written ({}). Use the account that ran the session.",
+                                 (session_folder / amendments_file_name).string(), error.code().message()));
+  }
+}
+
+std::vector<Amendment> merged_amendments(std::vector<Amendment> one, std::vector<Amendment> other) {
+  std::vector<Amendment> all;
+  while (!one.empty() || !other.empty()) {
+    all.push_back(next_amendment(one, other));
+    for (std::vector<Amendment>* const rest : {&one, &other}) {
+      if (const auto found = std::ranges::find(*rest, all.back()); found != rest->end()) rest->erase(found);
     }
   }
-  add_line(
-      folder / amendments_file_name,
-      Json::object({{"kind", amendment_kinds[static_cast<std::size_t>(kind)]}, {"text", value}, {"date", utc_date()}})
-          .compact());
+  return all;
+}
+
+void share_amendments(const fs::path& session_folder, const fs::path& copy) {
+  const std::vector<Amendment> own = read_amendments(session_folder);
+  const std::vector<Amendment> copied = read_amendments(copy);
+  const std::vector<Amendment> all = merged_amendments(own, copied);
+  replace_amendments(copy, copied, all);
+  replace_amendments(session_folder, own, all);
 }
 
 std::string amended_id(std::span<const Amendment> amendments, const std::string& original) {
@@ -81,36 +114,13 @@ std::string standing_exclusion(std::span<const Amendment> amendments) {
   return reason;
 }
 
-std::vector<std::string> erase_session(const fs::path& session_folder, const fs::path& pc_backup) {
-  const fs::path folder = without_trailing_slash(session_folder);
-  const fs::path study = folder.parent_path();
-  const fs::path journal = folder / journal_file_name;
-  const FolderLock nobody_resumes(study);
-  const std::string text = read_file(journal);  // so that only a session's folder can be erased
-  if (is_being_written(journal)) throw InputError("This session is running. Stop it before erasing it.");
-
-  std::vector<std::string> left_to_do;
-  std::set<fs::path> places{pc_backup};
-  try {
-    places.insert(parse_journal(text, journal.string()).header.backup);
-  } catch (const InputError&) {
-    left_to_do.emplace_back(
-        "The journal was damaged, so its backup folder is unknown. Delete any copy there yourself.");
+bool has_dropped_out(std::span<const Amendment> amendments) {
+  bool gone = false;
+  for (const Amendment& amendment : amendments) {
+    if (amendment.kind == Amendment::Kind::drop_out) gone = true;
+    if (amendment.kind == Amendment::Kind::come_back) gone = false;
   }
-  places.erase("");
-  for (const fs::path& place : places) {
-    const fs::path copy = place / study.filename() / folder.filename();
-    std::error_code failure;
-    if (fs::is_directory(place, failure)) fs::remove_all(copy, failure);
-    if (failure || !fs::is_directory(place, failure)) {
-      left_to_do.push_back(fmt::format("The backup {} could not be reached. Delete it yourself.", copy.string()));
-    }
-  }
-  fs::remove_all(folder);
-  add_line(study / "erased.txt", fmt::format("{}: a session was erased.", utc_date()));
-  left_to_do.emplace_back(
-      "Exports and analyses that were made earlier still hold this person. Delete them, and make them again.");
-  return left_to_do;
+  return gone;
 }
 
 }  // namespace kindred

@@ -80,12 +80,11 @@ Participant participant_of(const JournalContents& journal) {
 // What is kept of a journal while the others are read.
 struct Session {
   Participant participant;
-  std::string comparable_id;
   std::string session;
   std::string started;
   SettingTexts analysis;
+  fs::path config_file;
   InputFile file;
-  std::size_t amendments = 0;
   std::string original_id;  // comparable, as the journal has it
 
   [[nodiscard]] auto identity() const { return std::tie(original_id, session); }
@@ -101,28 +100,66 @@ void apply_amendments(std::span<const Amendment> amendments, Participant& partic
   if (!notes.empty()) participant.details.emplace_back("notes", fmt::to_string(fmt::join(notes, "\n")));
 }
 
+// A folder's name begins with the ID as it was first typed, which must not reach the results once it is withdrawn.
+std::string path_without_id(const fs::path& journal) {
+  const std::string identity = session_identity(journal);
+  const std::string folder = "*_" + identity.substr(identity.rfind('_') + 1);
+  return (journal.parent_path().parent_path() / folder / journal.filename()).string();
+}
+
+std::vector<fs::path> without_erased(std::span<const fs::path> journals, Erasures erasures,
+                                     std::vector<std::string>& notices) {
+  std::set<fs::path> studies;
+  for (const fs::path& path : journals) studies.insert(whole_path(path).parent_path().parent_path());
+  for (const fs::path& study : studies) erasures.read(study);
+  std::vector<fs::path> kept;
+  for (const fs::path& path : journals) {
+    if (!erasures.covers(path)) {
+      kept.push_back(path);
+    } else {
+      notices.push_back(fmt::format("{}: is a copy of an erased session, and is left out. Delete its folder.",
+                                    path_without_id(path)));
+    }
+  }
+  return kept;
+}
+
+// For each journal, those of all its copies, even of one that holds no trial or cannot be read.
+std::vector<std::vector<Amendment>> amendments_of_all_copies(std::span<const fs::path> journals) {
+  std::vector<std::string> identities;
+  std::map<std::string, std::vector<Amendment>> by_identity;
+  for (const fs::path& path : journals) {
+    std::vector<Amendment>& all = by_identity[identities.emplace_back(session_identity(path))];
+    all = merged_amendments(all, read_amendments(path.parent_path()));
+  }
+  std::vector<std::vector<Amendment>> amendments;
+  amendments.reserve(journals.size());
+  for (const std::string& identity : identities) amendments.push_back(by_identity[identity]);
+  return amendments;
+}
+
 std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vector<std::string>& notices) {
   std::vector<Session> sessions;
-  for (const fs::path& path : journals) {
+  for (std::size_t i = 0; const std::vector<Amendment>& amendments : amendments_of_all_copies(journals)) {
+    const fs::path& path = journals[i++];
     const std::string text = read_file(path);
-    const std::vector<Amendment> amendments = read_amendments(path.parent_path());
+    const std::string source = amended_id(amendments, "").empty() ? path.string() : path_without_id(path);
     try {
-      const JournalContents journal = parse_journal(text, path.string());
+      const JournalContents journal = parse_journal(text, source);
       const SessionHeader& header = journal.header;
       notices.insert(notices.end(), journal.damage.begin(), journal.damage.end());
       Participant participant = participant_of(journal);
       if (participant.trials.empty()) {
-        if (!header.pilot) notices.push_back(fmt::format("{}: holds no trial, and is left out.", path.string()));
+        if (!header.pilot) notices.push_back(fmt::format("{}: holds no trial, and is left out.", source));
         continue;
       }
       apply_amendments(amendments, participant);
       sessions.push_back({std::move(participant),
-                          comparable_name(amended_id(amendments, header.participant)),
                           header.session,
                           header.started.value_or(""),
                           header.analysis,
-                          {path.string(), checksum(text)},
-                          amendments.size(),
+                          header.config_file,
+                          {source, checksum(text)},
                           comparable_name(header.participant)});
     } catch (const InputError& error) {
       notices.push_back(fmt::format("A journal whose first line cannot be read is left out. {}", error.what()));
@@ -151,12 +188,12 @@ void drop_origin(Origin origin, std::string_view name, std::vector<Session>& ses
   }
 }
 
-// Sorts by ID. Of a session's copies the fullest is kept, since one may have been made while it ran.
+// Of a session's copies the fullest is kept, since one may have been made while it ran.
 void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notices) {
   std::ranges::sort(sessions, [](const Session& a, const Session& b) {
     if (a.identity() != b.identity()) return a.identity() < b.identity();
-    return std::tuple(b.participant.trials.size(), b.amendments, a.file.path) <
-           std::tuple(a.participant.trials.size(), a.amendments, b.file.path);
+    return std::tuple(b.participant.trials.size(), b.participant.finished, a.file.path) <
+           std::tuple(a.participant.trials.size(), a.participant.finished, b.file.path);
   });
   std::vector<Session> kept;
   for (Session& session : sessions) {
@@ -171,7 +208,7 @@ void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notic
 
 void separate_shared_ids(std::vector<Session>& sessions, std::vector<std::string>& notices) {
   std::map<std::string, std::vector<Session*>> by_id;
-  for (Session& session : sessions) by_id[session.comparable_id].push_back(&session);
+  for (Session& session : sessions) by_id[spelling_key(session.participant.id)].push_back(&session);
   for (const auto& [id, sharers] : by_id) {
     if (sharers.size() == 1) continue;
     const std::string shared = sharers.front()->participant.id;
@@ -179,6 +216,39 @@ void separate_shared_ids(std::vector<Session>& sessions, std::vector<std::string
     for (Session* const session : sharers) names.push_back(session->participant.id += "_" + session->session);
     notices.push_back(fmt::format("The ID \"{}\" was used for {} sessions. They are kept apart, as {}.", shared,
                                   sharers.size(), fmt::join(names, " and ")));
+  }
+}
+
+void take_settings_of_config(const fs::path& config, const Session& session, Dataset& data) {
+  const Json json = Json::read(config);
+  if (study_name(json) != session.participant.study) {
+    json.at("name").fail(
+        fmt::format("These sessions belong to the study \"{}\". Give its config.", session.participant.study));
+  }
+  data.settings = study_settings(json);
+  data.settings_source = config.string();
+}
+
+bool config_has_other_settings_now(const Session& session) {
+  try {
+    return study_settings(Json::read(session.config_file)) != session.analysis;
+  } catch (const InputError&) {
+    return false;  // it may be on another PC
+  }
+}
+
+void take_settings_of_latest(const std::vector<Session>& sessions, Dataset& data) {
+  const Session& latest = *std::ranges::max_element(sessions, {}, &Session::started);
+  data.settings = latest.analysis;
+  data.settings_source = fmt::format("the latest session, {}", latest.participant.id);
+  if (config_has_other_settings_now(latest)) {
+    data.settings_source +=
+        fmt::format(" (its config has others now: for those, add --config \"{}\")", latest.config_file.string());
+  }
+  if (std::ranges::count(sessions, latest.analysis, &Session::analysis) < std::ssize(sessions)) {
+    data.notices.push_back(
+        fmt::format("The analysis settings changed during this study. Those of the latest session, \"{}\", are used.",
+                    latest.participant.id));
   }
 }
 
@@ -199,22 +269,22 @@ std::vector<fs::path> find_journals(const fs::path& path) {
   return journals;
 }
 
-Dataset read_journals(std::span<const fs::path> journals) {
+Dataset read_journals(std::span<const fs::path> journals, const fs::path& config, Erasures erasures) {
   Dataset data;
-  std::vector<Session> sessions = read_sessions(journals, data.notices);
+  std::vector<Session> sessions =
+      read_sessions(without_erased(journals, std::move(erasures), data.notices), data.notices);
   if (sessions.empty()) throw InputError(fmt::format("No session holds a trial. {}", fmt::join(data.notices, " ")));
   drop_origin(Origin::pilot, "Pilot", sessions, data.notices);
   drop_origin(Origin::simulated, "Simulated", sessions, data.notices);
   require_one_study(sessions);
   drop_copies(sessions, data.notices);
   separate_shared_ids(sessions, data.notices);
+  std::ranges::sort(sessions, {}, [](const Session& session) { return comparable_name(session.participant.id); });
 
-  const Session& latest = *std::ranges::max_element(sessions, {}, &Session::started);
-  data.settings = latest.analysis;
-  if (std::ranges::count(sessions, latest.analysis, &Session::analysis) < std::ssize(sessions)) {
-    data.notices.push_back(
-        fmt::format("The analysis settings changed during this study. Those of the latest session, \"{}\", are used.",
-                    latest.participant.id));
+  if (config.empty()) {
+    take_settings_of_latest(sessions, data);
+  } else {
+    take_settings_of_config(config, sessions.front(), data);
   }
   for (Session& session : sessions) {
     data.participants.push_back(std::move(session.participant));

@@ -1,6 +1,6 @@
 #include "runtime/storage/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -86,6 +86,7 @@ Dataset read_export(const fs::path& folder) {
   for (const Json& setting : settings.members()) {
     data.settings[setting.key()] = setting.is_text() ? setting.text() : setting.compact();
   }
+  data.settings_source = settings_file.string();
   std::set<std::string> had_trials;
   read_participants(folder / export_file::participants, data, had_trials);
   read_prototypes(folder / export_file::stimuli, data);
@@ -142,6 +143,7 @@ class Merger {
 
   void add(Dataset part, const std::string& source) {
     if (!part.settings.empty()) add_settings(part.settings, source);
+    if (!part.settings_source.empty() && all_.settings == part.settings) all_.settings_source = part.settings_source;
     for (Participant& participant : part.participants) add_participant(std::move(participant), source);
     std::ranges::move(part.inputs, std::back_inserter(all_.inputs));
     std::ranges::move(part.notices, std::back_inserter(all_.notices));
@@ -189,19 +191,48 @@ class Merger {
 
 }  // namespace
 
-Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overrides, const std::string& version) {
+Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overrides, const std::string& version,
+                    const fs::path& config) {
   Merger merger(overrides);
   std::vector<fs::path> journals;
+  Erasures erasures;
   for (const fs::path& input : inputs) {
     const std::vector<fs::path> found = find_journals(input);
     if (found.empty()) merger.add(read_tables(input), input.string());
     journals.insert(journals.end(), found.begin(), found.end());
+    erasures.gather(input);
   }
-  if (!journals.empty()) merger.add(read_journals(journals), "the data folder");
+  if (!journals.empty()) {
+    merger.add(read_journals(journals, config, erasures), "the data folder");
+  } else if (!config.empty()) {
+    throw InputError(
+        "--config gives the settings for a data folder's sessions, and there are none here. Leave it out.");
+  }
   Dataset data = merger.take();
-  for (const fs::path& input : inputs) shorten_paths(data.notices, input);
+  for (const fs::path& input : inputs) {
+    shorten_paths(data.notices, input);
+    // A notice may not spell out the name of a session's own folder.
+    const fs::path journal = input.extension() == ".jsonl" ? input : input / journal_file_name;
+    if (fs::exists(journal)) shorten_paths(data.notices, journal.parent_path().parent_path());
+  }
   choose_version(data, version);
   return data;
+}
+
+std::string settings_summary(const Dataset& data, const SettingTexts& overrides) {
+  SettingTexts texts = overrides;
+  texts.insert(data.settings.begin(), data.settings.end());
+  const SettingTexts defaults = setting_texts({});
+  std::vector<std::string> changed;
+  for (const auto& [name, value] : setting_texts(parse_settings(texts))) {
+    if (value != defaults.at(name)) changed.push_back(fmt::format("{} {}", name, value));
+  }
+  std::vector<std::string> sources;
+  if (!overrides.empty()) sources.emplace_back("the command line");
+  if (!data.settings_source.empty()) sources.push_back(data.settings_source);
+  return fmt::format(
+      "Analysis settings{}{}: {}.", sources.empty() ? "" : " from ", fmt::join(sources, " and "),
+      changed.empty() ? "the defaults" : fmt::format("{}; otherwise the defaults", fmt::join(changed, "; ")));
 }
 
 }  // namespace kindred

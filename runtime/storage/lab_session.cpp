@@ -11,7 +11,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
-#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/amendments.hpp"
 #include "runtime/storage/names.hpp"
 #include "runtime/storage/study_folder.hpp"
 #include "runtime/storage/versions.hpp"
@@ -23,20 +23,31 @@ namespace {
 // What the earlier real sessions mean for the next one.
 struct History {
   std::optional<SessionHeader> first;
-  std::vector<Place> held;  // by this PC's sessions that are finished or under way
+  std::vector<Place> held;  // by this PC's sessions, but for those who have dropped out
+  std::vector<StoppedSession> stopped;
 };
+
+void note_place(const JournalContents& journal, const fs::path& path, bool dropped_out, History& history) {
+  const SessionHeader& header = journal.header;
+  const bool stopped = !journal.finished() && !is_being_written(path);
+  if (stopped && dropped_out) return;
+  const std::string cell = Cell{header.schedule.condition, header.schedule.version}.name();
+  history.held.push_back({cell, header.schedule.number_in_cell});
+  if (!stopped) return;
+  history.stopped.push_back(
+      {path.parent_path(), header.participant, header.started.value_or(""), journal.state.trials.size()});
+}
 
 History history_of(const StudyFolder& folder, std::string_view id_prefix) {
   History history;
   for (const fs::path& path : folder.real_journals()) {
     try {
       JournalContents journal = parse_journal(read_file(path), path.string());
-      const SessionHeader& header = journal.header;
-      if (header.id_prefix == id_prefix && (journal.finished() || is_being_written(path))) {
-        const Cell cell{header.schedule.condition, header.schedule.version};
-        history.held.push_back({cell.name(), header.schedule.number_in_cell});
-      }
-      if (!history.first || header.started < history.first->started) history.first = std::move(journal.header);
+      SessionHeader& header = journal.header;
+      const std::vector<Amendment> amendments = read_amendments(path.parent_path());
+      header.participant = amended_id(amendments, header.participant);
+      if (header.id_prefix == id_prefix) note_place(journal, path, has_dropped_out(amendments), history);
+      if (!history.first || header.started < history.first->started) history.first = std::move(header);
     } catch (const InputError&) {
       continue;  // analyses cannot use it either, and they name it
     }
@@ -100,8 +111,6 @@ OpenSession::OpenSession(fs::path path, std::unique_ptr<AppendFile> file)
       contents(parse_journal(read_file(journal_path), journal_path.string())),
       journal(std::move(file), contents.header.schedule, contents.end) {}
 
-std::string utc_date() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))); }
-
 IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs) {
   std::vector<std::string> names(study.intake.size());
   std::ranges::transform(study.intake, names.begin(), &IntakeField::name);
@@ -139,6 +148,12 @@ std::string check_before_start(const Study& study, const SessionRequest& request
       "The experiment differs from that of the study's first participant, {}. If you go on, this session is of "
       "version {}, which analyses keep apart from {}.\n\n{}",
       first->participant, experiment_version(next), experiment_version(*first), fmt::join(differences, "\n"));
+}
+
+std::vector<StoppedSession> stopped_sessions(const Study& study, const SessionRequest& request) {
+  std::vector<StoppedSession> stopped = history_of(StudyFolder(request.data, study.name), request.id_prefix).stopped;
+  std::ranges::stable_sort(stopped, {}, &StoppedSession::started);
+  return stopped;
 }
 
 std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display,
@@ -188,6 +203,8 @@ std::unique_ptr<OpenSession> resume_session(const SessionRequest& request) {
         "resume it. Its trials can still be analysed.",
         path.string()));
   }
+  if (has_dropped_out(read_amendments(path.parent_path())))
+    add_amendment(path.parent_path(), Amendment::Kind::come_back, "");
   return session;
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/design/study.hpp"
 #include "runtime/storage/journal_format.hpp"
 #include "runtime/storage/journal_writer.hpp"
+#include "runtime/storage/session_folder.hpp"
 
 // Beginning and resuming a person's session. Whatever the experimenter can put right is thrown as an InputError.
 namespace kindred {
@@ -36,9 +37,6 @@ struct OpenSession {
   JournalWriter journal;
 };
 
-// Now, as journals write it.
-std::string utc_date();
-
 // Reads NAME=VALUE pairs, and checks each against its field.
 IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs);
 
@@ -46,12 +44,23 @@ IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs
 // experiment differs from that of the study's first real participant, otherwise an empty text.
 std::string check_before_start(const Study& study, const SessionRequest& request);
 
+// A session that was stopped early. It keeps its place until its participant is said to have dropped out.
+struct StoppedSession {
+  std::filesystem::path folder;
+  std::string participant;  // after any correction
+  std::string started;
+  std::size_t trials = 0;
+};
+// Those with the request's ID prefix that still hold a place, the earliest first.
+std::vector<StoppedSession> stopped_sessions(const Study& study, const SessionRequest& request);
+
 // Claims the ID and the next place, draws the schedule and starts the journal. If `check` throws on seeing the
 // schedule, nothing is claimed.
 std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequest& request, const Json& display,
                                            const std::function<void(const Schedule&)>& check = {});
 
-// The participant's session, as its journal has it. The config only says which study is meant.
+// The participant's session, as its journal has it. The config only says which study is meant. Someone who had
+// dropped out holds their place again.
 std::unique_ptr<OpenSession> resume_session(const SessionRequest& request);
 
 }  // namespace kindred

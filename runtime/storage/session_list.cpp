@@ -6,8 +6,9 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/study_folder.hpp"
+#include "runtime/storage/durable_file.hpp"
+#include "runtime/storage/erasures.hpp"
+#include "runtime/storage/journal_format.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
@@ -56,8 +57,10 @@ std::vector<ListedSession> list_sessions(const fs::path& study_folder, std::span
   for (const ListedSession& session : known) {
     if (session.status == ListedSession::Status::finished) finished.emplace(session.folder.string(), &session);
   }
+  const Erasures erasures = erasures_in(study_folder);
   std::vector<fs::path> folders;
   for (const fs::directory_entry& entry : fs::directory_iterator(study_folder)) {
+    if (erasures.covers(entry.path() / journal_file_name)) continue;
     std::error_code unreadable;  // another account's session, which is listed as such
     if (fs::exists(entry.path() / journal_file_name, unreadable) || unreadable) folders.push_back(entry.path());
   }

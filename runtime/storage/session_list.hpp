@@ -4,17 +4,14 @@
 #include <filesystem>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "models/core/progress.hpp"
 #include "runtime/storage/amendments.hpp"
+#include "runtime/storage/session_folder.hpp"
 #include "runtime/storage/trials.hpp"
 
 namespace kindred {
-
-// Made from the journal and kept beside it, so that listing sessions fits no model. It holds one line of text.
-inline constexpr std::string_view session_labels_name = "labels.txt";
 
 struct ListedSession {
   enum class Status { finished, unfinished, running, unreadable };
@@ -32,6 +29,8 @@ struct ListedSession {
   std::vector<Amendment> amendments;
   std::string exclusion;
   std::vector<std::string> problems;
+
+  [[nodiscard]] bool dropped_out() const { return status == Status::unfinished && has_dropped_out(amendments); }
 };
 
 // The sessions in DATA/<study>, the latest first. It holds one journal in memory at a time, and does not read again a

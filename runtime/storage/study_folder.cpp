@@ -8,7 +8,6 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/amendments.hpp"
-#include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/names.hpp"
 
 namespace kindred {
@@ -34,17 +33,11 @@ bool may_belong_to(const fs::path& session_folder, std::string_view participant)
 
 }  // namespace
 
-Origin origin_of_folder(const fs::path& session_folder) {
-  const std::string name = session_folder.filename().string();
-  const std::string session = name.substr(name.rfind('_') + 1);
-  if (session.starts_with(simulated_session_prefix)) return Origin::simulated;
-  return session.starts_with(pilot_session_prefix) ? Origin::pilot : Origin::real;
-}
-
 StudyFolder::StudyFolder(const fs::path& data, std::string_view study) : path_(data / study) {
   try {
     create_private_folders(path_);
     lock_.emplace(path_);
+    erasures_.read(path_);
     for (const fs::directory_entry& entry : fs::directory_iterator(path_)) list(entry.path());
   } catch (const std::system_error& error) {
     refuse_folder(path_, error);
@@ -57,6 +50,7 @@ void StudyFolder::list(const fs::path& session_folder) {
   std::error_code unreadable;  // another account's session, which counts
   if (divide == std::string::npos || !(fs::exists(session_folder / journal_file_name, unreadable) || unreadable))
     return;
+  if (erasures_.covers(session_folder / journal_file_name)) return;
   Folders& folders = origin_of_folder(session_folder) == Origin::pilot ? pilots_ : sessions_;
   const std::string corrected = amended_id(read_amendments(session_folder), "");
   folders.emplace(comparable_name(corrected.empty() ? name.substr(0, divide) : safe_folder_name(corrected)),

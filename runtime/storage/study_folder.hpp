@@ -9,18 +9,11 @@
 #include <vector>
 
 #include "runtime/storage/durable_file.hpp"
+#include "runtime/storage/erasures.hpp"
 #include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/session_folder.hpp"
 
 namespace kindred {
-
-// These begin a session's ID, so that a folder's name says what it holds.
-inline constexpr std::string_view simulated_session_prefix = "simulated-";
-inline constexpr std::string_view pilot_session_prefix = "pilot-";
-Origin origin_of_folder(const std::filesystem::path& session_folder);
-
-// Made from the journal, and kept beside it.
-inline constexpr std::string_view session_trials_name = "trials.csv";
-inline constexpr std::string_view session_report_name = "report.html";
 
 struct NewJournal {
   std::filesystem::path path;
@@ -57,6 +50,7 @@ class StudyFolder {
 
   std::filesystem::path path_;
   std::optional<FolderLock> lock_;
+  Erasures erasures_;
   Folders sessions_;
   Folders pilots_;
 };

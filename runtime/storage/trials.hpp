@@ -62,7 +62,8 @@ struct InputFile {
 
 struct Dataset {
   std::vector<Participant> participants;
-  SettingTexts settings;  // from the study's config; the command line overrides them
+  SettingTexts settings;        // from the study's config; the command line overrides them
+  std::string settings_source;  // for the experimenter, such as "the latest session, P07"; empty for the defaults
   std::vector<InputFile> inputs;
   std::vector<std::string> notices;
 };

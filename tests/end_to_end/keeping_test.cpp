@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "runtime/common/files.hpp"
+#include "runtime/storage/amendments.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/journal_format.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
@@ -121,6 +122,36 @@ TEST_CASE("the experimenter is told of a failed backup and a changed experiment,
   });
   CHECK(second.output().c_str() == Contains("Cancelled"));
   CHECK(find_journals(lab.data).size() == 1);
+}
+
+TEST_CASE("the next start asks about a stopped session, whose place is kept unless the answer is yes") {
+  const KeepingLab lab;
+  VirtualDesktop desktop;
+  // Gives the number of the new session's place.
+  const auto start_and_stop = [&](const std::string& id, const std::vector<std::string>& options,
+                                  const std::vector<std::string>& keys) {
+    Process kindred(lab.command(id, options), desktop.display());
+    if (!keys.empty()) await_words(kindred, "dropped out?");
+    wait_until("the start", [&] {
+      for (const std::string& key : keys) desktop.press({key});
+      return has_said(kindred, "Saving to") || !kindred.running();
+    });
+    kindred.signal(SIGTERM);
+    REQUIRE(kindred.wait() == 0);
+    return parse_journal(read_file(find_journals(lab.data).back()), "journal").header.schedule.number_in_cell;
+  };
+  CHECK(start_and_stop("P1", {}, {}) == 0);
+  CHECK(start_and_stop("P2", {}, {"Return"}) == 1);
+  CHECK(start_and_stop("P3", {"--keep-places"}, {}) == 2);
+
+  const auto without_display = [&](const std::string& id) {
+    return run_kindred({"run", lab.config, "--data", lab.data, "--dropped-out", "p1", "--dropped-out", id}).status;
+  };
+  CHECK(without_display("P9") == 2);
+  CHECK(read_amendments(lab.journal().parent_path()).empty());
+  CHECK(without_display("P3") == 0);
+  CHECK(start_and_stop("P4", {}, {"Down", "Return"}) == 0);
+  CHECK(has_dropped_out(read_amendments(find_journals(lab.data).at(1).parent_path())));
 }
 
 TEST_CASE("Lab failure: of two processes that start one ID at once, one gets it") {

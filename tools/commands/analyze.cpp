@@ -64,7 +64,7 @@ Dataset read_with_map(const AnalyzeOptions& options) {
 
 Dataset read_or_draft(const AnalyzeOptions& options) {
   try {
-    return read_inputs(options.inputs, options.settings, options.version);
+    return read_inputs(options.inputs, options.settings, options.version, options.config);
   } catch (const ForeignTable& table) {
     const std::filesystem::path draft = options.out / "draft-map.json";
     // One that is there already may have been filled in.
@@ -79,7 +79,7 @@ Dataset read_or_draft(const AnalyzeOptions& options) {
 void analyze(const AnalyzeOptions& options) {
   parse_settings(options.settings);  // a mistyped option is reported before anything is read or made
   Dataset data = options.map.empty() ? read_or_draft(options) : read_with_map(options);
-  fmt::print(stderr, "{}", import_summary(data));
+  fmt::print(stderr, "{}{}\n", import_summary(data), settings_summary(data, options.settings));
   const Findings findings =
       analyze_into(options.out, std::move(data), options.settings, progress_bar("Fitting"), draw_prototypes);
   if (findings.learning) {

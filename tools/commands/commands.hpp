@@ -17,6 +17,8 @@ struct RunOptions {
   std::filesystem::path data;
   std::string condition;
   std::vector<std::string> intake;
+  std::vector<std::string> dropped_out;
+  bool keep_places = false;
   bool windowed = false;
   bool pilot = false;
   bool resume = false;
@@ -49,6 +51,7 @@ void simulate(const SimulateOptions& options);
 struct AnalyzeOptions {
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path map;
+  std::filesystem::path config;
   std::filesystem::path out;
   SettingTexts settings;
   std::string version;
@@ -58,6 +61,7 @@ void analyze(const AnalyzeOptions& options);
 struct ExportOptions {
   std::filesystem::path data;
   std::filesystem::path out;
+  std::filesystem::path config;
   std::string format = "csv";
   bool identifying = false;
 };

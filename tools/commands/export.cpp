@@ -9,8 +9,9 @@
 namespace kindred::commands {
 
 void export_tables(const ExportOptions& options) {
-  const Dataset data = read_inputs({&options.data, 1}, {}, "all");
+  const Dataset data = read_inputs({&options.data, 1}, {}, "all", options.config);
   for (const std::string& notice : data.notices) fmt::print(stderr, "Notice: {}\n", notice);
+  if (options.format == "csv") fmt::print(stderr, "{}\n", settings_summary(data));
   write_export(data, options.out,
                {.format = options.format == "bids" ? ExportFormat::bids : ExportFormat::csv,
                 .identifying = options.identifying});

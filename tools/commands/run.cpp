@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/console/report_window.hpp"
 #include "runtime/design/pc_profile.hpp"
 #include "runtime/display/participant_window.hpp"
@@ -15,6 +17,8 @@
 #include "runtime/storage/backup.hpp"
 #include "runtime/storage/lab_session.hpp"
 #include "runtime/storage/materials.hpp"
+#include "runtime/storage/names.hpp"
+#include "runtime/storage/record_changes.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
@@ -59,6 +63,53 @@ bool complete_intake(ParticipantWindow& window, const Study& study, SessionReque
   return true;
 }
 
+// Returns the failures of its backup.
+std::vector<std::string> give_up_place(const StoppedSession& session, const Study& study, const PcProfile& profile) {
+  std::vector<std::string> failures =
+      amend_session(session.folder, Amendment::Kind::drop_out, "", {study.backup, profile.backup_folder});
+  fmt::print(stderr, "{} has dropped out, so their place is free.\n", session.participant);
+  return failures;
+}
+
+// Every ID is checked before any is acted on.
+void record_drop_outs(const RunOptions& options, const SessionRequest& request, const PcProfile& profile) {
+  const Study study = load_study(request.config);
+  const std::vector<StoppedSession> stopped = stopped_sessions(study, request);
+  std::set<const StoppedSession*> gone;
+  for (const std::string& id : options.dropped_out) {
+    const auto found = std::ranges::find(stopped, comparable_name(checked_participant_id(id)),
+                                         [](const StoppedSession& one) { return comparable_name(one.participant); });
+    if (found == stopped.end()) {
+      throw InputError(fmt::format(
+          "--dropped-out {}: no unfinished session of this PC holds a place under that ID. Check the ID and --data.",
+          id));
+    }
+    gone.insert(&*found);
+  }
+  std::vector<std::string> failures;
+  for (const StoppedSession* const session : gone) failures = give_up_place(*session, study, profile);
+  if (failures.empty() || !options.participant.empty()) return;  // a session's start tries again, and says so
+  throw std::runtime_error(fmt::to_string(fmt::join(failures, "\n")));
+}
+
+// False if cancelled. It does not name the condition, which the person who is waiting may be about to get.
+bool ask_about_places(ParticipantWindow& window, const Study& study, const SessionRequest& request,
+                      const PcProfile& profile) {
+  for (const StoppedSession& session : stopped_sessions(study, request)) {
+    const std::string title = fmt::format("Has {} dropped out?", session.participant);
+    const std::string text = fmt::format(
+        "Their session of {:.10} stopped after {}. It still holds its place in the study, with its condition and "
+        "counterbalancing. Their trials are kept either way.",
+        session.started, counted(session.trials, "trial"));
+    fmt::print(stderr, "{}\n{}\nAnswer in Kindred's window. Enter keeps their place.\n", title, text);
+    const std::optional<std::size_t> answer = window.choose(
+        title, text, {"No, they may come back: keep their place", "Yes: give their place to someone else"});
+    if (!answer) return false;
+    if (*answer == 1) give_up_place(session, study, profile);  // a failed backup has had its notice
+  }
+  return true;
+}
+
 // The ID is claimed last, so that a missing display or a change of mind does not use it up. Gives nothing if cancelled.
 std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest request, const PcProfile& profile,
                                    Window& window) {
@@ -73,6 +124,7 @@ std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest req
                        options.windowed);
   const bool agreed = confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n"))) &&
                       confirmed(*window, "The experiment has changed", changes) &&
+                      (request.pilot || options.keep_places || ask_about_places(*window, study, request, profile)) &&
                       complete_intake(*window, study, request);
   const auto check = [&](const Schedule& schedule) { check_screens(schedule, study.appearance.set, study.files); };
   return agreed ? begin_session(study, request, to_json(window->description()), check) : nullptr;
@@ -111,9 +163,9 @@ bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionE
   }
 }
 
-SessionEnding end_and_announce(const OpenSession& session, const PcProfile& profile) {
-  SessionEnding ending = end_session(session.journal_path, session.contents.header.backup, profile.backup_folder,
-                                     progress_bar("Analysing"), draw_prototypes);
+SessionEnding end_and_announce(const OpenSession& session, const SessionRequest& request, const PcProfile& profile) {
+  const BackupFolders backups{config_backup(request.config, session.journal_path.parent_path()), profile.backup_folder};
+  SessionEnding ending = end_session(session.journal_path, backups, progress_bar("Analysing"), draw_prototypes);
   if (ending.report) fmt::print("The report is {}\n", ending.report_file.string());
   if (!session.contents.finished()) {
     fmt::print("The session was stopped early. Its trials are kept in {}\n",
@@ -158,12 +210,15 @@ std::filesystem::path config_of(const RunOptions& options) {
 }  // namespace
 
 void run(const RunOptions& options) {
-  if (options.participant.empty() && !options.pilot)
+  const bool has_session = !options.participant.empty() || options.pilot;
+  if (!has_session && options.dropped_out.empty())
     throw InputError("Give the participant's ID with --participant, or use --pilot.");
   const PcProfile profile = load_pc_profile();
   const SessionRequest request{
       config_of(options), options.data,      options.participant.empty() ? "pilot" : options.participant,
       options.condition,  profile.id_prefix, options.pilot};
+  if (!options.dropped_out.empty()) record_drop_outs(options, request, profile);
+  if (!has_session) return;
   Window window;
   const std::unique_ptr<OpenSession> session =
       options.resume ? resume(options, request, profile, window) : begin(options, request, profile, window);
@@ -173,7 +228,8 @@ void run(const RunOptions& options) {
   }
   const bool thanked = window && present(*session, *window, options.resume);
 
-  std::future<SessionEnding> work = std::async(std::launch::async, [&] { return end_and_announce(*session, profile); });
+  std::future<SessionEnding> work =
+      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile); });
   const bool report_wanted = thanked && wait_for_experimenter(*window, work);
   if (!report_wanted) window.reset();
   const SessionEnding ending = work.get();

@@ -6,8 +6,10 @@
 #include "runtime/console/preview.hpp"
 #include "runtime/display/cautions.hpp"
 #include "runtime/display/picture_file.hpp"
+#include "runtime/report/session_ending.hpp"
 #include "runtime/storage/data_folder.hpp"
 #include "runtime/storage/lab_session.hpp"
+#include "tests/runtime/storage/small_lab.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::console {
@@ -148,6 +150,75 @@ TEST_CASE_FIXTURE(Office, "Sessions are listed, counted, amended, resumed and er
   settle();
   CHECK(!exists(session.folder));
   CHECK(chosen.sessions.size() == 2);
+}
+
+// A finished session, after which the config is edited.
+struct OfficeWithData : Office {
+  OfficeWithData() {
+    lab.data = home / "kindred-data";
+    folder = lab.run(lab.request("Quixote")).parent_path();
+    end_session(folder / journal_file_name, {}, {});
+    open(lab.config);
+    console.go_to(Page::sessions);
+    settle();
+  }
+
+  testing::SmallLab lab;
+  std::filesystem::path folder;
+};
+
+TEST_CASE_FIXTURE(OfficeWithData, "Analysing and exporting use the settings that the config has now") {
+  lab.edit(R"("permutations": 20)", R"("permutations": 0, "max-c": 9)");
+  console.analyse("out", "");
+  settle();
+  CHECK(Json::read(home / "out/analysis.json").at("settings").at("max-c").text() == "9");
+  CHECK(message.lines.back().c_str() == doctest::Contains("max-c 9"));
+  console.export_data("tables", "csv", false);
+  settle();
+  CHECK(Lines(asked.end() - 2, asked.end()) == Lines{"--config", chosen.file});
+
+  replace_file(lab.config, "{");
+  console.analyse("out", "");
+  settle();
+  CHECK(message.failure);
+}
+
+TEST_CASE_FIXTURE(OfficeWithData, "The study is read again whenever its file is saved") {
+  const auto follow = [&] {
+    std::filesystem::last_write_time(lab.config, chosen.saved + std::chrono::seconds(1));
+    console.update();
+    settle();
+  };
+  console.go_to(Page::run);
+  settle();
+  lab.edit(R"("near")", R"("close")");
+  follow();
+  CHECK(chosen.counts.contains("close"));
+  replace_file(lab.config, "{");
+  follow();
+  CHECK(console.state().page == Page::overview);
+  CHECK(chosen.sessions.size() == 1);
+}
+
+TEST_CASE_FIXTURE(OfficeWithData, "Changes to the record reach the session's report, and a backup that is new") {
+  create_directory(lab.folder / "drive");
+  lab.edit(R"("phases")", R"("backup": "drive", "phases")");
+  const std::filesystem::path copy = lab.folder / "drive/small" / folder.filename();
+  console.amend(chosen.sessions.at(0), Amendment::Kind::correct_id, "S17");
+  settle();
+  CHECK_FALSE(message.failure);
+  for (const auto& file : {folder / session_report_name, copy / session_report_name, copy / session_trials_name}) {
+    CHECK(read_file(file).find("S17") != std::string::npos);
+    CHECK(read_file(file).find("Quixote") == std::string::npos);
+  }
+  std::filesystem::rename(lab.folder / "drive", lab.folder / "away");
+  console.erase(chosen.sessions.at(0), "S17");
+  settle();
+  CHECK(message.failure);
+  std::filesystem::rename(lab.folder / "away", lab.folder / "drive");
+  console.go_to(Page::sessions);
+  settle();
+  CHECK_FALSE(exists(copy));
 }
 
 TEST_CASE_FIXTURE(Office, "Long work can be cancelled, and leaves no report") {

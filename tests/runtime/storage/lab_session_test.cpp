@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <map>
+#include <set>
 
 #include "models/core/errors.hpp"
 #include "runtime/report/session_ending.hpp"
@@ -15,6 +16,7 @@
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/inputs.hpp"
 #include "runtime/storage/materials.hpp"
+#include "runtime/storage/record_changes.hpp"
 #include "runtime/storage/study_folder.hpp"
 #include "runtime/storage/versions.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
@@ -31,7 +33,7 @@ Place place_of(const fs::path& journal) {
 }
 
 SessionEnding ended(const fs::path& journal, const fs::path& backup = {}) {
-  return end_session(journal, {}, backup, [](double /*done*/) {});
+  return end_session(journal, {backup}, [](double /*done*/) {});
 }
 
 std::string columns_beside(const fs::path& journal) {
@@ -170,7 +172,9 @@ TEST_CASE("each PC fills its own blocks, a dropout's place is refilled, and a pi
   CHECK(StudyFolder(lab.data, "small").next_free_id("") == "P001");
   CHECK(read_inputs(std::array{lab.data}).participants.at(0).origin == Origin::pilot);
 
-  CHECK(place_of(lab.run(lab.request("P001"), 2)) == first);
+  const fs::path dropout = lab.run(lab.request("P001"), 2);
+  CHECK(place_of(dropout) == first);
+  amend_session(dropout.parent_path(), Amendment::Kind::drop_out, "");
   const auto under_way = lab.begin(lab.request("P002"));
   CHECK(place_of(under_way->journal_path) == first);
   CHECK(place_of(lab.run(lab.request("P003"))).cell != first.cell);
@@ -188,6 +192,67 @@ TEST_CASE("each PC fills its own blocks, a dropout's place is refilled, and a pi
   CHECK_FALSE(resume_session(lab.request("P001"))->contents.header.pilot);
 }
 
+TEST_CASE("people who are stopped in turn keep their places, until they are said to have dropped out") {
+  SmallLab lab;
+  lab.edit(R"("phases")", R"("counterbalance": {"keys": true}, "phases")");
+  std::vector<fs::path> journals;
+  std::set<std::pair<std::string, std::size_t>> places;
+  for (const char* id : {"P1", "P2", "P3", "P4"}) {
+    journals.push_back(lab.run(lab.request(id), journals.size()));
+    const Place place = place_of(journals.back());
+    places.emplace(place.cell, place.number);
+  }
+  CHECK(places == decltype(places){{"far", 0}, {"far", 1}, {"near", 0}, {"near", 1}});
+  const auto waiting = [&] { return stopped_sessions(lab.study, lab.request("")).size(); };
+  amend_session(journals[0].parent_path(), Amendment::Kind::exclude, "Asleep");
+  lab.run(lab.request("try", true), 1);
+  CHECK(waiting() == 4);
+
+  amend_session(journals[1].parent_path(), Amendment::Kind::drop_out, "");
+  CHECK(waiting() == 3);
+  const fs::path finished = lab.run(lab.request("P5"));
+  CHECK(place_of(finished) == place_of(journals[1]));
+  CHECK_THROWS_AS(amend_session(finished.parent_path(), Amendment::Kind::drop_out, ""), InputError);
+  {
+    const auto resumed = resume_session(lab.request("P2"));
+    CHECK(waiting() == 3);
+    CHECK_THROWS_AS(amend_session(journals[1].parent_path(), Amendment::Kind::drop_out, ""), InputError);
+  }
+  CHECK(waiting() == 4);
+}
+
+TEST_CASE("sessions take the latest one's analysis settings or a config's present ones, and say which") {
+  SmallLab lab;
+  lab.run(lab.request("P1"));
+  const auto summary = [&](const fs::path& config, const SettingTexts& typed = {}) {
+    return settings_summary(read_inputs(std::array{lab.data}, typed, {}, config), typed);
+  };
+  CHECK(summary({}) == "Analysis settings from the latest session, P1: permutations 20; otherwise the defaults.");
+  lab.edit(R"("permutations": 20)", R"("seed": 7)");
+  CHECK(summary({}).c_str() == Contains("its config has others now"));
+  CHECK(summary(lab.config).ends_with(".json: seed 7; otherwise the defaults."));
+  CHECK(summary(lab.config, {{"seed", "8"}}).ends_with(".json: seed 8; otherwise the defaults."));
+  lab.edit(R"("small")", R"("other")");
+  CHECK_THROWS_WITH_AS(summary(lab.config), Contains("Give its config"), InputError);
+}
+
+TEST_CASE("a session whose config would now be refused still resumes, also with its pictures moved, and exports") {
+  SmallLab lab;
+  lab.study.config.set("thanks", Json());
+  lab.study.phases[1].phase.segment = "1";
+  lab.study.phases[2].phase.segment = "1.0";
+  const SessionHeader header = journal_at(lab.run(lab.request("P1"), 3)).header;
+  fs::rename(lab.folder / "pictures", lab.folder / "moved");
+  replace_file(lab.config, Json(header.config).set("stimuli", Json::object({{"set", "moved"}})).compact());
+  REQUIRE_THROWS_WITH_AS(load_study(lab.config), Contains("Found null"), InputError);
+  CHECK(materials_of(header, lab.config).set.folder == lab.folder / "moved");
+  QuickPerson().run(*resume_session(lab.request("P1")));
+  const Dataset data = read_inputs(std::array{lab.data}, {}, {}, lab.config);
+  CHECK(data.participants.at(0).finished);
+  write_export(data, lab.folder / "export");
+  CHECK(read_file(lab.folder / "export/trials.csv").c_str() == Contains("categorization,1.0,"));
+}
+
 TEST_CASE("dropouts who resume after their places were refilled leave the study balanced") {
   SmallLab lab;
   lab.edit(R"("phases")", R"("counterbalance": {"values": true}, "phases")");
@@ -196,7 +261,11 @@ TEST_CASE("dropouts who resume after their places were refilled leave the study 
     const Schedule schedule = journal_at(journal).header.schedule;
     ++groups[schedule.condition + schedule.counterbalancing.at("values")];
   };
-  for (const char* id : {"D1", "D2"}) count(lab.run(lab.request(id), 2));
+  for (const char* id : {"D1", "D2"}) {
+    const fs::path journal = lab.run(lab.request(id), 2);
+    count(journal);
+    amend_session(journal.parent_path(), Amendment::Kind::drop_out, "");
+  }
   count(lab.run(lab.request("P0")));
   for (const char* id : {"D1", "D2"}) QuickPerson().run(*resume_session(lab.request(id)));
   for (int person = 1; person < 10; ++person) count(lab.run(lab.request("P" + std::to_string(person))));
