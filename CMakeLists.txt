@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CLI11 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -32,7 +33,7 @@ string(REPLACE liborcus liborcus-spreadsheet-model orcus_model ${ORCUS_MODULE_NA
 pkg_check_modules(WORKBOOKS REQUIRED ${ORCUS_MODULE_NAME} ${orcus_model} ${IXION_MODULE_NAME})
 find_library(GLPK_LIBRARY glpk REQUIRED)
 pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif gl x11)
+pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif lcms2 gl x11)
 if(SCREEN_imgui_VERSION VERSION_GREATER_EQUAL 1.87)
   message(FATAL_ERROR "The console needs Dear ImGui 1.86, as in Debian 12: later versions handle keys differently, and "
                       "this is ${SCREEN_imgui_VERSION}. Install 1.86 and put its imgui.pc on PKG_CONFIG_PATH.")
@@ -77,7 +78,7 @@ file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/co
 list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/[^/]*$")
 add_library(runtime STATIC ${runtime_sources})
 target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
-                      PkgConfig::UNICODE)
+                      PkgConfig::UNICODE pugixml::pugixml)
 target_link_libraries(runtime PRIVATE ${wxWidgets_LIBRARIES} ${WORKBOOKS_LIBRARIES})
 # Only these two files see those libraries' headers.
 list(TRANSFORM wxWidgets_INCLUDE_DIRS PREPEND -isystem)

@@ -89,7 +89,7 @@ std::vector<std::string> answer_blanks(const Study& study, const Phase& phase) {
 std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files) {
   const StimulusFile& file = add_study_file(json, folder, files);
   if (is_svg(file.name)) {
-    check_svg(file.contents, folder / file.name);
+    read_svg(file.contents, folder / file.name);
   } else if (!file.contents.starts_with("\x89PNG") && !is_jpeg(file.contents)) {
     json.fail("This file is not a picture that can be shown. Save it as JPEG, PNG or SVG.");
   }

@@ -13,6 +13,7 @@
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/svg_layer.hpp"
+#include "runtime/design/svg_values.hpp"
 #include "runtime/design/wording.hpp"
 
 namespace kindred {
@@ -35,7 +36,7 @@ std::string read_name(const Json& json) {
 }
 
 std::string read_colour(const std::string& text, const Json& place) {
-  if (text.size() != svg_colour_length || !is_hex_colour(text)) {
+  if (const auto colour = svg::colour_of(text); !colour || colour->hex != ascii_lower(text)) {
     place.fail(fmt::format("\"{}\" is not a colour. Write # and six digits, such as \"#f6a94a\".", text));
   }
   return ascii_lower(text);
@@ -98,7 +99,7 @@ void add_file(StimulusSet& set, const std::string& name, const Json& place) {
     place.fail(fmt::format("{} is missing. Add it, or correct the name; capital letters count.", file.string()));
   }
   std::string contents = read_file(file);
-  if (is_svg(file)) check_svg(contents, file);
+  if (is_svg(file)) read_svg(contents, file);
   set.files.push_back({.name = name, .checksum = checksum(contents), .contents = std::move(contents)});
 }
 
@@ -124,10 +125,12 @@ StimulusLayer read_layer(const Json& json, const std::vector<StimulusFeature>& f
   return layer;
 }
 
+bool has_colour(const StimulusFile& file, const std::string& colour) {
+  return is_svg(file.name) && ascii_lower(file.contents).find(colour) != std::string::npos;
+}
+
 bool uses_colour(const StimulusSet& set, const std::string& colour) {
-  return std::ranges::any_of(set.files, [&](const StimulusFile& file) {
-    return is_svg(file.name) && ascii_lower(file.contents).find(colour) != std::string::npos;
-  });
+  return std::ranges::any_of(set.files, [&](const StimulusFile& file) { return has_colour(file, colour); });
 }
 
 void check_features_act(const StimulusSet& set, const Json& features) {
@@ -266,8 +269,10 @@ std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stim
       const StimulusFeature& feature = set.features[index];
       picture.file = filled_in(picture.file, feature.name, feature.values[displayed[index] == 1 ? 1 : 0]);
     }
-    const std::string& contents = file_named(set.files, picture.file).contents;
-    picture.contents = is_svg(picture.file) ? svg_to_draw(contents, colours) : contents;
+    const StimulusFile& file = file_named(set.files, picture.file);
+    for (const auto& swap : colours) {
+      if (has_colour(file, swap.first)) picture.recolour.insert(swap);
+    }
     if (layer.mirror && displayed[layer.mirror->feature] == 1) picture.mirror_axis = layer.mirror->axis;
     pictures.push_back(std::move(picture));
   }

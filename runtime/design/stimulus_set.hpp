@@ -56,13 +56,13 @@ struct StimulusSet {
 bool holds_stimuli(const std::filesystem::path& folder);
 
 // Throws InputError for a faulty manifest, a missing file or SVG that would not be drawn as written.
-// What only drawing can reveal is left to check_stimulus_set, in display/stimulus_sheet.hpp.
+// What only drawing can reveal is left to check_stimulus_set, in display/stimulus_check.hpp.
 StimulusSet load_stimulus_set(const std::filesystem::path& folder);
 
 // One layer as a particular item shows it.
 struct LayerPicture {
   std::string file;
-  std::string contents;  // SVG, already recoloured, or PNG or JPEG
+  std::map<std::string, std::string> recolour;  // only of colours that the file has
   std::optional<double> mirror_axis;
 
   auto operator<=>(const LayerPicture&) const = default;

@@ -1,164 +1,165 @@
 #include "runtime/design/svg_layer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <vector>
+#include <iterator>
 
-#include "models/core/errors.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/design/svg_forms.hpp"
+#include "runtime/design/svg_shape.hpp"
 
-namespace kindred {
+namespace kindred::svg {
 namespace {
 
-constexpr std::size_t nowhere = std::string::npos;
-constexpr std::string_view spaces = " \t\r\n";
+using Parts = std::vector<SvgPart>;
 
-// The renderer ends a comment at its first '>', and would draw shapes that were commented out. Line numbers are kept.
-std::string without_comments(std::string_view svg) {
-  std::string text(svg);
-  for (std::size_t at = text.find("<!--"); at != nowhere; at = text.find("<!--", at)) {
-    const std::size_t close = text.find("-->", at);
-    for (const std::size_t end = close == nowhere ? text.size() : close + 3; at < end; ++at) {
-      if (text[at] != '\n') text[at] = ' ';
-    }
+constexpr int deepest_nesting = 120;  // the renderer keeps 128 transforms
+constexpr int most_elements = 200'000;
+
+// Where an element is drawn, which for a clone is not where it stands in the file.
+struct Place {
+  Settings inherited;
+  std::vector<std::string> transforms;  // from the page inwards
+  Axes axes;
+  bool clipping = false;
+  int depth = 0;
+
+  void move_by(const std::string& text) {
+    const Transform transform = transform_of(text).value();
+    transforms.push_back(transform.text);
+    axes = axes * transform.axes;
   }
-  return text;
-}
-
-struct Property {
-  std::size_t at = 0;
-  std::string value;
 };
 
-class SvgCheck {
+class Reader {
  public:
-  SvgCheck(std::string_view svg, std::filesystem::path file) : text_(without_comments(svg)), file_(std::move(file)) {}
+  explicit Reader(const Page& page) : page_(page), document_(page.document) {}
 
-  void run() const {
-    check_page();
-    check_elements();
-    check_effects();
-    for (const char* property : {"fill", "stroke", "stop-color"}) {
-      for (const Property& paint : settings(property)) check_paint(paint);
+  Parts read(Element element, Place place) {
+    if (++place.depth > deepest_nesting || ++elements_ > most_elements) {
+      document_.cannot_draw(element, "so many groups or clones, or one that holds itself", "Ungroup or unlink them");
     }
+    place.inherited = document_.settings_of(element, place.inherited);
+    const Settings& settings = place.inherited;
+    if (settings.at("display") == "none") return {};
+    if (settings.contains("transform")) place.move_by(settings.at("transform"));
+    if (name_of(element) == "use") {
+      place.move_by(fmt::format("translate({} {})", page_.length(settings, "x"), page_.length(settings, "y")));
+    }
+
+    SvgPart group{.parts = contents_of(element, place),
+                  .opacity = place.clipping ? 1 : share_of(settings.at("opacity")).value()};
+    if (const auto id = id_in_url(settings.at("clip-path"))) {
+      if (element == document_.root() || name_of(element) == "clipPath") {
+        document_.cannot_draw(element, "a clip on the page or on another clip", "Put it on a group");
+      }
+      group.clip = clip_of(document_.find(*id, "clipPath", element), place);
+      return group.clip.empty() ? Parts() : Parts{std::move(group)};
+    }
+    if (group.opacity < 1 && group.parts.size() > 1) return {std::move(group)};
+    for (SvgPart& part : group.parts) part.opacity *= group.opacity;
+    return std::move(group.parts);
   }
 
  private:
-  [[noreturn]] void fail(std::size_t at, std::string_view problem_and_remedy) const {
-    const auto line = std::ranges::count(std::string_view(text_).substr(0, at), '\n') + 1;
-    throw InputError(fmt::format("{}, line {}: {}", file_.string(), line, problem_and_remedy));
-  }
-
-  [[noreturn]] void cannot_draw(std::size_t at, std::string_view what, std::string_view remedy) const {
-    fail(at, fmt::format("Kindred cannot draw {}. {}, or export the layer as PNG.", what, remedy));
-  }
-
-  [[nodiscard]] std::size_t find_element(std::string_view name, std::size_t from = 0) const {
-    const std::string opening = fmt::format("<{}", name);
-    for (std::size_t at = text_.find(opening, from); at != nowhere; at = text_.find(opening, at + 1)) {
-      if (text_.find_first_of(" \t\r\n/>", at) == at + opening.size()) return at;
+  Parts contents_of(Element element, const Place& place) {
+    const std::string name = name_of(element);
+    if (among(name, shape_elements)) return shape_parts(element, place);
+    if (name == "use") {
+      const std::string kinds = fmt::format("{} {}", shape_elements, place.clipping ? "" : "g use symbol");
+      return read(document_.linked(element, place.inherited, kinds), place);
     }
-    return nowhere;
-  }
-
-  // Wherever the property is set, as an attribute or in a style.
-  [[nodiscard]] std::vector<Property> settings(std::string_view property) const {
-    std::vector<Property> found;
-    for (std::size_t at = text_.find(property, 1); at != nowhere; at = text_.find(property, at + 1)) {
-      if (std::string_view(" \t\r\n\"';{").find(text_[at - 1]) == nowhere) continue;
-      const std::size_t sign = text_.find_first_not_of(spaces, at + property.size());
-      if (sign == nowhere || (text_[sign] != '=' && text_[sign] != ':')) continue;
-      const std::size_t start = std::min(text_.find_first_not_of(" \t\r\n\"'", sign + 1), text_.size());
-      found.push_back({at, trimmed(text_.substr(start, text_.find_first_of("\"';}", start) - start))});
+    const bool is_group = name == "symbol" ? place.inherited.at("overflow") == "visible" : among(name, "g a switch");
+    if (place.clipping ? name != "clipPath" : !is_group && element != document_.root()) {
+      document_.refuse_element(element);
     }
-    return found;
-  }
-
-  void check_page() const {
-    const std::size_t root = find_element("svg");
-    if (root == nowhere) fail(0, "this is not an SVG drawing. Save it again as plain SVG, in UTF-8.");
-    const std::string tag = text_.substr(root, text_.find('>', root) - root);
-    if (!tag.ends_with('/') && text_.find("</svg") == nowhere) {
-      fail(text_.size(), "the file stops before </svg>. Save or copy it again.");
-    }
-    // Without a page, the renderer stretches each layer's shapes to fill the frame.
-    const bool sized = tag.find("width") != nowhere && tag.find("height") != nowhere && tag.find('%') == nowhere;
-    if (!sized && tag.find("viewBox") == nowhere) {
-      fail(root, "the page has no size. Give <svg> the same viewBox as the other layers.");
-    }
-    if (const std::size_t inner = find_element("svg", root + 1); inner != nowhere) {
-      cannot_draw(inner, "one <svg> inside another", "Make the inner one a group");
-    }
-  }
-
-  void check_elements() const {
-    static constexpr std::array<std::array<std::string_view, 2>, 11> unsupported{{
-        {"use", "Unlink the clones"},
-        {"symbol", "Unlink the symbols"},
-        {"text", "Convert the text to paths"},
-        {"flowRoot", "Convert the text to paths"},
-        {"image", "Make the picture a layer of its own"},
-        {"pattern", "Use a colour or a gradient"},
-        {"foreignObject", "Remove it"},
-        {"animate", "Remove it"},
-        {"animateTransform", "Remove it"},
-        {"clipPath", "Cut the shapes themselves and delete the clip"},
-        {"mask", "Cut the shapes themselves and delete the mask"},
-    }};
-    for (const auto& [name, remedy] : unsupported) {
-      if (const std::size_t at = find_element(name); at != nowhere) cannot_draw(at, fmt::format("<{}>", name), remedy);
-    }
-  }
-
-  void check_effects() const {
-    for (const char* property : {"clip-path", "filter", "marker", "marker-start", "marker-mid", "marker-end",
-                                 "mix-blend-mode", "visibility"}) {
-      for (const auto& [at, value] : settings(property)) {
-        if (value != "none" && value != "normal" && value != "visible") {
-          cannot_draw(at, fmt::format("the setting \"{}\"", property), "Get the same look from plain shapes");
-        }
+    Parts parts;
+    for (const Element child : elements_in(element)) {
+      // These are drawn only where they are referred to.
+      if (among(name_of(child),
+                "defs style symbol clipPath linearGradient radialGradient pattern mask marker filter")) {
+        continue;
       }
+      // A switch shows the first of its parts that needs no extension.
+      if (name == "switch" && !child.attribute("requiredExtensions").empty()) continue;
+      std::ranges::move(read(child, place), std::back_inserter(parts));
+      if (name == "switch") break;
     }
+    return parts;
   }
 
-  void check_paint(const Property& paint) const {
-    // The renderer turns every other name into grey.
-    static constexpr std::array<std::string_view, 11> names{"none",  "black", "white",  "grey", "gray",   "red",
-                                                            "green", "blue",  "yellow", "cyan", "magenta"};
-    const std::string& value = paint.value;
-    if (value.starts_with("url(#")) {
-      const std::string id = value.substr(5, value.find(')') - 5);
-      const auto defines = [&](const Property& other) { return other.value == id && other.at < paint.at; };
-      if (std::ranges::none_of(settings("id"), defines)) {
-        cannot_draw(paint.at, fmt::format("the gradient \"{}\" before it is defined", id), "Move <defs> to the top");
+  Parts shape_parts(Element element, const Place& place) const {
+    Settings settings = place.inherited;
+    if (settings.at("visibility") != "visible") return {};
+    if (place.clipping) {
+      settings["fill"] = "black";
+      settings["fill-opacity"] = "1";
+      settings["fill-rule"] = settings.at("clip-rule");
+      settings["stroke"] = "none";
+    }
+    Parts parts;
+    for (std::string mark : marks_of(page_, element, settings, place.axes)) {
+      for (auto each = place.transforms.rbegin(); each != place.transforms.rend(); ++each) {
+        mark = fmt::format("<g transform='{}'>{}</g>", *each, mark);
       }
-    } else if (!is_hex_colour(value) && !value.starts_with("rgb(") && std::ranges::count(names, value) == 0) {
-      cannot_draw(paint.at, fmt::format("the colour \"{}\"", value), "Write it as #rrggbb");
+      parts.push_back({.markup = std::move(mark)});
     }
+    return parts;
   }
 
-  std::string text_;
-  std::filesystem::path file_;
+  Parts clip_of(Element clip, Place place) {
+    place.inherited = document_.settings_of(clip.parent());
+    place.clipping = true;
+    return read(clip, std::move(place));
+  }
+
+  const Page& page_;
+  const Document& document_;
+  int elements_ = 0;
 };
 
-}  // namespace
+struct View {
+  std::string tag;  // that opens the drawing
+  Point size;       // in the drawing's own units
+  Axes axes;        // how it is stretched to fill the page
+};
 
-bool is_hex_colour(std::string_view text) {
-  return (text.size() == 4 || text.size() == svg_colour_length) && text.front() == '#' &&
-         text.find_first_not_of("0123456789abcdefABCDEF", 1) == nowhere;
+View view_of(const Document& document) {
+  Settings settings = document.settings_of(document.root());
+  const Point outer(length_of(settings["width"], 0).value_or(0), length_of(settings["height"], 0).value_or(0));
+  const bool sized = outer.real() * outer.imag() > 0;
+  std::vector<double> view = numbers_of(settings["viewBox"]).value();
+  if (view.empty()) view = {0, 0, outer.real(), outer.imag()};
+  if (view.size() != 4 || view[2] <= 0 || view[3] <= 0) {
+    document.fail(document.root(), "the page has no size. Give <svg> a viewBox, the same for every layer.");
+  }
+  std::string tag = fmt::format("<svg viewBox='{}'", fmt::join(view, " "));
+  const Point size(view[2], view[3]);
+  if (!sized) return {tag + ">", size};
+
+  // The renderer stretches the view to the page unless it is told how to align them.
+  const Axes stretch{{outer.real() / view[2], 0}, {0, outer.imag() / view[3]}};
+  std::string& alignment = settings["preserveAspectRatio"];
+  if (alignment.empty()) alignment = stretch.distortion() < 1e-6 * stretch.scale() ? "none" : "xMidYMid";
+  std::ranges::replace(alignment, 'Y', 'y');  // as the renderer spells it
+  return {fmt::format("{} width='{}' height='{}' preserveAspectRatio='{}'>", tag, ascii_lower(settings["width"]),
+                      ascii_lower(settings["height"]), alignment),
+          size,
+          alignment.starts_with("none") ? Axes{stretch.x / stretch.scale(), stretch.y / stretch.scale()} : Axes()};
 }
 
-void check_svg(std::string_view svg, const std::filesystem::path& file) { SvgCheck(svg, file).run(); }
+}  // namespace
+}  // namespace kindred::svg
 
-std::string svg_to_draw(std::string_view svg, const std::map<std::string, std::string>& colours) {
-  std::string text = without_comments(svg);
-  for (std::size_t at = text.find('#'); at != nowhere; at = text.find('#', at + 1)) {
-    const auto swap = colours.find(ascii_lower(text.substr(at, svg_colour_length)));
-    if (swap != colours.end()) text.replace(at, svg_colour_length, swap->second);
-  }
-  return text;
+namespace kindred {
+
+SvgDrawing read_svg(std::string_view svg, const std::filesystem::path& file,
+                    const std::map<std::string, std::string>& recolour) {
+  const svg::Document document(svg, file);
+  const svg::View view = svg::view_of(document);
+  const svg::Page page{document, recolour, view.size};
+  return {view.tag, svg::Reader(page).read(document.root(), {.axes = view.axes})};
 }
 
 }  // namespace kindred

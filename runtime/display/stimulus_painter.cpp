@@ -9,11 +9,11 @@
 #include "models/core/errors.hpp"
 #include "runtime/display/palette.hpp"
 #include "runtime/display/picture_file.hpp"
+#include "runtime/display/svg_picture.hpp"
 
 namespace kindred {
 namespace {
 
-constexpr int opaque = SDL_ALPHA_OPAQUE;
 constexpr std::size_t most_bytes_kept = 1U << 30;  // of finished pictures
 constexpr double word_size = 0.11;                 // as a share of the square
 
@@ -43,20 +43,6 @@ SDL_Rect drawn_area(const SDL_Surface& layer) {
   return right == 0 ? SDL_Rect{} : SDL_Rect{left, top, right - left, bottom - top};
 }
 
-// SDL's own blending takes the lower pixel to be opaque, which darkens edges that lie over a clear background.
-SDL_Color over(SDL_Color upper, SDL_Color lower) {
-  if (upper.a == 0) return lower;
-  if (upper.a == opaque || lower.a == 0) return upper;
-  const int upper_weight = upper.a * opaque;
-  const int lower_weight = lower.a * (opaque - upper.a);
-  const int total = upper_weight + lower_weight;
-  const auto mix = [&](int above, int below) {
-    return static_cast<Uint8>((above * upper_weight + below * lower_weight + total / 2) / total);
-  };
-  return {mix(upper.r, lower.r), mix(upper.g, lower.g), mix(upper.b, lower.b),
-          static_cast<Uint8>((total + opaque / 2) / opaque)};
-}
-
 }  // namespace
 
 StimulusPainter::StimulusPainter(StimulusSet set, int size, Typeface typeface)
@@ -67,7 +53,8 @@ StimulusPainter::StimulusPainter(StimulusSet set, int size, Typeface typeface)
 const StimulusPainter::Patch& StimulusPainter::patch_for(const LayerPicture& picture) {
   if (const auto known = patches_.find(picture); known != patches_.end()) return known->second;
 
-  const Surface layer = picture_in_square(set_.folder / picture.file, picture.contents, size_);
+  const Surface layer = picture_in_square(set_.folder / picture.file, file_named(set_.files, picture.file).contents,
+                                          size_, picture.recolour);
   if (!page_) page_ = SDL_Rect{(size_ - layer->w) / 2, (size_ - layer->h) / 2, layer->w, layer->h};
   if (std::abs(layer->w - page_->w) > 1 || std::abs(layer->h - page_->h) > 1) {
     throw InputError(

@@ -211,27 +211,9 @@ TEST_CASE_FIXTURE(TileSet, "SVG as editors save it is drawn, and comments are no
   CHECK(pixel(picture, 6, 6) == Rgba{0, 0, 255, 255});
 }
 
-TEST_CASE_FIXTURE(TileSet, "SVG that would be drawn wrongly is refused with its file, line and a remedy") {
-  const std::vector<std::array<std::string, 2>> cases{
-      {"<use href='#a'/>", "<use>"},
-      {"<text>A</text>", "<text>"},
-      {"<image href='a.png'/>", "<image>"},
-      {"<pattern id='a'/>", "<pattern>"},
-      {"<clipPath id='a'/>", "<clipPath>"},
-      {"<mask id='a'/>", "<mask>"},
-      {"<svg x='1'/>", "inside another"},
-      {"<g style='opacity:1; filter: url(#a)'/>", "filter"},
-      {"<path marker-end='url(#a)'/>", "marker-end"},
-      {"<g visibility='hidden'/>", "visibility"},
-      {"<rect fill='tomato'/>", "tomato"},
-      {"<rect stroke='#ff000080'/>", "#ff000080"},
-      {"<style>.a{fill:hsl(0,9%,9%)}</style>", "hsl"},
-      {"<rect fill='url(#a)'/><linearGradient id='a'/>", "<defs>"},
-  };
-  for (const auto& [shapes, word] : cases) {
-    write("mark long.svg", svg(shapes));
-    check_refused({"mark long.svg, line 2", word, "export the layer as PNG"});
-  }
+TEST_CASE_FIXTURE(TileSet, "a layer that would be drawn wrongly is refused when its set is loaded") {
+  write("mark long.svg", svg("<text>A</text>"));
+  CHECK_THROWS_WITH_AS(static_cast<void>(load()), doctest::Contains("mark long.svg, line 2"), InputError);
 }
 
 TEST_CASE_FIXTURE(TileSet, "Lab failure: missing and damaged images are refused by name") {
