@@ -1,10 +1,16 @@
 #include "models/core/design.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
-#include <set>
 
 namespace kindred::models {
+namespace {
+
+// Values that differ by less than this share of a feature's range differ only by rounding.
+constexpr double rounding_share = 1e-9;
+
+}  // namespace
 
 std::vector<Stimulus> Design::items() const {
   std::vector<Stimulus> all = prototypes;
@@ -62,15 +68,37 @@ double proportion_variation(std::span<const double> counts, std::size_t response
   return variation;
 }
 
-std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs) {
-  std::set<Stimulus> items;
-  for (const Design& design : designs) {
-    for (Stimulus& item : design.items()) items.insert(std::move(item));
+std::vector<std::ranges::min_max_result<double>> feature_extents(std::span<const Stimulus> items) {
+  std::vector<std::ranges::min_max_result<double>> extents(items.front().size(), {HUGE_VAL, -HUGE_VAL});
+  for (const Stimulus& item : items) {
+    for (std::size_t k = 0; k < extents.size(); ++k)
+      extents[k] = {std::min(extents[k].min, item[k]), std::max(extents[k].max, item[k])};
   }
-  // Whether a feature's differences between items are `sign` times another's; with a sign of 0, whether it has any.
-  const auto follows = [&, &first = *items.begin()](std::size_t feature, std::size_t other, double sign) {
+  return extents;
+}
+
+bool has_identical_prototypes(const Design& design) {
+  const auto extents = feature_extents(design.items());
+  const auto identical = [&](const Stimulus& one, const Stimulus& other) {
+    for (std::size_t k = 0; k < one.size(); ++k) {
+      if (std::abs(one[k] - other[k]) > rounding_share * (extents[k].max - extents[k].min)) return false;
+    }
+    return true;
+  };
+  return std::ranges::any_of(design.prototypes, [&](const Stimulus& one) {
+    return std::ranges::count_if(design.prototypes, std::bind_front(identical, one)) > 1;
+  });
+}
+
+std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs) {
+  std::vector<Stimulus> items;
+  for (const Design& design : designs) std::ranges::move(design.items(), std::back_inserter(items));
+  const auto extents = feature_extents(items);
+  // Whether a feature's differences between items are `sign` times another's; with a sign of 0, whether it has none.
+  const auto follows = [&, &first = items.front()](std::size_t feature, std::size_t other, double sign) {
+    const double size = std::max(std::abs(extents[feature].min), std::abs(extents[feature].max));
     return std::ranges::all_of(items, [&](const Stimulus& item) {
-      return item[feature] - first[feature] == sign * (item[other] - first[other]);
+      return std::abs(item[feature] - first[feature] - sign * (item[other] - first[other])) <= 1e-12 * size;
     });
   };
   std::vector<std::optional<std::size_t>> originals(designs.front().features());

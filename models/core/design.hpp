@@ -14,6 +14,7 @@ enum class Task { categorization, recognition };
 struct Exemplar {
   Stimulus features;
   std::vector<double> shares;
+  double strength = 1;  // a memory's strengths have a mean of 1
   bool operator==(const Exemplar&) const = default;
 };
 using Memory = std::vector<Exemplar>;
@@ -54,6 +55,11 @@ double response_rate_loss(std::span<const double> counts, std::size_t responses)
 std::vector<double> response_proportions(std::span<const double> counts, std::size_t responses);
 // Their summed squared deviations from their mean.
 double proportion_variation(std::span<const double> counts, std::size_t responses);
+
+// The least and the greatest value of each feature.
+std::vector<std::ranges::min_max_result<double>> feature_extents(std::span<const Stimulus> items);
+// Whether two categories have the same prototype, so that no model can tell them apart by it.
+bool has_identical_prototypes(const Design& design);
 
 // For each feature, the first one that it copies (itself, if it copies none), or nothing if it never varies.
 std::vector<std::optional<std::size_t>> feature_originals(std::span<const Design> designs);

@@ -6,6 +6,9 @@
 
 namespace kindred::models {
 
+// What an exemplar's strength follows: how often it was shown (Nosofsky, 1988), or nothing.
+enum class Strength { frequency, equal };
+
 // What training has said about each distinct item so far.
 class Feedback {
  public:
@@ -15,14 +18,16 @@ class Feedback {
   [[nodiscard]] bool covers(std::size_t category) const { return totals_[category] > 0; }
   [[nodiscard]] bool covers_every_category() const;
   // Sorted by item, so that the order of training leaves no trace.
-  [[nodiscard]] Memory memory() const;
+  [[nodiscard]] Memory memory(Strength strength = Strength::frequency) const;
 
  private:
   std::vector<double> totals_;
   std::map<Stimulus, std::vector<double>> times_;
 };
 
-// For a binary feature, its commoner value among a category's items, or 0.5 on a tie; for any other, their mean.
-std::vector<Stimulus> derive_prototypes(const Memory& memory);
+// Each distinct item counts once. A feature with two values takes the commoner among a category's items, or their
+// midpoint on a tie. Any other takes their mean, and so do columns of which each item has exactly one, for those are
+// the values of one feature. `untrained` items help to tell the kinds of feature apart.
+std::vector<Stimulus> derive_prototypes(const Memory& memory, std::vector<Stimulus> untrained = {});
 
 }  // namespace kindred::models

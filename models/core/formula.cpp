@@ -44,7 +44,7 @@ std::vector<step::ReferenceRows> Formula::exemplar_rows() const {
     step::ReferenceRows& rows = by_memory.emplace_back(row_count(design));
     for (const Exemplar& exemplar : memory) {
       for (std::size_t row = 0; row < rows.size(); ++row) {
-        const double weight = design.task == Task::recognition ? 1 : exemplar.shares[row];
+        const double weight = exemplar.strength * (design.task == Task::recognition ? 1 : exemplar.shares[row]);
         if (weight > 0) rows[row].push_back({exemplar.features, weight});
       }
     }

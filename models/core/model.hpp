@@ -14,6 +14,7 @@ struct Component {
   std::string source;
   std::vector<Parameter> parameters;
   bool recognition = false;  // whether it has a form for that task
+  bool uses_prototypes = false;
   // Modifiers that it cannot be combined with, and why.
   std::vector<std::pair<std::string, std::string>> clashes;
 
@@ -31,6 +32,8 @@ class Model {
   explicit Model(std::vector<const Component*> parts);  // throws InputError if two clash
 
   [[nodiscard]] std::string name() const;
+  // Whether its predictions depend on the design's prototypes.
+  [[nodiscard]] bool uses_prototypes() const { return parts_.front()->uses_prototypes; }
   [[nodiscard]] bool has_form_for(Task task) const;
   // Throws InputError, with the reason, where the model means nothing on this design.
   [[nodiscard]] Formula formula(const Design& design) const;

@@ -31,12 +31,6 @@ double attention_unit(const Design& design, std::size_t feature) {
   return value(*high) > value(*low) ? std::pow(value(*high) - value(*low), design.gaussian ? -2 : -1) : 1;
 }
 
-double sensitivity_unit(const Design& design) {
-  double log_sum = 0;
-  for (std::size_t k = 0; k < design.features(); ++k) log_sum += std::log(attention_unit(design, k));
-  return std::exp(log_sum / design.features());
-}
-
 Term product(const Term& scale, const Term& share) {
   return {scale.factor * share.factor, scale.scale ? scale.scale : share.scale, share.share, share.among};
 }
@@ -50,11 +44,21 @@ double Term::at(std::span<const double> x) const {
   return scaled * x[*share] / std::accumulate(group.begin(), group.end(), 0.0);
 }
 
-Problem::Problem(std::vector<Part> parts, double max_c, Loss loss)
-    : loss_(loss), attention_budget_(merged_budget(parts, max_c)) {
+Problem::Problem(std::vector<Part> parts, double max_c, Loss loss, Units units)
+    : loss_(loss),
+      units_(units == Units::standard ? StandardUnits(parts) : StandardUnits()),
+      attention_budget_(merged_budget(parts, max_c)) {
+  std::vector<NamedValues> given;
+  for (Part& part : parts) {
+    given.push_back(part.fixed);
+    units_.standardize(part);
+  }
   const std::vector<Term> weights = place_shares(parts.front(), Kind::weight, attention_budget_);
   attention_size_ = coordinates_.size();
-  for (Part& part : parts) add_block(std::move(part), weights, max_c);
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    add_block(std::move(parts[part]), weights, max_c);
+    blocks_.back().fixed = std::move(given[part]);
+  }
   if (attention_size_ > 0) blocks_.front().free_parameters += attention_budget_ ? attention_size_ : attention_size_ - 1;
 }
 
@@ -108,7 +112,7 @@ void Problem::add_block(Part part, const std::vector<Term>& weights, double max_
       coordinates_.push_back({parameter.low, parameter.high, parameter.kind});
       if (sensitivity)
         coordinates_.back() = {parameter.low, std::min(parameter.high, max_c), parameter.kind,
-                               sensitivity_unit(block.formula.design)};
+                               standard_sensitivity(block.formula.design, part.fixed)};
       ++block.free_parameters;
     }
   }
@@ -158,6 +162,16 @@ Problem Problem::limited_to(double max_c) const {
 }
 
 std::vector<double> Problem::parameters_at(std::span<const double> x, std::size_t block) const {
+  const auto& formula = blocks_[block].formula;
+  std::vector<double> values = standard_parameters_at(x, block);
+  units_.restore(formula, values);
+  for (const auto& [name, value] : blocks_[block].fixed) {
+    if (const auto place = formula.find(name)) values[*place] = value;  // without the rounding of a round trip
+  }
+  return values;
+}
+
+std::vector<double> Problem::standard_parameters_at(std::span<const double> x, std::size_t block) const {
   const Block& chosen = blocks_[block];
   std::vector<double> values;
   values.reserve(chosen.parameters.size());

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <map>
 #include <span>
 
-#include "models/core/formula.hpp"
+#include "models/fit/standard_units.hpp"
 
 namespace kindred::models {
 
 using Kind = Parameter::Kind;
-using NamedValues = std::map<std::string, double>;
 
 // The negative log-likelihood, or the summed squared deviations of response proportions: of the first response if
 // there are two, otherwise of all.
@@ -38,14 +36,9 @@ struct Term {
   [[nodiscard]] double at(std::span<const double> x) const;
 };
 
-// One test's formula, and which of its parameters are not to be fitted.
-struct Part {
-  Formula formula;
-  NamedValues fixed;
-};
-
 struct Block {
-  Formula formula;
+  Formula formula;               // in the problem's units
+  NamedValues fixed;             // in the data's
   std::vector<Term> parameters;  // for formula.parameters; with merged attention, c and the weights come from `inputs`
   std::vector<Term> inputs;      // for formula.inputs
   std::size_t first_count = 0;   // where its responses begin in a Counts
@@ -60,7 +53,9 @@ struct Block {
 // as the first block fixes them, and nothing else.
 class Problem {
  public:
-  Problem(std::vector<Part> parts, double max_c, Loss loss = Loss::nll);
+  // Those of the coordinates, and so of `max_c` and the parameters' own bounds.
+  enum class Units { standard, as_given };
+  Problem(std::vector<Part> parts, double max_c, Loss loss = Loss::nll, Units units = Units::standard);
 
   [[nodiscard]] Loss loss() const { return loss_; }
   // The kernels multiply the loss by this, so that one set of tolerances serves both losses.
@@ -81,14 +76,17 @@ class Problem {
 
   // The same problem, with no free sensitivity above `max_c`.
   [[nodiscard]] Problem limited_to(double max_c) const;
-  // The values of a block's parameters, in its formula's order.
+  // The values of a block's parameters, in its formula's order and the data's own units.
   [[nodiscard]] std::vector<double> parameters_at(std::span<const double> x, std::size_t block) const;
+  // The same in the units of the bounds.
+  [[nodiscard]] std::vector<double> standard_parameters_at(std::span<const double> x, std::size_t block) const;
 
  private:
   std::vector<Term> place_shares(const Part& part, Kind kind, std::optional<double> budget);
   void add_block(Part part, const std::vector<Term>& weights, double max_c);
 
   Loss loss_;
+  StandardUnits units_;
   std::vector<Block> blocks_;
   std::vector<Coordinate> coordinates_;
   std::size_t count_size_ = 0;

@@ -8,7 +8,6 @@
 namespace kindred::models {
 namespace {
 
-// A round range does not change with each participant's own sample of exemplars.
 double to_one_digit(double value) {
   const double unit = std::pow(10.0, std::floor(std::log10(value)));
   return std::round(value / unit) * unit;
@@ -59,7 +58,7 @@ std::vector<double> feature_sds(const Design& design) {
   return sds;
 }
 
-void suit_ranges_to_design(Formula& formula) {
+void suit_ranges_to_design(Formula& formula, Ranges ranges) {
   constexpr double published_high = 2;
   constexpr double published_variance = 1.63;  // within a category, averaged over the features
   constexpr double published_exemplars = 100;  // in a category
@@ -72,7 +71,8 @@ void suit_ranges_to_design(Formula& formula) {
   for (Parameter& parameter : formula.parameters) {
     if (parameter.kind != Kind::sensitivity) continue;
     parameter.typical_low = parameter.low;
-    parameter.typical_high = std::min(to_one_digit(largest_c), parameter.high);
+    parameter.high *= standard_sensitivity(formula.design);
+    parameter.typical_high = std::min(ranges == Ranges::round ? to_one_digit(largest_c) : largest_c, parameter.high);
   }
   for (const Step& step : formula.steps) {
     const auto* const softmax = std::get_if<step::Softmax>(&step);

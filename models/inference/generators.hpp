@@ -12,8 +12,11 @@ bool has_continuous_features(const Design& design);
 std::vector<double> feature_sds(const Design& design);
 
 // The typical ranges of c and tau are declared for binary features. On continuous ones, this sets them to those of
-// Seitz et al., 0 to 2, scaled from the spread and the size of their categories to this design's.
-void suit_ranges_to_design(Formula& formula);
+// Seitz et al., 0 to 2, scaled from the spread and the size of their categories to this design's. It also puts the
+// bound on c in the design's own units. A round range does not change with each participant's sample of exemplars; an
+// exact one follows the units.
+enum class Ranges { round, exact };
+void suit_ranges_to_design(Formula& formula, Ranges ranges = Ranges::round);
 
 // Weights from a flat Dirichlet distribution; everything else uniformly from its typical range, unless it is fixed.
 NamedValues draw_parameters(const Formula& formula, RandomStream& random, const NamedValues& fixed = {});

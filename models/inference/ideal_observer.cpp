@@ -18,16 +18,18 @@ struct NormalCategory {
 NormalCategory normal_category(const Memory& memory, std::size_t category) {
   const std::size_t size = memory.front().features.size();
   NormalCategory normal{.mean = Stimulus(size), .covariance = std::vector<double>(size * size)};
-  for (const Exemplar& exemplar : memory) normal.items += exemplar.shares[category];
-  for (const auto& [x, shares] : memory) {
-    for (std::size_t k = 0; k < size; ++k) normal.mean[k] += shares[category] / normal.items * x[k];
+  const auto weight = [category](const Exemplar& exemplar) { return exemplar.strength * exemplar.shares[category]; };
+  for (const Exemplar& exemplar : memory) normal.items += weight(exemplar);
+  for (const Exemplar& exemplar : memory) {
+    for (std::size_t k = 0; k < size; ++k) normal.mean[k] += weight(exemplar) / normal.items * exemplar.features[k];
   }
-  for (const auto& [x, shares] : memory) {
+  for (const Exemplar& exemplar : memory) {
+    const Stimulus& x = exemplar.features;
     for (std::size_t cell = 0; cell < size * size; ++cell) {
       const std::size_t row = cell / size;
       const std::size_t column = cell % size;
       normal.covariance[cell] +=
-          shares[category] / normal.items * (x[row] - normal.mean[row]) * (x[column] - normal.mean[column]);
+          weight(exemplar) / normal.items * (x[row] - normal.mean[row]) * (x[column] - normal.mean[column]);
     }
   }
   return normal;

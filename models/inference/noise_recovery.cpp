@@ -1,5 +1,7 @@
 #include "models/inference/noise_recovery.hpp"
 
+#include <cmath>
+
 #include "models/core/spread.hpp"
 #include "models/fit/search.hpp"
 #include "models/inference/generators.hpp"
@@ -40,7 +42,7 @@ std::vector<NoisyRun> run_with_noise(const Formula& formula, const NamedValues& 
       run.prediction_sds.push_back(noise == Noise::none ? 0 : spread.sd);
     }
   }
-  const Search search({{{formula, fixed}}, sensitivity_parameter().high},
+  const Search search({{{formula, fixed}}, HUGE_VAL, Loss::nll, Problem::Units::as_given},
                       std::span(counts).first(counts.size() / forms.size()));
   const std::vector<Fit> fits = search.fit(counts, Effort::quick);
   for (std::size_t form = 0; form < runs.size(); ++form)

@@ -300,10 +300,11 @@ double lead_needed(std::size_t source, const Verdicts& verdicts) {
 
 NoiseDiagnosis diagnose_noise(Formula formula, const NamedValues& fitted,
                               std::span<const std::vector<double>> judgments, std::size_t people, StreamKey key) {
-  suit_ranges_to_design(formula);
+  suit_ranges_to_design(formula, Ranges::exact);
   for (Parameter& parameter : formula.parameters) {
-    if (parameter.kind == Kind::sensitivity)
-      parameter.typical_high = std::max(parameter.typical_high, fitted.at(parameter.name));
+    if (parameter.kind != Kind::sensitivity) continue;
+    parameter.typical_high = std::max(parameter.typical_high, fitted.at(parameter.name));
+    parameter.high = std::max(parameter.high, parameter.typical_high);
   }
   const SourceFinder finder(formula, fitted, judgments, key);
   // The bars are set on one group of simulated people, and tried on another.

@@ -26,7 +26,8 @@ struct SimulatedLearner::State {
   // Nothing, and so a guess, until the learner has met every category or if the model cannot do the task.
   [[nodiscard]] std::optional<Design> design(Task task, const Stimulus& item) const {
     if (!model || !model->has_form_for(task) || !feedback.covers_every_category()) return std::nullopt;
-    return Design{task, prototypes, {feedback.memory()}, {{item}}, settings.euclidean, settings.gaussian};
+    return Design{task,     prototypes,         {feedback.memory(settings.strength)},
+                  {{item}}, settings.euclidean, settings.gaussian};
   }
 
   std::vector<double> respond(Formula formula, const NamedValues& values) {

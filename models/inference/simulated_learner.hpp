@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/core/feedback.hpp"
 #include "models/inference/noise.hpp"
 
 namespace kindred::models {
@@ -18,6 +19,7 @@ struct LearnerSettings {
   // All that the session will teach, as Feedback::memory() gives it. The learner knows none of it yet: it only sets
   // the scale of c, tau and perceptual noise.
   Memory training;
+  Strength strength = Strength::frequency;
 };
 
 // A model with parameters drawn at random, answering as a participant would from what it has studied so far.

@@ -12,6 +12,7 @@ inline Component blend() {
       .parameters = {sensitivity_parameter(),
                      {"share", "the exemplars' part in the similarity", Parameter::Kind::rate, 0, 1, 0.2, 0.8}},
       .recognition = true,
+      .uses_prototypes = true,
       .similarity = [](Formula& formula, const std::vector<Parameter>& own) {
         formula.attend(own[0]);
         formula.steps.emplace_back(step::SummedSimilarity{formula.exemplar_rows()});

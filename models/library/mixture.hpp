@@ -12,6 +12,7 @@ inline Component mixture() {
       .source = "Smith & Minda (2000); the treatment of new items is our reading",
       .parameters = {guess_parameter(),
                      {"memory", "the probability of recalling a training item", Parameter::Kind::rate, 0, 1, 0.2, 0.8}},
+      .uses_prototypes = true,
       .clashes = {{"guess", "mixture guesses already"}},
       .similarity = additive_prototype().similarity,
       .after_choice =

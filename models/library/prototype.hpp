@@ -10,6 +10,7 @@ inline Component prototype() {
           .source = "Bowman & Zeithamova (2020), equations 1, 3 and 4",
           .parameters = {sensitivity_parameter()},
           .recognition = true,
+          .uses_prototypes = true,
           .similarity = [](Formula& formula, const std::vector<Parameter>& own) {
             formula.attend(own[0]);
             formula.compares_prototypes = true;

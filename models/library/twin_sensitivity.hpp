@@ -10,6 +10,7 @@ inline Component twin_sensitivity() {
           .source = "Smith & Minda (2000)",
           .parameters = {{"c_old", "the sensitivity for training items", Parameter::Kind::sensitivity, 0, 700, 5, 20},
                          {"c_new", "the sensitivity for other items", Parameter::Kind::sensitivity, 0, 700, 2, 8}},
+          .uses_prototypes = true,
           .clashes = {{"gamma", "only the products of gamma and the sensitivities matter"}},
           .similarity =
               [](Formula& formula, const std::vector<Parameter>& own) {

@@ -11,12 +11,14 @@
 #include "runtime/analysis/model_choice.hpp"
 #include "runtime/analysis/test_analysis.hpp"
 #include "runtime/analysis/training_segments.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace {
 
 // Why a test is not fitted, or not by every model; empty if it is.
 std::string skip_notice(const TestTaken& test, const AnalysisSettings& settings) {
+  if (!test.obstacle.empty()) return test.obstacle;
   if (test.answered == 0) return fmt::format("No trial of {} was answered, so it is not fitted.", test.title());
   std::vector<std::string> skipped = settings.models;
   for (const models::Model& model : models_for(test.design.task, settings)) std::erase(skipped, model.name());
@@ -26,6 +28,10 @@ std::string skip_notice(const TestTaken& test, const AnalysisSettings& settings)
 
 void keep_fittable(std::vector<TestTaken>& tests, const AnalysisSettings& settings, std::vector<std::string>& notices) {
   for (const TestTaken& test : tests) {
+    if (test.untaught > 0) {
+      notices.push_back(fmt::format("Left out of {}: {} from before training had shown every category.", test.title(),
+                                    counted(test.untaught, "trial")));
+    }
     if (std::string notice = skip_notice(test, settings); !notice.empty()) notices.push_back(std::move(notice));
   }
   std::erase_if(tests, [&](const TestTaken& test) {
@@ -39,13 +45,13 @@ void prepare(Subject& subject, const AnalysisSettings& settings) {
   auto& [result, tests, judged] = subject;
   Participant& participant = result.participant;
   if (auto notice = settle_prototypes(participant, settings)) result.notices.push_back(std::move(*notice));
-  tests = tests_taken(participant);
-  judged = judged_tests(participant);
+  tests = tests_taken(participant, settings);
+  judged = judged_tests(participant, settings);
   std::vector<TestTaken> all = tests;
   all.insert(all.end(), judged.begin(), judged.end());
   result.excluded = exclusion_reason(participant, all, settings);
   if (settings.segments > 0) {
-    const std::vector<TestTaken> segments = training_segments(participant, settings.segments);
+    const std::vector<TestTaken> segments = training_segments(participant, settings);
     if (segments.empty()) result.notices.emplace_back("There are no training responses to fit in segments.");
     tests.insert(tests.begin(), segments.begin(), segments.end());
   } else if (all.empty() && !rated_items(participant)) {

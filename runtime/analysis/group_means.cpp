@@ -9,9 +9,11 @@ namespace {
 
 using Members = std::vector<std::pair<const Participant*, const TestTaken*>>;
 
+// Training to a criterion leaves people with the same items at slightly different strengths.
 bool learnt_alike(const TestTaken& one, const TestTaken& other) {
+  const auto taught = [](const models::Exemplar& item) { return std::tie(item.features, item.shares); };
   return one.responses == other.responses && one.design.prototypes == other.design.prototypes &&
-         one.design.memories == other.design.memories;
+         std::ranges::equal(one.design.memories.front(), other.design.memories.front(), {}, taught, taught);
 }
 
 // The test that the members took together, and a row of `trials` for each item and response.
@@ -37,6 +39,12 @@ TestTaken pool_test(const Members& members, std::vector<Trial>& trials) {
                   &counts[places[test->design.probes[probe].features] * responses]);
     }
     pooled.answered += test->answered;
+  }
+  for (std::size_t place = 0; models::Exemplar & exemplar : pooled.design.memories.front()) {
+    exemplar.strength = 0;
+    for (const auto& [person, test] : members) exemplar.strength += test->design.memories.front()[place].strength;
+    exemplar.strength /= members.size();
+    ++place;
   }
   pooled.counts = mean_profile(pooled.members, responses);
   for (std::size_t cell = 0; cell < pooled.counts.size(); ++cell) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "models/core/errors.hpp"
+#include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
 #include "runtime/common/text.hpp"
 
@@ -21,8 +22,10 @@ void check_fixed_values(const models::Formula& formula, const AnalysisSettings& 
     some_free[parameter.kind] |= fixed == settings.fixed.end();
     if (fixed == settings.fixed.end()) continue;
     const double value = fixed->second;
-    const double high =
-        parameter.kind == ParameterKind::sensitivity ? std::min(parameter.high, settings.max_c) : parameter.high;
+    double high = parameter.high;
+    // On continuous features the bound is in other units, and is there only to end a search.
+    if (parameter.kind == ParameterKind::sensitivity)
+      high = models::has_continuous_features(formula.design) ? HUGE_VAL : std::min(high, settings.max_c);
     const bool whole = parameter.kind == ParameterKind::discrete;
     if (value < parameter.low || value > high || (whole && value != std::round(value))) {
       throw InputError(fmt::format("{} cannot be fixed at {}. Give a {}number from {} to {}.", parameter.name, value,
@@ -46,6 +49,17 @@ std::vector<models::Model> models_for(models::Task task, const AnalysisSettings&
     if (models::Model model = models::find_model(name); model.has_form_for(task)) chosen.push_back(std::move(model));
   }
   return chosen;
+}
+
+std::string why_no_label(const models::Design& design, const AnalysisSettings& settings) {
+  const std::vector<models::Model> chosen = models_for(design.task, settings);
+  const auto compared = std::span(chosen).first(std::min<std::size_t>(2, chosen.size()));
+  const auto blind = std::ranges::find_if(compared, &models::Model::uses_prototypes);
+  if (blind == compared.end() || !models::has_identical_prototypes(design)) return "";
+  return fmt::format(
+      "Two categories have the same prototype, so the {} model would lose whatever the person did, and there is no "
+      "label. Give the study's own with --prototypes, or compare other models with --models.",
+      blind->name());
 }
 
 void adopt_settings(models::Design& design, const AnalysisSettings& settings) {

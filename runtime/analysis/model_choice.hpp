@@ -15,4 +15,7 @@ void adopt_settings(models::Design& design, const AnalysisSettings& settings);
 // Throws InputError if a fixed parameter belongs to none of the models, on a design of this size.
 void check_fixed_names(const models::Design& design, const AnalysisSettings& settings);
 
+// Why comparing the first two models on this design would say nothing about a person; empty if it would.
+std::string why_no_label(const models::Design& design, const AnalysisSettings& settings);
+
 }  // namespace kindred

@@ -30,7 +30,7 @@ models::NamedValues name_parameters(ModelResult& result, const models::Formula& 
 
 // A probability of 0 or 1, or a sensitivity of 0, is an estimate like any other. These bounds are arbitrary.
 std::set<std::string> parameters_at_bound(const models::Problem& problem, const models::Block& block,
-                                          const models::NamedValues& values) {
+                                          std::span<const double> values) {
   std::set<std::string> names;
   for (std::size_t index = 0; index < block.parameters.size(); ++index) {
     const models::Parameter& parameter = block.formula.parameters[index];
@@ -39,7 +39,7 @@ std::set<std::string> parameters_at_bound(const models::Problem& problem, const 
     if (parameter.kind == Kind::sensitivity && !bound) bound = problem.attention_budget();
     const bool unlimited =
         parameter.kind == Kind::sensitivity || parameter.kind == Kind::scale || parameter.kind == Kind::offset;
-    if (unlimited && bound && std::abs(values.at(parameter.name)) >= 0.999 * *bound) names.insert(parameter.name);
+    if (unlimited && bound && std::abs(values[index]) >= 0.999 * *bound) names.insert(parameter.name);
   }
   return names;
 }
@@ -113,8 +113,8 @@ ModelResult describe_fit(const models::Model& model, const models::Problem& prob
   result.weights = fitting.weights(problem, fit.point);
   const models::NamedValues parameters =
       name_parameters(result, block.formula, problem.parameters_at(fit.point, fitting.block()));
-  result.at_bound = parameters_at_bound(problem, block, parameters);
-  measure_fit(result, test, block.formula, parameters);
+  result.at_bound = parameters_at_bound(problem, block, problem.standard_parameters_at(fit.point, fitting.block()));
+  measure_fit(result, test, model.formula(test.design), parameters);
   if (test.role != Role::training) result.predictions = item_predictions(model, test, parameters);
   return result;
 }

@@ -143,6 +143,11 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
     fits.push_back(search.fit(fitting.counts()).front());
     result.models.push_back(describe_fit(model, search.problem(), fits.back(), fitting));
   }
+  if (std::string reason = why_no_label(test.design, settings); !reason.empty()) {
+    result.notices.push_back(std::move(reason));
+    context.advance(1);
+    return result;
+  }
   label_by_criteria(result, test);
   if (result.models.size() > 1) {
     result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);

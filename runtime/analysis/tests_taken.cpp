@@ -14,33 +14,52 @@
 namespace kindred {
 namespace {
 
-models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<std::string>& categories) {
-  models::Feedback feedback(categories.size());
-  for (const Trial& trial : trials) {
-    if (trial.role != Role::training || trial.category.empty()) continue;
-    feedback.add(trial.features, place_of(trial.category, categories), trial.count);
-  }
-  return feedback;
-}
-
-models::Memory memory_after(const Participant& participant, std::size_t rows) {
-  const models::Feedback all = feedback_in(std::span(participant.trials).first(rows), participant.categories);
+void require_every_category(const Participant& participant) {
+  const models::Feedback all = feedback_in(participant.trials, participant.categories);
   for (std::size_t category = 0; category < participant.categories.size(); ++category) {
     if (all.covers(category)) continue;
     throw InputError(fmt::format("The category \"{}\" has no training items. Add a training row for each item studied.",
                                  participant.categories[category]));
   }
-  return all.memory();
 }
 
-TestTaken gather(const Participant& participant, const ItemFacts& facts, std::span<const std::size_t> rows) {
+// Gives the test its memory or its obstacle, and returns the rows that can be fitted.
+std::span<const std::size_t> recall_training(TestTaken& test, const Participant& participant, const ItemFacts& facts,
+                                             std::span<const std::size_t> rows, models::Strength strength) {
+  const auto known_at = [&](std::size_t row) {
+    return feedback_in(std::span(participant.trials).first(facts.rows_known_at(participant.trials[row])),
+                       participant.categories);
+  };
+  const auto taught =
+      std::ranges::partition_point(rows, [&](std::size_t row) { return !known_at(row).covers_every_category(); });
+  if (taught == rows.end()) {
+    test.obstacle = fmt::format(
+        "The trials of {} stand before training had shown every category, so they are not fitted. If they came after "
+        "it, put the rows in order of presentation.",
+        test.title());
+    return {};
+  }
+  for (const std::size_t row : std::span(rows.begin(), taught)) test.untaught += participant.trials[row].count;
+  test.design.memories = {known_at(rows.back()).memory(strength)};
+  if (known_at(*taught).memory().size() != test.design.memories.front().size()) {
+    test.obstacle = fmt::format(
+        "New items were trained between the trials of {}, so they are not one test, and are not fitted. Give each part "
+        "its own segment.",
+        test.title());
+    return {};
+  }
+  return {taught, rows.end()};
+}
+
+TestTaken gather(const Participant& participant, const ItemFacts& facts, std::span<const std::size_t> rows,
+                 models::Strength strength) {
   const Trial& first = participant.trials[rows.front()];
   const bool recognition = first.role == Role::recognition;
   TestTaken test{.role = first.role, .segment = first.segment, .responses = participant.categories};
   if (recognition) test.responses = {std::string(old_response), std::string(new_response)};
   test.design = {.task = recognition ? models::Task::recognition : models::Task::categorization,
-                 .prototypes = participant.prototypes,
-                 .memories = {memory_after(participant, facts.rows_known_at(first))}};
+                 .prototypes = participant.prototypes};
+  rows = recall_training(test, participant, facts, rows, strength);
 
   std::map<models::Stimulus, std::vector<double>> by_item;
   std::map<models::Stimulus, std::vector<double>> judgments;
@@ -81,7 +100,7 @@ bool has_one_response(const TestTaken& test) {
   });
 }
 
-std::vector<TestTaken> gather_tests(const Participant& participant, bool judged) {
+std::vector<TestTaken> gather_tests(const Participant& participant, bool judged, models::Strength strength) {
   std::map<std::tuple<Role, double, std::string>, std::vector<std::size_t>> rows_by_test;
   for (std::size_t row = 0; row < participant.trials.size(); ++row) {
     const Trial& trial = participant.trials[row];
@@ -95,10 +114,11 @@ std::vector<TestTaken> gather_tests(const Participant& participant, bool judged)
   if (judged && !rows_by_test.empty() && participant.categories.size() > 2) {
     throw InputError("Probability judgments can be fitted only for two categories. Ask for choices instead.");
   }
+  if (!rows_by_test.empty()) require_every_category(participant);
   const ItemFacts facts(participant);
   std::vector<TestTaken> tests;
   tests.reserve(rows_by_test.size());
-  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, facts, rows));
+  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, facts, rows, strength));
   return tests;
 }
 
@@ -123,10 +143,8 @@ std::optional<std::string> settle_prototypes(Participant& participant, const Ana
     participant.prototypes = settings.prototypes;
   }
   if (!participant.prototypes.empty()) return std::nullopt;
-  const models::Feedback feedback = feedback_in(participant.trials, participant.categories);
-  if (participant.categories.empty() || !feedback.covers_every_category()) return std::nullopt;
-  const models::Memory memory = feedback.memory();
-  participant.prototypes = models::derive_prototypes(memory);
+  participant.prototypes = derived_prototypes(participant);
+  const models::Memory memory = feedback_in(participant.trials, participant.categories).memory();
 
   std::vector<std::string> tied;
   for (std::size_t k = 0; k < participant.feature_names.size(); ++k) {
@@ -143,9 +161,13 @@ std::optional<std::string> settle_prototypes(Participant& participant, const Ana
       fmt::join(tied, ", "));
 }
 
-std::vector<TestTaken> tests_taken(const Participant& participant) { return gather_tests(participant, false); }
+std::vector<TestTaken> tests_taken(const Participant& participant, const AnalysisSettings& settings) {
+  return gather_tests(participant, false, settings.strength);
+}
 
-std::vector<TestTaken> judged_tests(const Participant& participant) { return gather_tests(participant, true); }
+std::vector<TestTaken> judged_tests(const Participant& participant, const AnalysisSettings& settings) {
+  return gather_tests(participant, true, settings.strength);
+}
 
 bool rated_items(const Participant& participant) {
   return std::ranges::any_of(participant.trials, rates_items, &Trial::role);
@@ -157,6 +179,7 @@ std::string exclusion_reason(const Participant& participant, std::span<const Tes
   if (!participant.excluded.empty()) reasons.push_back(participant.excluded);
   if (settings.exclude_unfinished && !participant.finished) reasons.emplace_back("did not finish");
   for (const TestTaken& test : tests) {
+    if (!test.obstacle.empty()) continue;
     const double missed = test.missed / (test.missed + test.answered);
     if (missed > settings.max_missed)
       reasons.push_back(fmt::format("missed {:.0f}% of {}", 100 * missed, test.title()));

@@ -18,6 +18,8 @@ struct TestTaken {
   double missed = 0;
   // In a test of probability judgments, each probe's, sorted. `counts` then holds their sum and its complement.
   std::vector<std::vector<double>> judgments;
+  std::string obstacle;  // why the training cannot support a fit, in a sentence; empty if it can
+  double untaught = 0;   // trials that stood before the training, and are left out
 
   [[nodiscard]] std::string title() const { return test_title(role, segment); }
 };
@@ -30,9 +32,9 @@ std::size_t place_of(const std::string& name, const std::vector<std::string>& na
 std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings);
 
 // The tests that ask for choices. Recognition first, then categorization; within each, segments in their natural order.
-std::vector<TestTaken> tests_taken(const Participant& participant);
+std::vector<TestTaken> tests_taken(const Participant& participant, const AnalysisSettings& settings = {});
 // Those that ask for probability judgments.
-std::vector<TestTaken> judged_tests(const Participant& participant);
+std::vector<TestTaken> judged_tests(const Participant& participant, const AnalysisSettings& settings);
 // Whether any trial rates an item's typicality or a pair's similarity; those are not among the tests above.
 bool rated_items(const Participant& participant);
 

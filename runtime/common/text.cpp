@@ -65,6 +65,19 @@ std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 
+bool could_be_slip(std::string_view typed, std::string_view meant) {
+  const auto letters = [](std::string_view name) {
+    std::string text = ascii_lower(name);
+    std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return text;
+  };
+  const std::string one = letters(typed);
+  const std::string other = letters(meant);
+  const std::size_t edits = edit_distance(one, other);
+  return other.size() > 2 &&
+         (edits == 1 || (edits == 2 && (other.size() > 5 || std::ranges::is_permutation(one, other))));
+}
+
 std::string suggestion(std::string_view typed, std::span<const std::string> choices) {
   const std::string lower = ascii_lower(typed);
   const auto distance = [&](const std::string& choice) { return edit_distance(lower, ascii_lower(choice)); };

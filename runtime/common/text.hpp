@@ -15,6 +15,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 // A finite number with a decimal point, whatever the locale; nothing unless the whole text is one.
 std::optional<double> parse_number(std::string_view text);
 std::string counted(double count, std::string_view noun);  // "1 trial", "10,000 shuffles"
+// Whether one name could be the other mistyped. Short names and numbered ones never could: A and B, test1 and test2.
+bool could_be_slip(std::string_view typed, std::string_view meant);
 // A sentence for an error message: the closest choice if `typed` looks like a slip for it, otherwise all of them.
 std::string suggestion(std::string_view typed, std::span<const std::string> choices);
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/core/stimulus.hpp"
+#include "models/core/feedback.hpp"
 
 namespace kindred {
 
@@ -25,6 +25,7 @@ struct AnalysisSettings {
   std::map<std::string, double> fixed;  // parameters, by name
   bool euclidean = false;
   bool gaussian = false;
+  models::Strength strength = models::Strength::frequency;
   std::size_t segments = 0;  // of the training responses; 0 for none
   GroupMeans group_means = GroupMeans::off;
   std::vector<models::Stimulus> prototypes;  // in the sorted order of the category names

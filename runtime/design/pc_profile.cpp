@@ -41,7 +41,6 @@ PcProfile load_pc_profile(const std::filesystem::path& file) {
   const Json json = Json::read(file);
   json.allow_keys({"monitor-width-cm", "viewing-distance-cm", "display", "id-prefix", "serial-port", "serial-baud",
                    "backup-folder"});
-  json.refuse_nulls({"monitor-width-cm", "viewing-distance-cm", "id-prefix", "serial-port", "backup-folder"});
   if (json.find("monitor-width-cm") != nullptr || json.find("viewing-distance-cm") != nullptr) {
     profile.monitor = Monitor{.width_cm = json.at("monitor-width-cm").number(5, 1000),
                               .viewing_distance_cm = json.at("viewing-distance-cm").number(5, 2000)};

@@ -25,7 +25,7 @@ std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisS
     if (trial.role == Role::categorization && !participant.categories.empty())
       trial.response = participant.categories.front();
   }
-  std::vector<TestTaken> tests = tests_taken(participant);
+  std::vector<TestTaken> tests = tests_taken(participant, settings);
   std::erase_if(tests, [&](const TestTaken& test) {
     return test.answered == 0 || models_for(test.design.task, settings).empty();
   });
@@ -59,6 +59,12 @@ AnalysisSettings settings_to_plan_with(SettingTexts texts, const DesignRequest& 
   return settings;
 }
 
+bool left_out_for_want_of_label(DesignSet& set, const PlannedDesign& design, std::string_view name) {
+  const std::string reason = why_no_label(design.test.design, set.settings);
+  if (!reason.empty()) set.notices.push_back(fmt::format("{} is left out. {}", name, reason));
+  return !reason.empty();
+}
+
 DesignSet designs_of_config(const std::filesystem::path& file, const DesignRequest& request) {
   DesignSet set{.study = std::make_shared<const Study>(load_study(file)),
                 .inputs = {{file.string(), checksum(read_file(file))}}};
@@ -75,6 +81,8 @@ DesignSet designs_of_config(const std::filesystem::path& file, const DesignReque
       participant.id = fmt::format("design{:04}", set.designs.size() + 1);
       std::optional<PlannedDesign> design = design_of(std::move(participant), request.phase, set.settings);
       if (!design) break;
+      if (left_out_for_want_of_label(set, *design, condition.empty() ? "The design" : "The condition " + condition))
+        break;
       design->cell = &cell;
       design->schedule_seed = seed;
       design->number_in_cell = number;
@@ -94,10 +102,10 @@ DesignSet designs_of_participants(const std::filesystem::path& input, const Desi
   for (const Participant& participant : data.participants) {
     try {
       auto design = participant.finished ? design_of(participant, request.phase, set.settings) : std::nullopt;
-      if (design) {
-        set.designs.push_back(std::move(*design));
-      } else {
+      if (!design) {
         left_out.push_back(participant.id);
+      } else if (!left_out_for_want_of_label(set, *design, fmt::format("Participant {}", participant.id))) {
+        set.designs.push_back(std::move(*design));
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("Participant {}: {}", participant.id, error.what()));
@@ -134,8 +142,8 @@ DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& 
   if (set.designs.empty()) {
     throw InputError(
         fmt::format("{}: there is no {} test to plan for. Add one, or choose the other with --phase. A plan "
-                    "needs choices: probability judgments get no label, and `kindred variability` simulates them.",
-                    input.string(), name_of(request.phase)));
+                    "needs choices: probability judgments get no label, and `kindred variability` simulates them.{}",
+                    input.string(), name_of(request.phase), set.notices.empty() ? "" : " " + set.notices.back()));
   }
   return set;
 }
@@ -175,6 +183,7 @@ Participant participant_given(const Schedule& schedule) {
                                   .features = trial->stimuli.front().features,
                                   .category = trial->category,
                                   .block = trial->block,
+                                  .number = participant.trials.size() + 1,
                                   .judged = phase.role == Role::categorization && phase.choices.empty()});
   }
   return participant;

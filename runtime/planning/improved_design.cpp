@@ -7,10 +7,10 @@
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "models/core/feedback.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/item_search.hpp"
 #include "runtime/storage/csv.hpp"
+#include "runtime/storage/item_facts.hpp"
 
 namespace kindred {
 namespace {
@@ -29,7 +29,7 @@ std::string design_table(const DesignSet& set) {
 }
 
 bool has_derived_prototypes(const PlannedDesign& design) {
-  return design.test.design.prototypes == models::derive_prototypes(design.test.design.memories.back());
+  return design.test.design.prototypes == derived_prototypes(design.participant);
 }
 
 bool tests_old_items(const PlannedDesign& design) {

@@ -17,13 +17,12 @@ DesignRequest planning_request(Role phase, const SettingTexts& overrides, std::o
 }
 
 SensitivityRange parse_sensitivity_range(const std::string& text) {
-  const double most = models::sensitivity_parameter().high;
   const std::vector<std::string> ends = split(text, ':');
   const double low = ends.size() == 2 ? parse_number(ends[0]).value_or(-1) : -1;
   const double high = ends.size() == 2 ? parse_number(ends[1]).value_or(-1) : -1;
-  if (low < 0 || low > high || high > most) {
+  if (low < 0 || low > high) {
     throw InputError(
-        fmt::format("--c cannot be \"{}\". Give two numbers from 0 to {}, the lower first, such as 5:20.", text, most));
+        fmt::format("--c cannot be \"{}\". Give two numbers of 0 or more, the lower first, such as 5:20.", text));
   }
   return {low, high};
 }

@@ -119,10 +119,13 @@ std::string fitting_sentences(const AnalysisSettings& settings, std::span<const 
   }
   std::string text = fmt::format(
       "Using Kindred {}, we fitted these models to each participant's responses by {}: {}. Similarity was {} function "
-      "of attention-weighted {} distance, with sensitivity c at most {:g}.",
+      "of attention-weighted {} distance, with sensitivity c at most {:g} where each feature spans 1. {}",
       program_version(), settings.least_squares ? "least squares" : "maximum likelihood", fmt::join(names, ", "),
       settings.gaussian ? "a Gaussian" : "an exponential", settings.euclidean ? "Euclidean" : "city-block",
-      settings.max_c);
+      settings.max_c,
+      settings.strength == models::Strength::equal
+          ? "Each distinct training item counted once."
+          : "Each training item counted in proportion to how often it had been shown.");
   for (const auto& [name, value] : settings.fixed)
     text += fmt::format(" The parameter {} was fixed at {:g}.", name, value);
   if (settings.segments > 0)

@@ -76,7 +76,8 @@ Callout verdict(const PhaseResult& test) {
   const std::string name = test_name(test);
   const std::string& label = label_of(test);
   const bool shuffled = !test.strategy.empty();
-  if (label.empty()) return {Tone::warning, name + ": no model could be fitted."};
+  if (label.empty())
+    return {Tone::warning, name + ": the training items leave nothing to compare, so there is no label."};
   if (label == chance_label) {
     return {.title = name + ": no strategy stands out from chance.",
             .lines = {fmt::format("{} The person may have guessed, or used a strategy that was not fitted.",
@@ -111,7 +112,7 @@ Callout finding(const PhaseResult& test) {
             : fmt::format("Cross-fitting leans towards the {} model (about {}, if one of the two is true).",
                           test.models[first > 0.5 ? 0 : 1].model, probability(std::max(first, 1 - first))));
   }
-  if (test.models.size() > 2) {
+  if (test.models.size() > 2 && !label_of(test).empty()) {
     callout.lines.push_back(
         fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters. "
                     "Labels compare only the first two.",

@@ -51,9 +51,9 @@ SimulatedParticipant::SimulatedParticipant(std::string_view model, const Schedul
     return;
   }
   const models::Feedback teaching = all_teaching(schedule);
-  learner_.emplace(
-      model, prototypes_of(schedule, teaching), key.with("parameters"),
-      models::LearnerSettings{settings.euclidean, settings.gaussian, settings.fixed, noise, teaching.memory()});
+  learner_.emplace(model, prototypes_of(schedule, teaching), key.with("parameters"),
+                   models::LearnerSettings{settings.euclidean, settings.gaussian, settings.fixed, noise,
+                                           teaching.memory(), settings.strength});
 }
 
 std::vector<std::pair<std::string, double>> SimulatedParticipant::parameters() const {

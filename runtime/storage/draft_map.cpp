@@ -40,7 +40,7 @@ std::string draft_map(const std::filesystem::path& file, std::string_view bytes)
   "response": null
 
   // If the training trials are not in the table, add: "training": {"where": {"COLUMN": "old"}}
-  // Also possible: "rt", "condition", "segment", "block", "trial", "count", "keep", "prototypes", "columns",
+  // Also possible: "rt", "condition", "segment", "task", "block", "trial", "count", "keep", "prototypes", "columns",
   // and "probability" for graded judgments.
 }
 )";

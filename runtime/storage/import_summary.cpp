@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "models/core/feedback.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/storage/item_facts.hpp"
 
 namespace kindred {
 namespace {
@@ -23,15 +23,9 @@ std::string commonest_of(const std::map<std::string, std::size_t>& people) {
 }
 
 std::pair<std::string, std::string> items_and_prototypes(const Participant& person) {
-  models::Feedback feedback(person.categories.size());
-  for (const Trial& trial : person.trials) {
-    const std::size_t category = std::ranges::find(person.categories, trial.category) - person.categories.begin();
-    if (trial.role == Role::training && category < person.categories.size())
-      feedback.add(trial.features, category, trial.count);
-  }
-  const models::Memory memory = feedback.memory();
-  const bool derived = person.prototypes.empty() && !memory.empty() && feedback.covers_every_category();
-  const std::vector<models::Stimulus> prototypes = derived ? models::derive_prototypes(memory) : person.prototypes;
+  const models::Memory memory = feedback_in(person.trials, person.categories).memory();
+  const bool derived = person.prototypes.empty();
+  const std::vector<models::Stimulus> prototypes = derived ? derived_prototypes(person) : person.prototypes;
   std::vector<std::string> sizes;
   std::vector<std::string> codes;
   for (std::size_t category = 0; category < person.categories.size(); ++category) {

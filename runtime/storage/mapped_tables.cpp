@@ -1,7 +1,6 @@
 #include "runtime/storage/mapped_tables.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <cstring>
 
@@ -9,34 +8,12 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/name_pattern.hpp"
 #include "runtime/storage/response_times.hpp"
 #include "runtime/storage/trial_gatherer.hpp"
 
 namespace kindred {
 namespace {
-
-// What "{}" stands for. Where "*" leaves a choice, the shortest.
-std::optional<std::string> marked_part(const std::string& typed, std::string text) {
-  constexpr std::size_t longest_name = 1000;
-  std::string pattern;
-  for (const char letter : typed) {
-    if (letter == '[' || letter == '?') pattern += '\\';  // only "*" is special
-    pattern += letter == '\\' ? '/' : letter;
-  }
-  std::ranges::replace(text, '\\', '/');
-  const std::size_t mark = pattern.find("{}");
-  const auto fits = [](const std::string& piece, const std::string& part) {
-    return fnmatch(piece.c_str(), part.c_str(), FNM_CASEFOLD) == 0;
-  };
-  std::optional<std::string> shortest;
-  std::optional<std::size_t> start;
-  for (std::size_t at = 0; at <= text.size() && text.size() <= longest_name; ++at) {
-    if (start && fits(pattern.substr(mark + 2), text.substr(at)) && (!shortest || at - *start < shortest->size()))
-      shortest = text.substr(*start, at - *start);
-    if (fits(pattern.substr(0, mark), text.substr(0, at))) start = at;
-  }
-  return shortest;
-}
 
 // The current row of one file, as the map reads it.
 class MappedRow {
@@ -54,28 +31,27 @@ class MappedRow {
     return std::nullopt;
   }
 
-  [[nodiscard]] std::string get(const MapField& field) const {
-    std::string text = field.in_file_name ? table_.file().filename().string() : field.fixed;
-    const CsvReader::Column cell = first_filled(field.columns);
-    if (cell) text = table_.text(cell);
-    // What the map says comes first: an empty cell or NA can be an answer.
-    if (const auto found = field.values.find(spelling_key(text)); found != field.values.end()) return found->second;
-    if (cell && &field != &map_.participant) text = table_.value(cell);
-    if (text.empty() || field.missed.contains(spelling_key(text))) return {};
-    if (!field.pattern.empty()) {
-      const auto part = marked_part(field.pattern, text);
-      if (!part)
-        table_.fail(fmt::format(R"("{}" does not fit the map's pattern for {}, "{}". Correct either.)", text,
-                                field.name, field.pattern));
-      text = *part;
+  // What each filled column gives.
+  [[nodiscard]] CsvRow parts(const MapField& field) const {
+    CsvRow filled;
+    for (const std::string& name : field.columns) {
+      if (table_.value(column(name)).empty()) continue;
+      if (std::string part = translated(field, column(name)); !part.empty()) filled.push_back(std::move(part));
     }
-    if (field.values.empty()) return text;
-    const std::string key = spelling_key(text);
-    if (const auto found = field.values.find(key); found != field.values.end()) return found->second;
-    if (key == "none") return {};
-    table_.fail(fmt::format(
-        R"(the {} "{}" is not in the map. Add it to that field's "values"{}, or leave such rows out with "keep".)",
-        field.name, text, &field == &map_.response ? R"( or "missed")" : ""));
+    if (filled.empty()) return {translated(field, first_filled(field.columns))};
+    return filled;
+  }
+
+  [[nodiscard]] std::string get(const MapField& field) const {
+    const CsvRow filled = parts(field);
+    if (field.joint) return fmt::to_string(fmt::join(filled, *field.joint));
+    for (const std::string& other : filled) {
+      if (spelling_key(other) == spelling_key(filled.front())) continue;
+      table_.fail(
+          fmt::format(R"(the columns {} give the {} as both "{}" and "{}". Empty one, or name only one in the map.)",
+                      fmt::join(field.columns, ", "), field.name, filled.front(), other));
+    }
+    return filled.front();
   }
 
   // As are the rows that instructions and breaks leave.
@@ -110,6 +86,43 @@ class MappedRow {
  private:
   [[nodiscard]] CsvReader::Column column(const std::string& name) const {
     return name.empty() ? std::nullopt : columns_.at(name);
+  }
+
+  [[nodiscard]] std::string translated(const MapField& field, CsvReader::Column cell) const {
+    std::string text = field.in_file_name ? table_.file().filename().string() : field.fixed;
+    if (cell) text = table_.text(cell);
+    // What the map says comes first: an empty cell or NA can be an answer.
+    if (const auto found = field.values.find(spelling_key(text)); found != field.values.end()) return found->second;
+    if (cell && &field != &map_.participant) text = table_.value(cell);
+    if (text.empty() || field.missed.contains(spelling_key(text))) return {};
+    if (!field.pattern.empty()) text = by_pattern(field, text);
+    const std::string key = spelling_key(text);
+    if (field.missed.contains(key)) return {};
+    if (field.values.empty()) return text;
+    if (const auto found = field.values.find(key); found != field.values.end()) return found->second;
+    if (key == "none") return {};
+    table_.fail(fmt::format(
+        R"(the {} "{}" is not in the map. Add it to that field's "values"{}, or leave such rows out with "keep".)",
+        field.name, text, &field == &map_.response ? R"( or "missed")" : ""));
+  }
+
+  [[nodiscard]] std::string by_pattern(const MapField& field, const std::string& text) const {
+    const bool code = &field == &map_.item && map_.look_up.empty() && field.values.empty();
+    const auto part = marked_part(field.pattern, text, code ? WholePart::number : WholePart::word);
+    if (!part) {
+      table_.fail(fmt::format(R"("{}" does not fit the map's pattern for {}, "{}". Correct either.)", text, field.name,
+                              field.pattern));
+    }
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    const bool open_ended =
+        field.pattern.find("{}*") != std::string::npos || field.pattern.find("*{}") != std::string::npos;
+    if (code && open_ended && part->size() == 1 && field.columns.size() == 1 &&
+        std::ranges::count_if(text, is_digit) > 1) {
+      table_.fail(fmt::format(R"(the pattern "{}" takes only one digit of "{}" as the code. Say what stands on each )"
+                              R"(side of it, or look the names up with "name" and "items".)",
+                              field.pattern, text));
+    }
+    return *part;
   }
 
   [[nodiscard]] CsvReader::Column first_filled(const CsvRow& names) const {
@@ -183,7 +196,7 @@ class MappedImport {
         ++left_out_["they show no item"];
         continue;
       }
-      const std::string id = row.get(map_.participant);
+      const std::string id = id_of(table, row);
       Trial trial = row.trial();
       if (std::vector<Trial>& opening = openings[id]; opening.size() < opening_length) opening.push_back(trial);
       add(table, row, id, std::move(trial));
@@ -194,10 +207,13 @@ class MappedImport {
   }
 
   Dataset finish() && {
-    data_.participants = std::move(gatherer_).finish();
+    data_.participants =
+        std::move(gatherer_).finish({.categories = !map_.category.values.empty() || !map_.training_items.empty(),
+                                     .tasks = !map_.task.name.empty()});
     for (Participant& person : data_.participants) {
       if (!map_.feature_columns.empty()) person.feature_names = map_.feature_columns;
       require_training(person);
+      drop_listed_items_that_were_shown(person);
       // A flagged item is met in the middle of a test, but was learnt before it.
       if (!map_.training_where.empty()) {
         std::ranges::stable_partition(person.trials, [](const Trial& trial) { return trial.role == Role::training; });
@@ -206,6 +222,8 @@ class MappedImport {
     }
     for (const auto& [reason, rows] : left_out_)
       data_.notices.push_back(fmt::format("Rows left out because {}: {}.", reason, rows));
+    if (has_tasks_)
+      data_.notices.emplace_back("Each task is analysed apart, under the person's ID and the task's name.");
     note_joined_files();
     recode_two_values();
     note_unlikely_times(data_);
@@ -214,31 +232,55 @@ class MappedImport {
 
  private:
   static constexpr std::size_t opening_length = 30;
+  static inline const Details listed_mark{{"listed", "1"}};  // of a training row that comes from the map
 
   struct Noted {
     std::set<std::pair<std::string, models::Stimulus>> trained;
+    CsvRow id_parts;
     ItemsByCategory prototypes;
     std::vector<std::pair<std::filesystem::path, std::vector<Trial>>> openings;  // the first trials in each file
   };
 
+  // A person's tasks share no training, so each stands as a participant.
+  std::string id_of(const CsvReader& table, const MappedRow& row) {
+    CsvRow parts = row.parts(map_.participant);
+    if (std::string task = row.get(map_.task); !task.empty() && !parts.front().empty()) {
+      parts.push_back(std::move(task));
+      has_tasks_ = true;
+    }
+    std::string id = fmt::to_string(fmt::join(parts, "-"));
+    CsvRow& earlier = people_[id].id_parts;
+    if (earlier.empty()) earlier = parts;
+    if (earlier != parts) {
+      table.fail(fmt::format(R"("{}" and "{}" would both make the ID "{}". Change one.)",
+                             fmt::join(earlier, R"(" with ")"), fmt::join(parts, R"(" with ")"), id));
+    }
+    return id;
+  }
+
   void add(const CsvReader& table, const MappedRow& row, const std::string& id, Trial trial) {
-    const std::string condition = row.get(map_.condition);
+    std::string condition = row.get(map_.condition);
+    if (const std::string task = row.get(map_.task); !task.empty()) condition += (condition.empty() ? "" : ", ") + task;
     const std::string_view remedy =
         map_.look_up.empty() ? restore_codes : "Give every item in the map the same features.";
-    const auto [entry, is_new] = people_.try_emplace(id);
-    Noted& person = entry->second;
-    const auto train = [&](const std::string& category, const models::Stimulus& item) {
-      if (person.trained.emplace(spelling_key(category), item).second)
-        gatherer_.add(table, id, condition, {.features = item, .category = category}, remedy);
+    Noted& person = people_[id];
+    const auto list = [&](const std::string& category, const models::Stimulus& item) {
+      person.trained.emplace(spelling_key(category), item);
+      gatherer_.add(table, id, condition, {.features = item, .category = category, .details = listed_mark}, remedy);
     };
-    for (const auto& [category, items] : map_.training_items) {
-      for (std::size_t i = 0; is_new && i < items.size(); ++i) train(category, items[i]);
+    if (person.trained.empty()) {
+      for (const auto& [category, items] : map_.training_items) {
+        for (const models::Stimulus& item : items) list(category, item);
+      }
     }
     if (!map_.training_items.empty() && trial.role == Role::training &&
         !person.trained.contains({spelling_key(trial.category), trial.features})) {
       table.fail(R"(this training trial is not among the map's "training" items. Correct the list, or leave it out.)");
     }
-    if (!map_.training_where.empty() && !row.objection(map_.training_where)) train(trial.category, trial.features);
+    if (!map_.training_where.empty() && !row.objection(map_.training_where) &&
+        !person.trained.contains({spelling_key(trial.category), trial.features})) {
+      list(trial.category, trial.features);
+    }
     if (!map_.prototypes_where.empty() && !row.objection(map_.prototypes_where)) {
       std::vector<models::Stimulus>& known = person.prototypes[spelling_key(trial.category)];
       if (known.empty()) known.push_back(trial.features);
@@ -247,6 +289,18 @@ class MappedImport {
                                trial.category));
     }
     gatherer_.add(table, id, condition, std::move(trial), remedy);
+  }
+
+  // The rows that showed an item give its frequency, and the map's mention of it must not add to that.
+  static void drop_listed_items_that_were_shown(Participant& person) {
+    std::set<std::pair<std::string, models::Stimulus>> shown;
+    for (const Trial& trial : person.trials) {
+      if (trial.role == Role::training && trial.details != listed_mark) shown.emplace(trial.category, trial.features);
+    }
+    std::erase_if(person.trials, [&](const Trial& trial) {
+      return trial.details == listed_mark && shown.contains({trial.category, trial.features});
+    });
+    for (Trial& trial : person.trials) trial.details.clear();
   }
 
   // A file saved twice, or a copy made while the session ran, opens with the same trials.
@@ -331,6 +385,7 @@ class MappedImport {
   std::map<std::string, Noted> people_;
   std::map<std::string, std::size_t> left_out_;
   std::map<std::string, std::filesystem::path> by_checksum_;
+  bool has_tasks_ = false;
   Dataset data_;
 };
 

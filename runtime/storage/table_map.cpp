@@ -37,7 +37,7 @@ class MapReader {
  public:
   TableMap read(const Json& json, const std::filesystem::path& folder) && {
     json.allow_keys({"columns", "participant", "phase", "features", "category", "response", "rt", "condition",
-                     "segment", "block", "trial", "count", "keep", "training", "prototypes", "probability"});
+                     "segment", "task", "block", "trial", "count", "keep", "training", "prototypes", "probability"});
     for (const char* key : {"participant", "phase", "features", "category", "response"}) {
       if (json.find(key) == nullptr) json.fail(fmt::format(R"(Fill in "{}": say where the table has it.)", key));
     }
@@ -47,9 +47,11 @@ class MapReader {
                                      {"category", &map_.category},
                                      {"response", &map_.response},
                                      {"condition", &map_.condition},
-                                     {"segment", &map_.segment}}) {
+                                     {"segment", &map_.segment},
+                                     {"task", &map_.task}}) {
       if (const Json* given = json.find(key)) *field = read_field(*given);
     }
+    for (MapField* const name : {&map_.participant, &map_.condition, &map_.segment, &map_.task}) name->joint = "-";
     for (const auto& [key, name] : {std::pair("block", &map_.block), {"trial", &map_.trial}, {"count", &map_.count}}) {
       if (const Json* given = json.find(key)) *name = column(*given);
     }
@@ -101,8 +103,12 @@ class MapReader {
     const Json* const fixed = json.find("value");
     if (std::ranges::count(std::vector{in_column, in_file, fixed}, nullptr) != 2)
       json.fail(R"(Give one of "column", "file" and "value".)");
-    MapField field{json.key(), in_column != nullptr ? columns(*in_column) : CsvRow(), in_file != nullptr,
-                   fixed != nullptr ? cell_text(*fixed) : ""};
+    if (in_file != nullptr && json.find("pattern") != nullptr)
+      json.at("pattern").fail(R"("file" is a pattern already. Give just that one.)");
+    MapField field{.name = json.key(),
+                   .columns = in_column != nullptr ? columns(*in_column) : CsvRow(),
+                   .in_file_name = in_file != nullptr,
+                   .fixed = fixed != nullptr ? cell_text(*fixed) : ""};
     if (const Json* pattern = in_file != nullptr ? in_file : json.find("pattern")) {
       field.pattern = pattern->text();
       const std::size_t mark = field.pattern.find("{}");
@@ -121,7 +127,10 @@ class MapReader {
 
   RowFilter read_filter(const Json& json) {
     RowFilter filter;
-    for (const Json& values : json.members()) filter[use_column(values.key())] = cell_keys(values);
+    for (const Json& values : json.members()) {
+      if (!filter.emplace(use_column(values.key()), cell_keys(values)).second)
+        values.fail("This column is listed twice, in two spellings. Put all its values in one list.");
+    }
     return filter;
   }
 
@@ -133,9 +142,11 @@ class MapReader {
       return;
     }
     json.allow_keys({"code", "name", "items"});
-    if ((json.find("code") == nullptr) == (json.find("name") == nullptr))
+    if ((json.find("code") == nullptr) == (json.find("name") == nullptr) ||
+        (json.find("code") != nullptr && json.find("items") != nullptr))
       json.fail(R"(Give a list of columns, a "code", or a "name" with "items".)");
     map_.item = read_field(json.at(json.find("code") != nullptr ? "code" : "name"));
+    map_.item.joint = "";
     if (json.find("name") == nullptr) return;
     const Json& items = json.at("items");
     if (items.is_text()) {

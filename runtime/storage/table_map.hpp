@@ -16,7 +16,9 @@ namespace kindred {
 // Where one of a trial's facts is found: in a column, in the file's name, or in the map itself.
 struct MapField {
   std::string name;  // in the map
-  CsvRow columns;    // the first that is not empty counts
+  CsvRow columns;
+  // What stands between the cells where several are filled. Without one, they must agree.
+  std::optional<std::string> joint;
   bool in_file_name = false;
   std::string fixed;
   std::string pattern;  // "{}" marks the part that is wanted, and "*" anything
@@ -32,7 +34,7 @@ using ItemsByCategory = std::map<std::string, std::vector<models::Stimulus>>;
 struct TableMap {
   CsvRow columns;   // all that it reads
   CsvRow headless;  // the names of the columns, if the files have no header
-  MapField participant, phase, category, response, condition, segment;
+  MapField participant, phase, category, response, condition, segment, task;
   std::string block, trial, count, rt;  // columns
   double rt_unit = 1;                   // in seconds
   std::string probability;              // a column of judgments, which then answer the categorization trials

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <set>
 #include <tuple>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/feature_columns.hpp"
+#include "runtime/storage/table_slips.hpp"
 
 namespace kindred {
 namespace {
@@ -33,7 +35,8 @@ std::string TrialGatherer::Spellings::usual(const std::string& name) const {
   return std::ranges::max_element(found->second, {}, [](const auto& use) { return use.second; })->first;
 }
 
-TrialGatherer::TrialGatherer(std::vector<Participant> known) : people_(std::move(known)), sources_(people_.size()) {
+TrialGatherer::TrialGatherer(std::vector<Participant> known)
+    : is_export_(!known.empty()), people_(std::move(known)), sources_(people_.size()) {
   for (std::size_t i = 0; i < people_.size(); ++i) index_[spelling_key(people_[i].id)] = i;
 }
 
@@ -54,15 +57,28 @@ Participant& TrialGatherer::add(const CsvReader& table, const std::string& id, c
   categories_.add(trial.category);
   participant.trials.push_back(std::move(trial));
   if (files_.empty() || files_.back() != table.file().native()) files_.push_back(table.file().string());
-  sources_[person].push_back({files_.size() - 1, table.row()});
+  if (std::exchange(last_person_, person) != person) ++turn_;
+  sources_[person].push_back({files_.size() - 1, table.row(), turn_});
   return participant;
 }
 
-std::vector<Participant> TrialGatherer::finish() && {
+std::vector<Participant> TrialGatherer::finish(Declared declared) && {
+  std::set<std::string> chosen;
   for (std::size_t i = 0; i < people_.size(); ++i) {
     if (sources_[i].empty()) continue;
     settle_names(people_[i], sources_[i]);
     refuse_pasted_rows(people_[i], sources_[i]);
+    if (!declared.tasks) refuse_shared_id(people_[i], sources_[i]);
+    put_in_order(people_[i], sources_[i]);
+    for (const Trial& trial : people_[i].trials) {
+      if (trial.role != Role::recognition && !trial.response.empty()) chosen.insert(trial.response);
+    }
+  }
+  for (std::size_t i = 0; i < people_.size(); ++i) {
+    std::optional<TableSlip> slip = is_export_ ? std::nullopt : mistyped_segment(people_[i]);
+    if (!slip && !declared.categories) slip = mistyped_category(people_[i], chosen);
+    if (!slip && !declared.tasks) slip = pooled_tasks(people_[i]);
+    if (slip) fail_at(sources_[i][slip->trial], slip->message);
   }
   return std::move(people_);
 }
@@ -98,8 +114,9 @@ void TrialGatherer::note_condition(const CsvReader& table, Participant& particip
   if (participant.condition.empty()) participant.condition = condition;
   if (spelling_key(condition) == spelling_key(participant.condition)) return;
   table.fail(
-      fmt::format(R"(participant "{}" is in condition "{}" here and "{}" earlier. Give each person one condition; )"
-                  "to fit their tests separately, use a column named segment.",
+      fmt::format(R"(participant "{}" is in condition "{}" here and "{}" earlier. If these are two people, give )"
+                  R"(each an ID, as a map does with "participant": ["group", "id"]. To fit one person's tests )"
+                  "separately, use a column named segment.",
                   participant.id, condition, participant.condition));
 }
 
@@ -117,6 +134,7 @@ CsvRow TrialGatherer::categories_of(const Participant& participant) const {
 std::string TrialGatherer::one_of(const CsvRow& choices, const std::string& name, std::string_view column,
                                   Source source) const {
   const std::string key = spelling_key(name);
+  if (std::ranges::count(choices, name) > 0) return name;
   const auto found = std::ranges::find(choices, key, spelling_key);
   if (found != choices.end()) return *found;
   if (key.empty() || key == "none") return {};
@@ -137,7 +155,7 @@ void TrialGatherer::settle_names(Participant& participant, const std::vector<Sou
   for (std::size_t i = 0; i < sources.size(); ++i) {
     Trial& trial = participant.trials[i];
     const CsvRow& responses = trial.role == Role::recognition ? old_or_new : participant.categories;
-    trial.segment = segments_.usual(trial.segment);
+    if (!is_export_) trial.segment = segments_.usual(trial.segment);
     trial.category = one_of(participant.categories, trial.category, "category", sources[i]);
     trial.response = one_of(responses, trial.response, trial.judged ? "judged category" : "response", sources[i]);
     if (!trial.judged) continue;
@@ -172,6 +190,61 @@ void TrialGatherer::refuse_pasted_rows(const Participant& participant, const std
       fmt::format("this repeats row {}, with the same trial number, so the trial would count twice. Remove the rows "
                   "that were copied or, if they are different trials, tell them apart by a block column.",
                   repeat->first.row));
+}
+
+// Groups often number their people from 1 each. A whole session then comes again, after other people's rows.
+void TrialGatherer::refuse_shared_id(const Participant& participant, const std::vector<Source>& sources) const {
+  struct Turn {
+    Source first;
+    std::set<std::string> trained;
+    std::set<std::pair<Role, std::string>> tests;
+  };
+  std::vector<Turn> turns;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (i == 0 || sources[i].turn != sources[i - 1].turn) turns.push_back({sources[i]});
+    const Trial& trial = participant.trials[i];
+    if (trial.role == Role::training) {
+      turns.back().trained.insert(trial.category);
+    } else {
+      turns.back().tests.emplace(trial.role, trial.segment);
+    }
+  }
+  const auto whole = [&](const Turn& turn) {
+    return turn.trained.size() > 1 && !turn.tests.empty() && turn.tests == turns.front().tests;
+  };
+  if (turns.size() < 2 || !std::ranges::all_of(turns, whole)) return;
+  fail_at(turns[1].first,
+          fmt::format(R"(participant "{}" is trained and tested again here, after other people. If these are two )"
+                      R"(people, give each an ID, as a map does with "participant": ["group", "id"]. If it is one, )"
+                      "give each test its own segment.",
+                      participant.id));
+}
+
+// By the trial numbers, if they run through the whole session. Files come in the order of their names, which puts
+// "test" before "training".
+void TrialGatherer::put_in_order(Participant& participant, std::vector<Source>& sources) {
+  std::vector<Trial>& trials = participant.trials;
+  std::vector<std::size_t> order(trials.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::set<int> numbers;
+  for (const Trial& trial : trials) {
+    if (trial.number) numbers.insert(*trial.number);
+  }
+  const auto is_training = [&](std::size_t row) { return trials[row].role == Role::training; };
+  const auto first_training = std::ranges::find_if(order, is_training);
+  if (numbers.size() == trials.size()) {
+    std::ranges::sort(order, {}, [&](std::size_t row) { return trials[row].number; });
+  } else if (first_training != order.begin() && first_training != order.end() &&
+             std::all_of(first_training, order.end(), is_training) &&
+             sources[*first_training].file != sources[*first_training - 1].file) {
+    std::ranges::rotate(order, first_training);
+  }
+  const auto reorder = [&](auto& values) {
+    auto before = std::exchange(values, {});
+    for (const std::size_t row : order) values.push_back(std::move(before[row]));
+  };
+  reorder(trials);
+  reorder(sources);
 }
 
 void TrialGatherer::fail_at(Source source, std::string_view message) const {

@@ -21,8 +21,13 @@ class TrialGatherer {
   // A judged trial's `response` names the category that its probability is for, as the first is not yet known.
   Participant& add(const CsvReader& table, const std::string& id, const std::string& condition, Trial trial,
                    std::string_view uneven_remedy);
+  // What the user has stated, and so is no slip.
+  struct Declared {
+    bool categories = false;
+    bool tasks = false;
+  };
   // In order of first appearance, with each name spelled as it most often is.
-  std::vector<Participant> finish() &&;
+  std::vector<Participant> finish(Declared declared) &&;
 
  private:
   class Spellings {
@@ -36,6 +41,7 @@ class TrialGatherer {
   struct Source {
     std::size_t file;
     std::size_t row;
+    std::size_t turn;  // counts up whenever a row is of another person than the one before
   };
 
   std::size_t find_person(const CsvReader& table, const std::string& id);
@@ -46,13 +52,18 @@ class TrialGatherer {
   [[nodiscard]] std::string one_of(const CsvRow& choices, const std::string& name, std::string_view column,
                                    Source source) const;
   void refuse_pasted_rows(const Participant& participant, const std::vector<Source>& sources) const;
+  void refuse_shared_id(const Participant& participant, const std::vector<Source>& sources) const;
+  static void put_in_order(Participant& participant, std::vector<Source>& sources);
   void settle_names(Participant& participant, const std::vector<Source>& sources) const;
   [[noreturn]] void fail_at(Source source, std::string_view message) const;
 
+  bool is_export_;  // whose names are as a config gave them
   std::vector<Participant> people_;
   std::vector<std::vector<Source>> sources_;  // of each person's trials
   std::vector<std::string> files_;
   std::map<std::string, std::size_t> index_;
+  std::size_t last_person_ = 0;
+  std::size_t turn_ = 0;
   Spellings categories_;
   Spellings conditions_;
   Spellings segments_;

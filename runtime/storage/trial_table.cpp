@@ -19,7 +19,7 @@ class TrialTable {
 
   std::vector<Participant> read() && {
     while (table_.next()) add_row();
-    std::vector<Participant> people = std::move(gatherer_).finish();
+    std::vector<Participant> people = std::move(gatherer_).finish({is_export_, is_export_});
     if (people.empty()) table_.fail("there are no trials below the header. Check that this is the right file.");
     return people;
   }

@@ -37,6 +37,8 @@ Design random_design(const Shape& shape, RandomStream& random) {
     }
     memory[0].shares[0] = 0.75;
     memory[0].shares[1] = 0.25;
+    memory[1].strength = 1.6;
+    memory[2].strength = 0.4;
   }
   while (design.probes.size() < shape.probes) {
     const std::size_t known = random.below(shape.memories);
@@ -87,7 +89,7 @@ Problem free_problem(const std::string& model, const Design& design, double max_
 }
 
 oracle::Values values_at(const Problem& problem, std::span<const double> point, std::size_t block) {
-  const std::vector<double> values = problem.parameters_at(point, block);
+  const std::vector<double> values = problem.standard_parameters_at(point, block);
   oracle::Values named;
   for (const Parameter& parameter : problem.blocks()[block].formula.parameters) {
     named.emplace(parameter.name, values.at(named.size()));

@@ -34,7 +34,7 @@ struct Shown {
 
   // Nothing for a new item.
   [[nodiscard]] const std::vector<double>* feedback() const {
-    for (const auto& [features, shares] : design.memories.at(probe.memory)) {
+    for (const auto& [features, shares, strength] : design.memories.at(probe.memory)) {
       if (features == probe.features) return &shares;
     }
     return nullptr;
@@ -67,8 +67,8 @@ Reals to_prototypes(const Shown& shown, Similarity similarity) {
 
 Reals to_exemplars(const Shown& shown, Similarity similarity) {
   Reals sums(shown.design.categories());
-  for (const auto& [features, shares] : shown.design.memories.at(shown.probe.memory)) {
-    const Real whole = similarity(shown, features);
+  for (const auto& [features, shares, strength] : shown.design.memories.at(shown.probe.memory)) {
+    const Real whole = strength * similarity(shown, features);
     for (std::size_t category = 0; category < sums.size(); ++category) sums[category] += shares[category] * whole;
   }
   return sums;

@@ -58,7 +58,7 @@ TEST_CASE("A simulated learner uses the study's metric, decay and fixed values")
     SimulatedLearner learner(
         "exemplar+softmax", design.prototypes, StreamKey(kind),
         {design.euclidean, design.gaussian, {{"tau", 0.3}, {"w2", 0.2}}, Noise::none, design.memories[0]});
-    for (const auto& [item, shares] : design.memories[0]) learner.study(item, shares[0] == 1 ? 0 : 1);
+    for (const auto& [item, shares, strength] : design.memories[0]) learner.study(item, shares[0] == 1 ? 0 : 1);
     const auto drawn = learner.parameters();
     const oracle::Values values(drawn.begin(), drawn.end());
     CHECK(values.at("tau") == 0.3);

@@ -5,6 +5,7 @@ class TableSimilarity final : public Stage<V> {
  public:
   static bool suits(const step::SummedSimilarity& step, const Design& design, double largest_sensitivity) {
     constexpr std::size_t most_features = 14;
+    constexpr double least_weight = 0.01;  // a lighter product could leave the floating-point range
     const double limit = sizeof(Scalar<V>) == sizeof(float) ? rough_sensitivity_limit : 1400;
     bool suited = step.by_memory.size() == 1 && design.features() <= most_features && largest_sensitivity <= limit;
     suited = suited && design.euclidean == design.gaussian && !step.spare_rows;
@@ -14,7 +15,7 @@ class TableSimilarity final : public Stage<V> {
       summed = summed || row.size() > 1;
       suited = suited && row.size() < 2000;  // their sum must stay in range too
       for (const step::Reference& reference : row)
-        suited = suited && reference.weight == 1 && is_binary(reference.features);
+        suited = suited && reference.weight >= least_weight && is_binary(reference.features);
     }
     return suited && summed;
   }
@@ -54,6 +55,7 @@ class TableSimilarity final : public Stage<V> {
   // several features would add up are added once.
   struct Row {
     std::vector<Pattern> references;
+    std::vector<Scalar<V>> weights;                   // none if all are 1
     std::vector<std::array<std::uint32_t, 2>> pairs;  // places in similarities_; each pair's sum takes the next place
     std::vector<std::uint32_t> rare;                  // places in similarities_, feature by feature
     std::vector<std::uint32_t> rare_ends;             // for each feature
@@ -97,6 +99,9 @@ class TableSimilarity final : public Stage<V> {
     std::vector<std::uint32_t> uses(references.size());
     row.probe_is_rare.resize(probes_.size() * features_);
     for (const step::Reference& reference : references) row.references.push_back(pattern(reference.features));
+    if (std::ranges::count(references, 1.0, &step::Reference::weight) != std::ssize(references)) {
+      for (const step::Reference& reference : references) row.weights.push_back(reference.weight);
+    }
     for (std::size_t k = 0; k < features_; ++k) {
       double ones = 0;
       for (const step::Reference& reference : references) ones += reference.features[k];
@@ -136,6 +141,13 @@ class TableSimilarity final : public Stage<V> {
     return log_scale;
   }
 
+  static HWY_INLINE void weigh(const std::vector<Scalar<V>>& weights, V* similarity, V* sums) {
+    for (std::size_t item = 0; item < chunk; ++item) sums[item] = all<V>(0);
+    for (const Scalar<V> weight : weights) {
+      for (std::size_t item = 0; item < chunk; ++item) sums[item] += * similarity++ *= all<V>(weight);
+    }
+  }
+
   HWY_INLINE void fill_row(const Row& row, std::size_t first_probe, V* out) const {
     const auto* const low = reinterpret_cast<const char*>(low_.data());
     const auto* const high = reinterpret_cast<const char*>(high_.data());
@@ -153,6 +165,7 @@ class TableSimilarity final : public Stage<V> {
         sums[item] += product;
       }
     }
+    if (!row.weights.empty()) weigh(row.weights, similarities, sums);
     for (const auto [one, other] : row.pairs) {
       for (std::size_t item = 0; item < chunk; ++item)
         *similarity++ = similarities[one + item] + similarities[other + item];

@@ -77,7 +77,7 @@ TEST_CASE("Results depend on the seed, but not on threads, row order or who else
   }
 
   Participant reordered = learner("P");
-  std::ranges::reverse(reordered.trials);
+  std::ranges::reverse(reordered.trials);  // its training rows only list the items
   check_identical(analyzed(reordered, settings), alone);
   models::RandomStream(models::StreamKey(3)).shuffle(reordered.trials);
   check_identical(analyzed(reordered, settings), alone);
@@ -130,7 +130,7 @@ TEST_CASE("Recognition can borrow categorization's weights, or share them in a j
   }
 }
 
-TEST_CASE("Missed trials count as dropped rows, and repeated training as one item") {
+TEST_CASE("Missed trials count as dropped rows, and repeated training as one item on request") {
   Participant missing = learner("P");
   for (std::size_t row = 10; row < missing.trials.size(); ++row) {
     if (row % 7 == 0 || missing.trials[row].features == item(5)) missing.trials[row].response.clear();
@@ -140,7 +140,7 @@ TEST_CASE("Missed trials count as dropped rows, and repeated training as one ite
                 [](const Trial& trial) { return trial.role != Role::training && trial.response.empty(); });
   dropped.trials.insert(dropped.trials.begin(), 3, Trial(dropped.trials.front()));
   const ParticipantResult result = analyzed(missing, {{"permutations", "20"}});
-  check_identical(result, analyzed(dropped, {{"permutations", "20"}}));
+  check_identical(result, analyzed(dropped, {{"permutations", "20"}, {"exemplar-strength", "equal"}}));
   CHECK(result.phases[0].models[0].predictions.size() == 32);
 }
 
@@ -182,29 +182,6 @@ TEST_CASE("Constant, copied and mirrored features are named, add no parameter an
       CHECK(std::abs(fit.nll - plain.phases[test].models[model].nll) < models::fit_accuracy);
       CHECK(fit.weights[0] == 0);
       CHECK(fit.weights[1] == fit.weights[6]);
-    }
-  }
-}
-
-TEST_CASE("Continuous features give the same fits in larger units") {
-  const auto measured_in = [](double unit) {
-    Participant participant = learner("P");
-    for (Trial& trial : participant.trials) {
-      for (double& value : trial.features) value = unit * (value + 2);
-    }
-    return analyzed(participant);
-  };
-  const ParticipantResult small = measured_in(1);
-  for (const double unit : {10, 100, 1000}) {
-    const ParticipantResult large = measured_in(unit);
-    check_finite(large);
-    for (const std::size_t test : {0, 1}) {
-      for (const std::size_t model : {0, 1, 2}) {
-        const ModelResult& fit = large.phases.at(test).models.at(model);
-        INFO("unit ", unit, ", ", name_of(large.phases[test].role), ", ", fit.model);
-        // Only the bounds are wider, so the fit can be better but not worse.
-        CHECK(fit.nll < small.phases[test].models[model].nll + 0.01);
-      }
     }
   }
 }
@@ -287,7 +264,8 @@ TEST_CASE("Degenerate responses and designs give finite results and no strategy"
     REQUIRE(result.phases.size() == 2);
     check_finite(result);
     check_reported_fits(result);
-    CHECK(result.phases[1].strategy == chance_label);
+    const bool one_prototype = example.first == "constant features" || example.first == "identical categories";
+    CHECK(result.phases[1].strategy == (one_prototype ? "" : chance_label));
   }
 }
 

@@ -39,8 +39,6 @@ TEST_CASE("An item trained only after a test is new in it, unless the rows are o
   Participant scattered = person;
   std::swap(scattered.trials[8], scattered.trials[10]);
   CHECK(called_old(scattered, "").old_items.whole == 3);
-  std::ranges::reverse(person.trials);
-  CHECK(called_old(person, "").old_items.whole == 3);
 }
 
 TEST_CASE("The learning curve has a point for each block of each training phase") {

@@ -42,7 +42,7 @@ Participant silent_judge(std::size_t repeats, std::size_t exemplars = 40) {
 
 models::Design judged_design(Participant judge) {
   settle_prototypes(judge, {});
-  const TestTaken test = judged_tests(judge).at(0);
+  const TestTaken test = judged_tests(judge, {}).at(0);
   return {
       .prototypes = test.design.prototypes, .memories = test.design.memories, .probes = test.shown, .euclidean = true};
 }

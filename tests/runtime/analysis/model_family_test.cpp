@@ -126,10 +126,13 @@ TEST_CASE("A training trial is predicted from the items shown before it, and no 
   train({0, 1}, "B", "B");
   train({1, 0}, "A", "A");  // and now 01
   // Each differing feature halves the similarity.
-  const SettingTexts settings{{"models", "exemplar"}, {"segments", "1"}, {"fix", "w1=0.5,c=1.3862943611198906"}};
+  SettingTexts settings{{"models", "exemplar"}, {"segments", "1"}, {"fix", "w1=0.5,c=1.3862943611198906"}};
   const PhaseResult phase = analyzed(person, settings).phases.at(0);
   CHECK(phase.trials == 4);
-  CHECK(phase.models.at(0).nll == doctest::Approx(-std::log(0.5 * 0.75 * 0.4 * (2.0 / 3))));
+  CHECK(phase.models.at(0).nll == doctest::Approx(-std::log(0.5 * 0.75 * (0.5 / 1.5) * (2.5 / 3.25))));
+  settings["exemplar-strength"] = "equal";
+  CHECK(analyzed(person, settings).phases.at(0).models.at(0).nll ==
+        doctest::Approx(-std::log(0.5 * 0.75 * 0.4 * (2.0 / 3))));
 }
 
 TEST_CASE("Someone who watches one feature is found out, and a prototype user is not") {

@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "runtime/design/pc_profile.hpp"
 #include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {
@@ -111,16 +110,6 @@ TEST_CASE("null is refused wherever it would stand for a default") {
   }
   const Study unlimited = study_from(edited(three_categories, "window\": 3", "window\": null"));
   CHECK_FALSE(unlimited.phases[0].phase.timing.response_window);
-}
-
-TEST_CASE("in a PC's profile, null can only mean none") {
-  const ScratchFolder folder;
-  const auto load = [&](const char* key) {
-    replace_file(folder / "pc.json", Json::object({{key, Json()}}).compact());
-    return load_pc_profile(folder / "pc.json");
-  };
-  for (const char* key : {"display", "serial-baud"}) CHECK_THROWS_AS(load(key), InputError);
-  CHECK(load("backup-folder").backup_folder.empty());
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/import_summary.hpp"
 #include "runtime/storage/inputs.hpp"
+#include "runtime/storage/name_pattern.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::testing {
@@ -155,6 +156,20 @@ TEST_CASE("other programs' habits are read as they are meant") {
     CHECK(data.notices.at(0) == "Rows left out because they show no item: 1.");
   }
   CHECK(trials_in(imported(lab_map, {{"t.csv", swapped(lab_table, "/", "\\")}})) == lab_trials);
+}
+
+TEST_CASE("a pattern's star never cuts a word or a code in two") {
+  for (const auto& [pattern, text, part] : {std::tuple("sub{}*.csv", "sub12_run1.csv", "12"),
+                                            {"{}*.csv", "Zoë01 b.csv", "Zoë01"},
+                                            {"*{}.csv", "run1_P12.csv", "P12"},
+                                            {"*_{}.CSV", "a_b_c7.csv", "c7"},
+                                            {"s{}r*", "s12r3", "12"},
+                                            {"[{}]", "[0.61]", "0.61"}}) {
+    CHECK(marked_part(pattern, text, WholePart::word) == part);
+  }
+  for (const char* name : {"1110.png", "1110a.png", "fish1110_b.png", "stim\\1110.png"})
+    CHECK(marked_part("*{}*.png", name, WholePart::number) == "1110");
+  CHECK_FALSE(marked_part("sub{}*.csv", "s12.csv", WholePart::word));
 }
 
 TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled in") {

@@ -120,7 +120,7 @@ TEST_CASE("What would need a guess is refused with its file, row and cause") {
   refused(replaced(clean, "old", std::string(1, '\0')), "1", "neither text nor");
   refused(replaced(clean, "007,recognition", ",recognition"), "4", "participant is empty");
   refused(replaced(replaced(clean, "007,rec", "P1,rec"), "007", "p1"), "4", "one participant or two");
-  refused(replaced(clean, ",rt", ",condition"), "4", "one condition");
+  refused(replaced(clean, ",rt", ",condition"), "4", "give each an ID");
   refused(replaced(replaced(clean, ",rt", ",count"), "0.5", "-1"), "3", "negative");
   refused(replaced(clean, ",rt", ",block"), "3", "whole number");
   refused(replaced(clean, ",rt", ",Response"), "1", "two columns");
