@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
+# The time goes on the models, which set their own level. More would only slow the build of the rest.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1" CACHE STRING "Flags for release builds")
 project(kindred VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -12,7 +14,6 @@ endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 # Designated initializers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
