@@ -3,9 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <memory>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/version.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/usage.hpp"
@@ -245,7 +247,10 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return kindred::commands::dispatch(argc, argv);
+    const int status = kindred::commands::dispatch(argc, argv);
+    if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      kindred::fail_to_write("The standard output", std::make_error_code(std::errc::io_error));
+    return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kindred: %s\n", error.what());
     const bool bad_input = dynamic_cast<const kindred::InputError*>(&error) != nullptr;

@@ -6,33 +6,41 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
-#include <sstream>
+#include <memory>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 
 fs::path resource_folder() { return fs::canonical("/proc/self/exe").parent_path().parent_path() / "share" / "kindred"; }
 
+// Not with a stream, which takes a failed read for the end of the file.
 std::string read_file(const fs::path& file) {
-  std::ifstream input(file, std::ios::binary);
-  if (!input) {
-    throw InputError(fmt::format("{}: cannot be read ({}). Check the name and its permissions.", file.string(),
-                                 std::generic_category().message(errno)));
-  }
-  if (fs::is_directory(file)) throw InputError(fmt::format("{}: is a folder. Name a file instead.", file.string()));
-  if (std::error_code no_size; fs::is_regular_file(file) && fs::file_size(file, no_size) > (1U << 30)) {
+  const fs::file_status status = visible_status(file);
+  if (fs::is_directory(status)) throw InputError(fmt::format("{}: is a folder. Name a file instead.", file.string()));
+  const auto close = [](std::FILE* opened) { std::fclose(opened); };
+  const std::unique_ptr<std::FILE, decltype(close)> input(std::fopen(file.string().c_str(), "rb"), close);
+  if (!input) fail_to_read(file, {errno, std::generic_category()});
+  const std::uintmax_t size = fs::is_regular_file(status) ? fs::file_size(file) : 0;
+  if (size > (1U << 30))
     throw InputError(fmt::format("{}: is over the limit of 1 GiB for one file. Split it.", file.string()));
+  std::string bytes;
+  bytes.reserve(size);
+  std::array<char, 1 << 16> block{};
+  while (std::feof(input.get()) == 0) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), input.get());
+    if (std::ferror(input.get()) != 0) fail_to_read(file, {errno, std::generic_category()});
+    bytes.append(block.data(), count);
   }
-  std::ostringstream bytes;
-  bytes << input.rdbuf();
-  return std::move(bytes).str();
+  return bytes;
 }
 
 void replace_file(const fs::path& file, std::string_view contents) {
-  const fs::path partial = fs::path(file) += ".partial";
+  const fs::path partial = fs::path(file) += ".kindred-partial";
   std::error_code failure;
   fs::create_directories(fs::absolute(file).parent_path(), failure);
   if (!failure) {
@@ -43,10 +51,9 @@ void replace_file(const fs::path& file, std::string_view contents) {
   }
   if (!failure) fs::rename(partial, file, failure);
   if (failure) {
-    const std::string cause = failure.message();
-    fs::remove(partial, failure);
-    throw InputError(fmt::format("{}: cannot be written ({}). Choose a folder that you can write to and that has room.",
-                                 file.string(), cause));
+    std::error_code never_made;
+    fs::remove(partial, never_made);
+    fail_to_write(file, failure);
   }
 }
 

@@ -9,10 +9,10 @@ namespace kindred {
 // The folder that holds assets/ and configs/.
 std::filesystem::path resource_folder();
 
-// The file's bytes. Throws InputError, naming the file, if it cannot be read.
+// All of the file's bytes, or an error as in file_errors.hpp.
 std::string read_file(const std::filesystem::path& file);
 
-// For files that can be made again. Makes the folder if need be, and never leaves a half-written file under this name.
+// Makes the folder if need be, and never leaves half a file. Among users' files, write with an OutputFolder instead.
 void replace_file(const std::filesystem::path& file, std::string_view contents);
 
 // SHA-256, in hexadecimal.

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/names.hpp"
+#include "runtime/storage/output_folder.hpp"
 
 namespace kindred::console {
 namespace fs = std::filesystem;
@@ -43,7 +43,7 @@ FolderListing list_folder(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
     if (name.starts_with('.') || name == schema_name) continue;
-    if (std::error_code broken_link; entry.is_directory(broken_link)) {
+    if (fs::is_directory(visible_status(entry.path()))) {
       listing.folders.push_back(listing.path / name);
     } else if (ascii_lower(name).ends_with(".json")) {
       listing.studies.push_back(listing.path / name);
@@ -65,14 +65,12 @@ fs::path copy_study(const fs::path& shipped, const fs::path& folder, const std::
   config.replace(config.find(old_entry), old_entry.size(), entry(name));
 
   fs::path file = folder / (name + ".json");
-  std::FILE* const claim = std::fopen(file.c_str(), "wx");
-  if (claim == nullptr) {
+  if (!folder.empty() && !fs::is_directory(folder))
+    throw InputError(fmt::format("{}: cannot be made, as there is no such folder. Make it first.", file.string()));
+  if (!write_if_absent(file, config))
     throw InputError(
-        fmt::format("{}: cannot be made ({}). Choose another name or folder.", file.string(), std::strerror(errno)));
-  }
-  std::fclose(claim);
-  replace_file(file, config);
-  fs::copy_file(shipped.parent_path() / schema_name, folder / schema_name, fs::copy_options::skip_existing);
+        fmt::format("{}: cannot be made, as it exists already. Choose another name or folder.", file.string()));
+  write_if_absent(folder / schema_name, read_file(shipped.parent_path() / schema_name));
   return file;
 }
 

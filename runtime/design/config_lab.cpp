@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config_sections.hpp"
@@ -112,7 +113,7 @@ const StimulusFile& add_study_file(const Json& json, const std::filesystem::path
   const auto known = std::ranges::find(files, json.text(), &StimulusFile::name);
   if (known != files.end()) return *known;
   const std::filesystem::path file = folder / json.text();
-  if (std::error_code unreadable; !std::filesystem::is_regular_file(file, unreadable)) {
+  if (!std::filesystem::is_regular_file(visible_status(file))) {
     json.fail(fmt::format("There is no file {}. Give its path from this config's folder; capital letters count.",
                           file.string()));
   }

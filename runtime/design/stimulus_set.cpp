@@ -9,6 +9,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/codes.hpp"
 #include "runtime/common/encoding.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
@@ -167,6 +168,7 @@ std::set<fs::path> item_pictures_in(const fs::path& folder) {
   for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
     if (is_item_picture(file)) pictures.insert(file);
   }
+  require_sound_disk(folder, unreadable);
   return pictures;
 }
 
@@ -230,8 +232,7 @@ bool is_jpeg(std::string_view contents) { return contents.starts_with("\xFF\xD8\
 bool is_svg(const fs::path& file) { return ascii_lower(file.extension().string()) == ".svg"; }
 
 bool holds_stimuli(const fs::path& folder) {
-  std::error_code unreadable;
-  return fs::exists(folder / stimulus_manifest_name, unreadable) || !item_pictures_in(folder).empty();
+  return fs::exists(visible_status(folder / stimulus_manifest_name)) || !item_pictures_in(folder).empty();
 }
 
 StimulusSet load_stimulus_set(const fs::path& folder) {

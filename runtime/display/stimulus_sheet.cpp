@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <span>
 
-#include "runtime/common/files.hpp"
 #include "runtime/display/picture_file.hpp"
 #include "runtime/display/stimulus_painter.hpp"
 #include "runtime/display/text_painter.hpp"
+#include "runtime/storage/output_folder.hpp"
 
 namespace kindred {
 namespace {
@@ -108,7 +108,7 @@ void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>&
   Sheet sheet(set, typeface);
   if (!set.layers.empty()) sheet.add(key_to(set));
   for (const SheetGroup& group : groups) sheet.add(group);
-  replace_file(file, sheet.png());
+  write_output(file, sheet.png());
 }
 
 }  // namespace kindred

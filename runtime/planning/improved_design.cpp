@@ -11,10 +11,14 @@
 #include "runtime/planning/item_search.hpp"
 #include "runtime/storage/csv.hpp"
 #include "runtime/storage/item_facts.hpp"
+#include "runtime/storage/output_folder.hpp"
 
 namespace kindred {
 namespace {
 namespace fs = std::filesystem;
+
+constexpr const char* table_name = "design_improved.csv";
+constexpr const char* config_name = "design_improved.json";
 
 std::string design_table(const DesignSet& set) {
   std::string table =
@@ -242,38 +246,47 @@ std::optional<std::string> difference_notice(const Study& study, const DesignSet
   return std::nullopt;
 }
 
-// Nothing takes the name until it has passed the checks that running it would make.
-void write_config(const DesignSet& set, const fs::path& file, WrittenDesign& written) {
-  const fs::path draft = fs::path(file).replace_extension(".draft.json");
+// Apart from the plan's results, so that planning again does not take away a config that is in use.
+OutputKind improved_files() { return {"design", {table_name, config_name}}; }
+
+// Only once it has passed the checks that running it would make, in the folder from which its paths start.
+void add_config(const DesignSet& set, const fs::path& folder, OutputFolder& out, WrittenDesign& written) {
+  const fs::path draft = folder / ".kindred-draft.json";
   try {
     std::vector<std::string> notices;
-    const Json config = set.study ? revised_config(set, file.parent_path(), notices) : plain_config(set, notices);
-    replace_file(draft, config.indented());
+    const std::string config =
+        (set.study ? revised_config(set, folder, notices) : plain_config(set, notices)).indented();
+    replace_file(draft, config);
     const Study study = load_study(draft);
     check_analysis(study);
     if (const auto notice = difference_notice(study, set)) notices.push_back(*notice);
-    fs::rename(draft, file);
-    written.files.push_back(file);
+    out.add(config_name, config);
+    written.files.push_back(folder / config_name);
     written.notices.insert(written.notices.end(), notices.begin(), notices.end());
   } catch (const InputError& error) {
-    fs::remove(draft);
-    written.notices.push_back(fmt::format(
-        "No config can hold the improved design, so only its table is written{}. {}",
-        fs::exists(file) ? fmt::format(" ({} is an earlier one)", file.filename().string()) : "", error.what()));
+    written.notices.push_back(
+        fmt::format("No config can hold the improved design, so only its table is written. {}", error.what()));
   }
+  fs::remove(draft);
 }
 
 }  // namespace
 
+void prepare_improved_design(const DesignSet& designs, const fs::path& folder) {
+  OutputFolder(folder, improved_files(), designs.inputs).require_free(improved_files().files);
+}
+
 WrittenDesign write_improved_design(const DesignSet& improved, const fs::path& folder) {
-  WrittenDesign written{.files = {folder / "design_improved.csv"}};
-  replace_file(written.files.front(), design_table(improved));
+  OutputFolder out(folder, improved_files(), improved.inputs);
+  WrittenDesign written{.files = {folder / table_name}};
+  out.add(table_name, design_table(improved));
   if (!std::ranges::all_of(improved.designs, has_derived_prototypes)) {
     written.notices.emplace_back(
         "A trial table holds no prototypes, and these are not the training items' commonest values. Use the improved "
         "config, or give the table's with --prototypes.");
   }
-  write_config(improved, folder / "design_improved.json", written);
+  add_config(improved, folder, out, written);
+  out.commit();
   return written;
 }
 

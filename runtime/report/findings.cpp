@@ -19,7 +19,7 @@ bool has_learning(const Dataset& data) {
 }
 
 std::filesystem::path folder_for_ratings(const std::filesystem::path& out, bool with_learning) {
-  return with_learning ? out / "typicality" : out;
+  return with_learning ? out / report::ratings_subfolder : out;
 }
 
 report::Document with_ratings(report::Document learning, const Findings& findings) {
@@ -58,9 +58,9 @@ Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& p
 
 Findings analyze_into(const std::filesystem::path& out, Dataset data, const SettingTexts& overrides,
                       const Progress& progress, const Illustrate& illustrate) {
-  if (has_learning(data)) report::prepare_analysis_folder(out, data.inputs);
+  if (has_learning(data)) report::prepare_analysis_folder(out, data.inputs, data.participants);
   if (has_item_ratings(data))
-    report::prepare_typicality_folder(folder_for_ratings(out, has_learning(data)), data.inputs);
+    report::prepare_typicality_folder(out, data.inputs, folder_for_ratings({}, has_learning(data)));
   Findings findings = find_all(std::move(data), overrides, progress, illustrate);
   report::write_findings(findings, out);
   return findings;

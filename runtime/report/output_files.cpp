@@ -10,12 +10,12 @@
 #include "runtime/analysis/study_statistics.hpp"
 #include "runtime/analysis/typicality_tables.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/plan_tables.hpp"
 #include "runtime/planning/variability_tables.hpp"
 #include "runtime/report/html.hpp"
 #include "runtime/report/participant_report.hpp"
 #include "runtime/report/plan_report.hpp"
-#include "runtime/report/results_folder.hpp"
 #include "runtime/report/study_report.hpp"
 #include "runtime/report/typicality_report.hpp"
 #include "runtime/report/variability_report.hpp"
@@ -74,34 +74,51 @@ constexpr auto variability_files = std::to_array<ResultFile<Variability>>({
     {"items.csv", noise_items_csv},
 });
 
-std::vector<std::string_view> file_names(const auto& files) {
-  std::vector<std::string_view> names{report_file};
-  for (const auto& file : files) names.push_back(file.name);
+NamePatterns file_names(const auto& files, const fs::path& within = {}) {
+  NamePatterns names{(within / report_file).generic_string()};
+  for (const auto& file : files) names.push_back((within / file.name).generic_string());
   return names;
 }
 
-void write_tables(ResultsFolder& folder, const fs::path& within, const auto& files, const auto& result) {
+// Which figures there will be is known only after the long work.
+NamePatterns with_figures(NamePatterns names, const fs::path& within = {}) {
+  for (const char* figure : {"figures/?-*.svg", "figures/?-*.csv"}) names.push_back((within / figure).generic_string());
+  return names;
+}
+
+// A folder holds the results of one run, whichever command made them.
+OutputKind any_results() {
+  OutputKind kind{"results", {"participants/p-*.html", "participants/mean-*.html"}};
+  for (const NamePatterns& names : {with_figures(file_names(analysis_files)), file_names(typicality_files),
+                                    file_names(plan_files), file_names(variability_files),
+                                    with_figures(file_names(typicality_files, ratings_subfolder), ratings_subfolder)})
+    kind.files.insert(kind.files.end(), names.begin(), names.end());
+  return kind;
+}
+
+void write_tables(OutputFolder& folder, const fs::path& within, const auto& files, const auto& result) {
   for (const auto& file : files) {
-    if (std::string text = file.text(result); !text.empty()) folder.write(within / file.name, std::move(text));
+    std::string text = file.text(result);
+    if (text.empty()) continue;
+    folder.add(within / file.name, file.name.ends_with(".csv") ? marked_as_utf8(std::move(text)) : std::move(text));
   }
 }
 
 // A run replaces the results in its folder, which is meant only where they are of its own kind.
-void prepare_for_analysis(const fs::path& out, const auto& files, std::span<const InputFile> inputs) {
+void prepare_for_analysis(const fs::path& out, const NamePatterns& names, std::span<const InputFile> inputs) {
   if (fs::exists(out / "recovery.csv")) {
     throw InputError(fmt::format(
         "{}: holds a simulation's results, which an analysis would replace. Choose another folder.", out.string()));
   }
-  prepare_output(out, file_names(files), inputs);
+  OutputFolder(out, any_results(), inputs).require_free(names);
 }
 
-void prepare_for_simulation(const fs::path& out, std::span<const std::string_view> names,
-                            std::span<const InputFile> inputs) {
+void prepare_for_simulation(const fs::path& out, const NamePatterns& names, std::span<const InputFile> inputs) {
   if (fs::exists(out / "analysis.json")) {
     throw InputError(fmt::format(
         "{}: holds an analysis, which a simulation's results would replace. Choose another folder.", out.string()));
   }
-  prepare_output(out, names, inputs);
+  OutputFolder(out, any_results(), inputs).require_free(names);
 }
 
 // The number keeps names apart, and in the report's order.
@@ -116,9 +133,8 @@ std::string figure_stem(std::size_t number, const std::string& title) {
   return stem;
 }
 
-// The page, and each figure as an SVG file and a CSV file of its data.
-void write_report(ResultsFolder& folder, const fs::path& within, const Document& report) {
-  folder.write(within / report_file, to_html(report));
+// Each figure as an SVG file and a CSV file of its data, and then the page.
+void write_report(OutputFolder& folder, const fs::path& within, const Document& report) {
   std::size_t figures = 0;
   std::string section;
   for (const Block& block : report.blocks) {
@@ -128,61 +144,68 @@ void write_report(ResultsFolder& folder, const fs::path& within, const Document&
       const std::string title = fmt::format("{}. {}", section, figure.title);
       const std::string stem = "figures/" + figure_stem(++figures, title);
       const std::string description = fmt::format("{}. {}", report.subtitle, figure.caption);
-      folder.write(within / (stem + ".svg"), to_svg({title, description, figure.drawing}));
+      folder.add(within / (stem + ".svg"), to_svg({title, description, figure.drawing}));
       std::string table;
       for (const CsvRow& row : figure.drawing.data) table += csv_line(row);
-      folder.write(within / (stem + ".csv"), std::move(table));
+      folder.add(within / (stem + ".csv"), marked_as_utf8(std::move(table)));
     }
   }
+  folder.add(within / report_file, to_html(report));
 }
 
 }  // namespace
 
-void prepare_analysis_folder(const fs::path& out, std::span<const InputFile> inputs) {
-  prepare_for_analysis(out, analysis_files, inputs);
+void prepare_analysis_folder(const fs::path& out, std::span<const InputFile> inputs,
+                             std::span<const Participant> participants) {
+  NamePatterns names = with_figures(file_names(analysis_files));
+  names.emplace_back("participants/mean-*.html");
+  for (const Participant& participant : participants) names.push_back(participant_page(participant.id));
+  prepare_for_analysis(out, names, inputs);
 }
 
-void prepare_typicality_folder(const fs::path& out, std::span<const InputFile> inputs) {
-  prepare_for_analysis(out, typicality_files, inputs);
+void prepare_typicality_folder(const fs::path& out, std::span<const InputFile> inputs, const fs::path& within) {
+  prepare_for_analysis(out, with_figures(file_names(typicality_files, within), within), inputs);
 }
 
 void write_findings(const Findings& findings, const fs::path& out) {
   const auto& [study, ratings] = findings;
-  ResultsFolder folder(out, study ? study->inputs : ratings.value().inputs);
-  if (study) {
-    write_tables(folder, {}, analysis_files, *study);
-    for (const auto* results : {&study->participants, &study->group_means}) {
-      for (const ParticipantResult& result : *results)
-        folder.write(page_name(result), to_html(participant_report(result, study->settings)));
-    }
-    write_report(folder, {}, study_report(*study));
-  }
+  OutputFolder folder(out, any_results(), study ? study->inputs : ratings.value().inputs);
   if (ratings) {
     write_tables(folder, findings.ratings_folder({}), typicality_files, *ratings);
     write_report(folder, findings.ratings_folder({}), typicality_report(*ratings));
   }
+  if (study) {
+    write_tables(folder, {}, analysis_files, *study);
+    for (const auto* results : {&study->participants, &study->group_means}) {
+      for (const ParticipantResult& result : *results)
+        folder.add(page_name(result), to_html(participant_report(result, study->settings)));
+    }
+    write_report(folder, {}, study_report(*study));
+  }
+  folder.commit();
 }
 
 void prepare_plan_folder(const fs::path& out, const DesignSet& designs, bool improving) {
-  std::vector<std::string_view> names = file_names(plan_files);
-  if (improving) names.insert(names.end(), {"design_improved.csv", "design_improved.json"});
-  prepare_for_simulation(out, names, designs.inputs);
+  prepare_for_simulation(out, file_names(plan_files), designs.inputs);
+  if (improving) prepare_improved_design(designs, out);
 }
 
 void write_plan(const Plan& plan, const fs::path& out) {
-  ResultsFolder folder(out, plan.inputs);
+  OutputFolder folder(out, any_results(), plan.inputs);
   write_tables(folder, {}, plan_files, plan);
-  folder.write(report_file, to_html(plan_report(plan)));
+  folder.add(report_file, to_html(plan_report(plan)));
+  folder.commit();
 }
 
 void prepare_variability_folder(const fs::path& out, const Variability& variability) {
-  prepare_for_simulation(out, file_names(variability_files), variability.inputs);
+  prepare_for_simulation(out, with_figures(file_names(variability_files)), variability.inputs);
 }
 
 void write_variability(const Variability& variability, const fs::path& out) {
-  ResultsFolder folder(out, variability.inputs);
+  OutputFolder folder(out, any_results(), variability.inputs);
   write_tables(folder, {}, variability_files, variability);
   write_report(folder, {}, variability_report(variability));
+  folder.commit();
 }
 
 }  // namespace kindred::report

@@ -13,6 +13,7 @@
 #include "runtime/storage/durable_file.hpp"
 #include "runtime/storage/export.hpp"
 #include "runtime/storage/journal_format.hpp"
+#include "runtime/storage/output_folder.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
@@ -23,12 +24,13 @@ void save_table_and_report(const fs::path& journal, const fs::path& config, cons
                            const Illustrate& illustrate, SessionEnding& ending) {
   if (parse_journal(read_file(journal), journal.string()).state.trials.empty()) return;
   const Dataset data = read_journals(std::array{journal}, config);
-  save_verified(journal.parent_path() / session_trials_name, trials_csv(data.participants));
+  write_output_keeping_others(journal.parent_path() / session_trials_name, trials_csv(data.participants),
+                              save_verified);
   if (!data.participants.front().finished) return;
   const Findings findings = find_all(data, {}, progress, illustrate);
   report::Document document = session_report(findings, data.participants.front());
   ending.report_file = journal.parent_path() / session_report_name;
-  save_verified(ending.report_file, report::to_html(document));
+  write_output_keeping_others(ending.report_file, report::to_html(document), save_verified);
   ending.report = std::move(document);
   if (findings.learning) save_labels(findings.learning->participants.front(), journal.parent_path());
 }

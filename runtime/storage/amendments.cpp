@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
@@ -54,7 +55,7 @@ Amendment next_amendment(const std::vector<Amendment>& one, const std::vector<Am
 std::vector<Amendment> read_amendments(const fs::path& session_folder) {
   const fs::path file = session_folder / amendments_file_name;
   std::vector<Amendment> amendments;
-  if (std::error_code unreadable; !fs::exists(file, unreadable)) return amendments;
+  if (!fs::exists(visible_status(file))) return amendments;
   for (std::size_t number = 0; const std::string& line : split(read_file(file), '\n')) {
     ++number;
     if (line.empty()) continue;

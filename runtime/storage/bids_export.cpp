@@ -13,12 +13,13 @@
 #include "runtime/common/text.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/storage/dictionary.hpp"
+#include "runtime/storage/output_folder.hpp"
 
 namespace kindred {
 namespace {
 namespace fs = std::filesystem;
 
-constexpr std::string_view bids_description_file = "dataset_description.json";
+constexpr const char* bids_description_file = "dataset_description.json";
 constexpr std::string_view bids_readme = R"(A category-learning experiment, exported by Kindred.
 
 Each events file has one row for each trial, in order of presentation. Onsets are in seconds on the session's clock.
@@ -110,49 +111,34 @@ class BidsEvents {
   Json sidecar_ = Json::object();
 };
 
-bool is_bids_table(const fs::path& relative) {
-  const std::string name = relative.filename().string();
-  if (relative.has_parent_path()) {
-    return name.starts_with("sub-") && name.ends_with("_events.tsv") && relative.parent_path().filename() == "beh";
-  }
-  return name == "participants.tsv" || name == "participants.json" ||
-         (name.starts_with("task-") && name.ends_with("_events.json"));
-}
-
-// The description that an earlier export left, to which the lab may have added authors and a licence; else empty.
-Json earlier_bids_description(const fs::path& folder) {
-  if (!fs::exists(folder / bids_description_file)) return Json::object();
-  Json description = Json::read(folder / bids_description_file);
-  const Json* const makers = description.find("GeneratedBy");
-  return makers != nullptr && makers->compact().find("\"Kindred\"") != std::string::npos ? description : Json::object();
-}
-
-// Otherwise the files of someone who has since been erased or renamed would stay in the data set.
-void clear_earlier_bids(const fs::path& folder, bool made_by_kindred) {
-  std::vector<fs::path> tables;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const fs::path relative = entry.path().lexically_relative(folder);
-    if (entry.is_directory() || relative.string().starts_with('.') || relative.filename().string().starts_with('.'))
-      continue;
-    if (made_by_kindred && (relative == "README" || relative == bids_description_file)) continue;
-    if (!made_by_kindred || !is_bids_table(relative)) {
-      throw InputError(
-          fmt::format("{}: holds {}, which is not from a BIDS export by Kindred. Choose a new or empty folder.",
-                      folder.string(), relative.string()));
-    }
-    tables.push_back(relative);
-  }
-  for (const fs::path& table : tables) {
-    fs::remove(folder / table);
-    for (fs::path parent = table.parent_path(); !parent.empty() && fs::is_empty(folder / parent);
-         parent = parent.parent_path()) {
-      fs::remove(folder / parent);
-    }
+// A second study would need rows and columns of its own in participants.tsv, and its "001" is somebody else.
+void require_own_data_set(const OutputFolder& out, const fs::path& folder, const OutputKind& kind) {
+  if (fs::exists(folder / (".kindred-" + kind.name))) return;
+  const bool described = !out.others_files({bids_description_file}).empty();
+  const bool of_another_study = described && !out.others_files({".kindred-bids-*"}).empty();
+  const bool of_another_program =
+      described && read_file(folder / bids_description_file).find("\"Kindred\"") == std::string::npos;
+  if (of_another_study || of_another_program) {
+    throw InputError(fmt::format("{}: holds the BIDS data set of another study. Give each study a folder of its own.",
+                                 folder.string()));
   }
 }
 
-void write_bids_participants(std::span<const Participant> participants, const std::vector<std::string>& subjects,
-                             const TidyTables& tables, const fs::path& folder) {
+// The lab adds its authors, licence and words to these two, which are then its own.
+void add_bids_description(OutputFolder& out, const std::string& study, Origin origin) {
+  if (out.others_files({"README", "README.*"}).empty()) out.add("README", bids_readme);
+  if (!out.others_files({bids_description_file}).empty()) return;
+  const Json maker = Json::object({{"Name", "Kindred"}, {"Version", program_version()}});
+  const Json description =
+      Json::object({{"Name", origin == Origin::real ? study : fmt::format("{} ({})", study, origin_name(origin))},
+                    {"BIDSVersion", "1.9.0"},
+                    {"DatasetType", "raw"},
+                    {"GeneratedBy", Json::list().add(maker)}});
+  out.add(bids_description_file, description.indented());
+}
+
+void add_bids_participants(std::span<const Participant> participants, const std::vector<std::string>& subjects,
+                           const TidyTables& tables, OutputFolder& out) {
   const auto line = [](const std::string& first, CsvRow row) {
     row.insert(row.begin(), first);
     return tsv_line(row);
@@ -164,38 +150,40 @@ void write_bids_participants(std::span<const Participant> participants, const st
   for (const std::string& column : tables.participant_header()) {
     sidecar.set(column, Json::object({{"Description", meaning_of_column(column)}}));
   }
-  replace_file(folder / "participants.tsv", text);
-  replace_file(folder / "participants.json", sidecar.indented());
+  out.add("participants.json", sidecar.indented());
+  out.add("participants.tsv", text);
 }
 
 }  // namespace
 
 void write_bids(std::span<const Participant> participants, const TidyTables& tables, const fs::path& folder) {
   const BidsEvents events(tables.trial_header());
-  Json description = earlier_bids_description(folder);
-  clear_earlier_bids(folder, !description.members().empty());
-
   const Participant& first = participants.front();
   const std::string study = first.study.empty() ? "categories" : first.study;
-  description
-      .set("Name", first.origin == Origin::real ? study : fmt::format("{} ({})", study, origin_name(first.origin)))
-      .set("BIDSVersion", "1.9.0")
-      .set("DatasetType", "raw")
-      .set("GeneratedBy", Json::list().add(Json::object({{"Name", "Kindred"}, {"Version", program_version()}})));
-  replace_file(folder / bids_description_file, description.indented());
-  if (!fs::exists(folder / "README")) replace_file(folder / "README", bids_readme);
-
   const std::string task = "task-" + bids_label(study, "categories");
+  const NamePatterns table_names{"participants.tsv", "participants.json", task + "_events.json",
+                                 fmt::format("sub-*/beh/sub-*_{}_events.tsv", task),
+                                 fmt::format("sub-*/beh/sub-*_{}_run-?_events.tsv", task)};
+  OutputKind kind{fmt::format("bids-{:.8}", checksum(study)), table_names};
+  kind.files.insert(kind.files.end(), {"README", bids_description_file});
+  OutputFolder out(folder, kind);
+  require_own_data_set(out, folder, kind);
+
   const std::vector<std::string> subjects = bids_subjects(participants);
-  write_bids_participants(participants, subjects, tables, folder);
-  replace_file(folder / (task + "_events.json"), events.sidecar());
   for (std::size_t i = 0; i < participants.size(); ++i) {
     const std::map<int, std::string> runs = events.files(tables.trial_rows(participants[i]));
     for (const auto& [run, text] : runs) {
       const std::string which = runs.size() > 1 ? fmt::format("_run-{}", run) : "";
-      replace_file(folder / subjects[i] / "beh" / fmt::format("{}_{}{}_events.tsv", subjects[i], task, which), text);
+      out.add(fmt::format("{0}/beh/{0}_{1}{2}_events.tsv", subjects[i], task, which), text);
     }
   }
+  out.add(task + "_events.json", events.sidecar());
+  add_bids_description(out, study, first.origin);
+  add_bids_participants(participants, subjects, tables, out);
+  // Also those that this export does not need: an edited file of someone who has withdrawn must not pass for part of
+  // it.
+  out.require_free(table_names);
+  out.commit();
 }
 
 }  // namespace kindred

@@ -7,8 +7,8 @@
 
 namespace kindred {
 
-// Writes a BIDS data set into an existing folder, in place of any that Kindred wrote there before. Throws InputError,
-// before changing anything, if the folder holds other files or the trials have no onsets.
+// Writes a BIDS data set in place of this study's last one. Throws InputError, before changing anything, if the folder
+// holds another data set, if a file that it needs is not Kindred's to replace, or if the trials have no onsets.
 void write_bids(std::span<const Participant> participants, const TidyTables& tables,
                 const std::filesystem::path& folder);
 

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/amendments.hpp"
@@ -262,6 +263,7 @@ std::vector<fs::path> find_journals(const fs::path& path) {
       if (entry.path().filename() == journal_file_name) journals.push_back(entry.path());
     }
   } catch (const fs::filesystem_error& error) {
+    require_sound_disk(error.path1().empty() ? path : error.path1(), error.code());
     throw InputError(fmt::format("{}: not all of it can be read ({}). Use the account that ran the sessions.",
                                  path.string(), error.code().message()));
   }

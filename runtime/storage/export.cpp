@@ -1,8 +1,5 @@
 #include "runtime/storage/export.hpp"
 
-#include <array>
-
-#include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/storage/bids_export.hpp"
 #include "runtime/storage/dictionary.hpp"
@@ -43,15 +40,18 @@ void write_csv_export(const Dataset& data, const TidyTables& tables, const fs::p
     for (const std::string& column : header)
       dictionary += csv_line({std::string(file), column, meaning_of_column(column)});
   }
-  prepare_output(folder,
-                 std::array{export_file::trials, export_file::stimuli, export_file::participants, export_file::settings,
-                            export_file::dictionary},
-                 data.inputs);
-  replace_file(folder / export_file::trials, trial_lines(tables, data.participants));
-  replace_file(folder / export_file::stimuli, marked_as_utf8(std::move(stimuli)));
-  replace_file(folder / export_file::participants, marked_as_utf8(std::move(people)));
-  replace_file(folder / export_file::settings, settings);
-  replace_file(folder / export_file::dictionary, marked_as_utf8(std::move(dictionary)));
+  OutputFolder out(
+      folder,
+      {"export",
+       {std::string(export_file::trials), std::string(export_file::stimuli), std::string(export_file::participants),
+        std::string(export_file::settings), std::string(export_file::dictionary)}},
+      data.inputs);
+  out.add(export_file::settings, settings);
+  out.add(export_file::dictionary, marked_as_utf8(std::move(dictionary)));
+  out.add(export_file::stimuli, marked_as_utf8(std::move(stimuli)));
+  out.add(export_file::participants, marked_as_utf8(std::move(people)));
+  out.add(export_file::trials, trial_lines(tables, data.participants));
+  out.commit();
 }
 
 }  // namespace
@@ -65,7 +65,6 @@ void write_export(const Dataset& data, const fs::path& folder, const ExportChoic
   if (choices.format == ExportFormat::csv) {
     write_csv_export(data, tables, folder);
   } else {
-    prepare_output(folder, {}, {});
     write_bids(data.participants, tables, folder);
   }
 }

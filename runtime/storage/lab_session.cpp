@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
@@ -98,6 +99,7 @@ std::string study_to_resume(const SessionRequest& request) {
       continue;  // not a study's folder, or not ours
     }
   }
+  require_sound_disk(request.data, absent);
   throw InputError(fmt::format(
       "{} has no {}session of participant \"{}\" in this study. Check the ID, --data and --pilot, or leave out "
       "--resume to start a new session.{}",

@@ -16,6 +16,7 @@
 #include "runtime/storage/import_summary.hpp"
 #include "runtime/storage/inputs.hpp"
 #include "runtime/storage/mapped_tables.hpp"
+#include "runtime/storage/output_folder.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
@@ -68,7 +69,7 @@ Dataset read_or_draft(const AnalyzeOptions& options) {
   } catch (const ForeignTable& table) {
     const std::filesystem::path draft = options.out / "draft-map.json";
     // One that is there already may have been filled in.
-    if (!std::filesystem::exists(draft)) replace_file(draft, draft_map(table.file, read_file(table.file)));
+    write_if_absent(draft, draft_map(table.file, read_file(table.file)));
     throw InputError(fmt::format("{}\nTo use the table as it is, fill in {} and add --map with that file.",
                                  table.what(), draft.string()));
   }

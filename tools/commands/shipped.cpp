@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 
@@ -41,7 +42,7 @@ fs::path Shipped::find(const fs::path& typed) const {
   if (typed.has_parent_path()) return typed;
   for (const fs::path& here : {typed, fs::path(typed) += extension}) {
     // A folder, such as one of results, often has its study's name.
-    if (std::error_code absent; fs::exists(here, absent) && !fs::is_directory(here)) return here;
+    if (fs::exists(visible_status(here)) && !fs::is_directory(here)) return here;
   }
   fs::path found = shipped_file(*this, typed.string(), "there is no such file in this folder. Give its path.");
   fmt::print(stderr, "Using the {} that comes with Kindred.\n", found.filename().string());

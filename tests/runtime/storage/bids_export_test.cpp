@@ -78,8 +78,9 @@ TEST_CASE("A BIDS export replaces its own earlier tables, and nothing else") {
   CHECK_FALSE(std::filesystem::exists(folder / "sub-withdrew"));
   CHECK(read_file(folder / "README") == "Our own words");
   replace_file(folder / "sub-stays/anat/scan.nii", "A scan");
-  CHECK_THROWS_WITH_AS(write_export(timed_people({"other"}), folder.path(), as_bids), Contains("scan.nii"), InputError);
-  CHECK(std::filesystem::exists(folder / "sub-stays/beh/sub-stays_task-Birds_events.tsv"));
+  write_export(timed_people({"other"}), folder.path(), as_bids);
+  CHECK(std::filesystem::exists(folder / "sub-stays/anat/scan.nii"));
+  CHECK_FALSE(std::filesystem::exists(folder / "sub-stays/beh"));
   CHECK_THROWS_WITH_AS(write_export({{testing::example_participant("1")}}, folder / "new", as_bids), Contains("onset"),
                        InputError);
 }

@@ -343,6 +343,7 @@ TEST_CASE("a failed backup is said and made up for, and a backup is private and 
   QuickPerson().run(*resume_session(lab.request("P2")));
   CHECK(ended(second, drive).failures.empty());
   for (const fs::path& file : fs::recursive_directory_iterator(lab.data)) {
+    if (file.filename().string().starts_with(".kindred-")) continue;
     if (fs::is_regular_file(file)) CHECK(read_file(copy_of(file)) == read_file(file));
     for (const fs::path& path : {file, copy_of(file)}) {
       CHECK((fs::status(path).permissions() & (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none);
