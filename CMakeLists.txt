@@ -58,8 +58,10 @@ function(compile_by_folder target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    cmake_path(GET path PARENT_PATH folder)
+    string(REPLACE / _ group ${folder})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
@@ -70,13 +72,13 @@ target_include_directories(models PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O1>)
 set_source_files_properties(models/fit/kernel.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Eigen is slow to compile, so it is kept apart from the files that change.
-set_source_files_properties(models/inference/eigen_system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(models/core/eigen_system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
 target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/console/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/[^/]*$")
+list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/")
 add_library(runtime STATIC ${runtime_sources})
 target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
                       PkgConfig::UNICODE pugixml::pugixml)
@@ -86,7 +88,7 @@ list(TRANSFORM wxWidgets_INCLUDE_DIRS PREPEND -isystem)
 list(TRANSFORM WORKBOOKS_INCLUDE_DIRS PREPEND -isystem)
 set_source_files_properties(runtime/common/encoding.cpp PROPERTIES COMPILE_OPTIONS "${wxWidgets_INCLUDE_DIRS}"
                             COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS};wxUSE_GUI=0")
-set_source_files_properties(runtime/storage/workbook.cpp PROPERTIES COMPILE_OPTIONS "${WORKBOOKS_INCLUDE_DIRS}")
+set_source_files_properties(runtime/common/workbook.cpp PROPERTIES COMPILE_OPTIONS "${WORKBOOKS_INCLUDE_DIRS}")
 set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINITIONS KINDRED_VERSION="${PROJECT_VERSION}")
 
 add_library(gui STATIC ${gui_sources})

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "runtime/storage/item_facts.hpp"
+#include "runtime/data/item_facts.hpp"
 
 namespace kindred {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/storage/trials.hpp"
+#include "runtime/data/trials.hpp"
 
 // What a participant did, before any model. Missed trials count in none of these.
 namespace kindred {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/inference/noise_source.hpp"
+#include "models/noise/noise_source.hpp"
 
 // What a test of probability judgments shows. Judgments are not choices, so nothing here rests on a likelihood.
 namespace kindred {

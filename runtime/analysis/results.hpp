@@ -10,7 +10,7 @@
 
 #include "runtime/analysis/judgment_results.hpp"
 #include "runtime/common/bitmap.hpp"
-#include "runtime/storage/trials.hpp"
+#include "runtime/data/trials.hpp"
 
 namespace kindred {
 

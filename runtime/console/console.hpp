@@ -10,9 +10,9 @@
 #include "runtime/console/child_command.hpp"
 #include "runtime/console/study_shelf.hpp"
 #include "runtime/console/task.hpp"
-#include "runtime/design/study.hpp"
-#include "runtime/report/document.hpp"
-#include "runtime/storage/session_list.hpp"
+#include "runtime/design/schedule/study.hpp"
+#include "runtime/report/document/document.hpp"
+#include "runtime/storage/sessions/session_list.hpp"
 
 namespace kindred::console {
 

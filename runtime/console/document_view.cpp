@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/display/text_painter.hpp"
-#include "runtime/report/charts.hpp"
-#include "runtime/report/html.hpp"
+#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/report/charts/charts.hpp"
+#include "runtime/report/document/html.hpp"
 
 namespace kindred {
 namespace {

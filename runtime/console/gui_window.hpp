@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "runtime/display/sdl.hpp"
+#include "runtime/display/paint/sdl.hpp"
 
 namespace kindred {
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "runtime/design/wording.hpp"
-#include "runtime/display/screen_check.hpp"
-#include "runtime/display/screen_painter.hpp"
-#include "runtime/display/study_sheet.hpp"
+#include "runtime/common/blanks.hpp"
+#include "runtime/display/checks/screen_check.hpp"
+#include "runtime/display/paint/screen_painter.hpp"
+#include "runtime/display/checks/study_sheet.hpp"
 #include "runtime/session/step_screens.hpp"
 
 namespace kindred::console {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "models/core/progress.hpp"
-#include "runtime/design/study.hpp"
-#include "runtime/display/sdl.hpp"
+#include "runtime/design/schedule/study.hpp"
+#include "runtime/display/paint/sdl.hpp"
 
 namespace kindred::console {
 

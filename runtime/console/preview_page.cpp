@@ -6,7 +6,7 @@
 
 #include "runtime/console/pages.hpp"
 #include "runtime/console/widgets.hpp"
-#include "runtime/report/wording.hpp"
+#include "runtime/report/document/wording.hpp"
 
 namespace kindred::console {
 namespace {

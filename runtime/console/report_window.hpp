@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/report/document.hpp"
+#include "runtime/report/document/document.hpp"
 
 namespace kindred {
 

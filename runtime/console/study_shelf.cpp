@@ -9,8 +9,8 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/names.hpp"
-#include "runtime/storage/output_folder.hpp"
+#include "runtime/common/names.hpp"
+#include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred::console {
 namespace fs = std::filesystem;

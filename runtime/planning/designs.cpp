@@ -9,11 +9,11 @@
 
 #include "models/core/errors.hpp"
 #include "models/core/random.hpp"
-#include "runtime/analysis/model_choice.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
-#include "runtime/storage/inputs.hpp"
+#include "runtime/storage/import/inputs.hpp"
 
 namespace kindred {
 namespace {

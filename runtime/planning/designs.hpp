@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/analysis/tests_taken.hpp"
-#include "runtime/design/study.hpp"
+#include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/design/schedule/study.hpp"
 
 namespace kindred {
 

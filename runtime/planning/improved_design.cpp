@@ -9,9 +9,9 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/item_search.hpp"
-#include "runtime/storage/csv.hpp"
-#include "runtime/storage/item_facts.hpp"
-#include "runtime/storage/output_folder.hpp"
+#include "runtime/common/csv.hpp"
+#include "runtime/data/item_facts.hpp"
+#include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred {
 namespace {

@@ -9,7 +9,7 @@
 #include "models/core/errors.hpp"
 #include "models/fit/prediction.hpp"
 #include "models/fit/search.hpp"
-#include "runtime/analysis/model_choice.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 
 namespace kindred {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/planning/plan_tables.hpp"
 
-#include "runtime/storage/csv.hpp"
+#include "runtime/common/csv.hpp"
 
 namespace kindred {
 namespace {

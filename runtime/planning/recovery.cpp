@@ -8,9 +8,9 @@
 #include <numeric>
 
 #include "runtime/analysis/distributions.hpp"
-#include "runtime/analysis/model_choice.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/statistics.hpp"
-#include "runtime/analysis/test_analysis.hpp"
+#include "runtime/analysis/choices/choice_analysis.hpp"
 
 namespace kindred {
 namespace {

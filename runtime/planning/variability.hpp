@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "models/core/progress.hpp"
-#include "models/inference/noise_recovery.hpp"
+#include "models/noise/noise_recovery.hpp"
 #include "runtime/planning/designs.hpp"
 
 // The simulation of Seitz et al., on the designs of any configs.

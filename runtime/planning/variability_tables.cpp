@@ -1,6 +1,6 @@
 #include "runtime/planning/variability_tables.hpp"
 
-#include "runtime/storage/feature_columns.hpp"
+#include "runtime/data/feature_columns.hpp"
 
 namespace kindred {
 namespace {

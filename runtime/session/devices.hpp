@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "runtime/session/records.hpp"
-#include "runtime/session/screen.hpp"
+#include "runtime/tasks/screen.hpp"
 
 // All that a session knows of the world.
 namespace kindred {

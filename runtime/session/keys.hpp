@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/design/schedule.hpp"
+#include "runtime/design/schedule/schedule.hpp"
 #include "runtime/session/records.hpp"
 
 // What a press means in a schedule.

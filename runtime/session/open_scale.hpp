@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runtime/design/schedule.hpp"
+#include "runtime/design/schedule/schedule.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/design/schedule.hpp"
+#include "runtime/design/schedule/schedule.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {

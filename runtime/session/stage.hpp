@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/design/schedule.hpp"
+#include "runtime/design/schedule/schedule.hpp"
 #include "runtime/session/devices.hpp"
 #include "runtime/session/frames.hpp"
 

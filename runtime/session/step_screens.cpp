@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/design/wording.hpp"
+#include "runtime/common/blanks.hpp"
 
 namespace kindred {
 

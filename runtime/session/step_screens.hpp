@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/design/schedule.hpp"
-#include "runtime/session/screen.hpp"
+#include "runtime/design/schedule/schedule.hpp"
+#include "runtime/tasks/screen.hpp"
 
 // The screen parts of a schedule's steps.
 namespace kindred {

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "runtime/common/files.hpp"
-#include "runtime/storage/data_folder.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "tests/end_to_end/process.hpp"
 
 namespace kindred::testing {

@@ -9,8 +9,8 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/display/keyboard.hpp"
-#include "runtime/display/participant_window.hpp"
+#include "runtime/display/input/keyboard.hpp"
+#include "runtime/display/window/participant_window.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
 namespace kindred::testing {

@@ -5,9 +5,9 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/inputs.hpp"
-#include "runtime/storage/record_changes.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/sessions/record_changes.hpp"
 #include "tests/end_to_end/process.hpp"
 
 namespace kindred::testing {

@@ -10,9 +10,9 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/design/pc_profile.hpp"
+#include "runtime/design/config/pc_profile.hpp"
 #include "runtime/planning/designs.hpp"
-#include "runtime/storage/table_map.hpp"
+#include "runtime/storage/import/table_map.hpp"
 #include "tests/end_to_end/manual_pages.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 

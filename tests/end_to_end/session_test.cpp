@@ -4,9 +4,9 @@
 #include <set>
 
 #include "runtime/common/files.hpp"
-#include "runtime/storage/csv.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/journal_format.hpp"
+#include "runtime/common/csv.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
 namespace kindred::testing {

@@ -3,7 +3,7 @@
 #include "models/fit/prediction.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/test_analysis.hpp"
+#include "runtime/analysis/choices/choice_analysis.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "runtime/analysis/analyze.hpp"
+#include "runtime/analysis/study/analyze.hpp"
 
 namespace kindred::benchmark {
 namespace {

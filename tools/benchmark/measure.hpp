@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "runtime/storage/trials.hpp"
+#include "runtime/data/trials.hpp"
 
 namespace kindred::benchmark {
 

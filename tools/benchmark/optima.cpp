@@ -5,7 +5,7 @@
 #include "models/core/workers.hpp"
 #include "models/fit/search.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/storage/csv.hpp"
+#include "runtime/common/csv.hpp"
 #include "tools/benchmark/reference.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"

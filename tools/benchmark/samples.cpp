@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "models/inference/resampling.hpp"
-#include "models/inference/simulated_learner.hpp"
+#include "models/noise/simulated_learner.hpp"
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/test_fitting.hpp"
+#include "runtime/analysis/choices/fitting.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/storage/inputs.hpp"
+#include "runtime/storage/import/inputs.hpp"
 
 namespace kindred::benchmark {
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "models/fit/problem.hpp"
-#include "runtime/analysis/tests_taken.hpp"
-#include "runtime/design/study.hpp"
+#include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/design/schedule/study.hpp"
 
 // The data that the benchmark works on.
 namespace kindred::benchmark {

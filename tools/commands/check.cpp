@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "runtime/design/study.hpp"
-#include "runtime/design/summary.hpp"
-#include "runtime/display/cautions.hpp"
-#include "runtime/display/screen_check.hpp"
-#include "runtime/display/study_sheet.hpp"
+#include "runtime/design/schedule/study.hpp"
+#include "runtime/design/schedule/summary.hpp"
+#include "runtime/display/checks/cautions.hpp"
+#include "runtime/display/checks/screen_check.hpp"
+#include "runtime/display/checks/study_sheet.hpp"
 #include "runtime/planning/designs.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/shipped.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/design/analysis_settings.hpp"
+#include "runtime/data/analysis_settings.hpp"
 
 // Each command prints its results to standard output and throws on failure.
 namespace kindred::commands {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/console/console_window.hpp"
-#include "runtime/design/pc_profile.hpp"
+#include "runtime/design/config/pc_profile.hpp"
 #include "tools/commands/commands.hpp"
 
 namespace kindred::commands {

@@ -1,9 +1,9 @@
-#include "runtime/storage/export.hpp"
+#include "runtime/storage/export/export.hpp"
 
 #include <fmt/core.h>
 
-#include "runtime/report/wording.hpp"
-#include "runtime/storage/inputs.hpp"
+#include "runtime/report/document/wording.hpp"
+#include "runtime/storage/import/inputs.hpp"
 #include "tools/commands/commands.hpp"
 
 namespace kindred::commands {

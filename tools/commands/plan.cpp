@@ -6,8 +6,8 @@
 
 #include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/improvement.hpp"
-#include "runtime/report/output_files.hpp"
-#include "runtime/report/plan_report.hpp"
+#include "runtime/app/output_files.hpp"
+#include "runtime/report/plans/plan_report.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"

@@ -2,12 +2,12 @@
 
 #include <map>
 
-#include "runtime/design/study.hpp"
+#include "runtime/design/schedule/study.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/session/session.hpp"
-#include "runtime/session/simulated_participant.hpp"
-#include "runtime/storage/journal_writer.hpp"
-#include "runtime/storage/study_folder.hpp"
+#include "runtime/session/simulated/simulated_participant.hpp"
+#include "runtime/storage/journal/journal_writer.hpp"
+#include "runtime/storage/sessions/study_folder.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"

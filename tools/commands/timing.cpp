@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "runtime/display/timing_check.hpp"
+#include "runtime/display/window/timing_check.hpp"
 #include "tools/commands/commands.hpp"
 
 namespace kindred::commands {

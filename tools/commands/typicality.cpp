@@ -1,12 +1,12 @@
-#include "runtime/analysis/typicality.hpp"
+#include "runtime/analysis/typicality/typicality.hpp"
 
 #include <fmt/core.h>
 
 #include "models/core/errors.hpp"
-#include "runtime/report/output_files.hpp"
-#include "runtime/report/typicality_report.hpp"
-#include "runtime/storage/inputs.hpp"
-#include "runtime/storage/rating_files.hpp"
+#include "runtime/app/output_files.hpp"
+#include "runtime/report/study/typicality_report.hpp"
+#include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/import/rating_files.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 

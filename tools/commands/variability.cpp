@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/report/output_files.hpp"
-#include "runtime/report/variability_report.hpp"
+#include "runtime/app/output_files.hpp"
+#include "runtime/report/plans/variability_report.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"

@@ -12,10 +12,10 @@
 #include <thread>
 
 #include "runtime/common/files.hpp"
-#include "runtime/display/participant_window.hpp"
+#include "runtime/display/window/participant_window.hpp"
 #include "runtime/session/session.hpp"
-#include "runtime/storage/journal_format.hpp"
-#include "runtime/storage/journal_writer.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/journal/journal_writer.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
 namespace kindred {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "runtime/analysis/result_tables.hpp"
+#include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
-#include "runtime/storage/trial_table.hpp"
+#include "runtime/storage/import/trial_table.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
 

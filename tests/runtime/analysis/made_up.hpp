@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/core/random.hpp"
-#include "runtime/analysis/analyze.hpp"
+#include "runtime/analysis/study/analyze.hpp"
 
 // Simulated participants, built row by row.
 namespace kindred::made_up {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <sstream>
 #include <vector>
 
@@ -12,14 +13,30 @@
 namespace kindred {
 namespace {
 
-// A folder may include itself and those before it.
-constexpr auto layers = std::to_array<std::string_view>(
-    {"models/core/", "models/library/", "models/fit/", "models/inference/", "runtime/common/", "runtime/design/",
-     "runtime/session/", "runtime/storage/", "runtime/analysis/", "runtime/planning/", "runtime/report/",
-     "runtime/display/", "runtime/console/", "tools/"});
+// A folder may include itself and those before it. Each kind of stimulus and of trial has a folder that counts as its
+// parent.
+constexpr std::string_view layers = R"(
+  models/core models/library models/fit models/inference models/noise models/typicality
+  runtime/platform runtime/common runtime/data runtime/stimuli runtime/tasks
+  runtime/design/structure runtime/design/schedule runtime/design/config
+  runtime/session runtime/session/simulated
+  runtime/storage/journal runtime/storage/export runtime/storage/sessions runtime/storage/import
+  runtime/analysis runtime/analysis/choices runtime/analysis/judgments runtime/analysis/study runtime/analysis/typicality
+  runtime/planning
+  runtime/report/document runtime/report/charts runtime/report/participant runtime/report/study runtime/report/plans
+  runtime/display/paint runtime/display/input runtime/display/checks runtime/display/window
+  runtime/app runtime/console tools
+)";
 
-std::size_t layer_of(std::string_view file) {
-  return std::ranges::find_if(layers, [&](std::string_view layer) { return file.starts_with(layer); }) - layers.begin();
+// The place in that list of the nearest folder above the file.
+std::size_t layer_of(std::filesystem::path file) {
+  while (file.has_parent_path()) {
+    file = file.parent_path();
+    for (const char* end : {" ", "\n"}) {
+      if (const auto at = layers.find(' ' + file.generic_string() + end); at != layers.npos) return at;
+    }
+  }
+  return layers.size();
 }
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
@@ -83,8 +100,18 @@ TEST_CASE("includes point against the flow of data, and form no cycle") {
   CHECK(files_in_cycles(includes) == 0);
 }
 
+TEST_CASE("a folder holds at most 16 units, the library of models aside") {
+  std::map<std::string, std::set<std::string>> units;
+  for (const auto& [name, headers] : project_includes()) {
+    const std::filesystem::path file = name;
+    units[file.parent_path().generic_string()].insert(file.stem().string());
+  }
+  units.erase("models/library");
+  for (const auto& folder : units) CHECK_MESSAGE(folder.second.size() <= 16, folder.first);
+}
+
 TEST_CASE("the check on includes catches each kind of breach") {
-  for (const auto& [file, header] : {std::pair("runtime/session/a.cpp", R"("runtime/storage/csv.hpp")"),
+  for (const auto& [file, header] : {std::pair("runtime/session/a.cpp", R"("runtime/session/simulated/a.hpp")"),
                                      {"models/fit/a.cpp", R"("tests/support/folders.hpp")"},
                                      {"models/inference/a.cpp", R"("models/library/rule.hpp")"},
                                      {"runtime/report/a.cpp", "<SDL.h>"},

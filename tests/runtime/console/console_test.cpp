@@ -4,11 +4,11 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/console/preview.hpp"
-#include "runtime/display/cautions.hpp"
-#include "runtime/display/picture_file.hpp"
-#include "runtime/report/session_ending.hpp"
-#include "runtime/storage/data_folder.hpp"
-#include "runtime/storage/lab_session.hpp"
+#include "runtime/display/checks/cautions.hpp"
+#include "runtime/display/paint/picture_file.hpp"
+#include "runtime/app/session_ending.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/storage/sessions/lab_session.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
 #include "tests/support/folders.hpp"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "runtime/report/participant_report.hpp"
+#include "runtime/report/participant/participant_report.hpp"
 #include "tests/support/example_results.hpp"
 
 namespace kindred {

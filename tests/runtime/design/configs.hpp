@@ -3,7 +3,7 @@
 #include <string>
 
 #include "runtime/common/files.hpp"
-#include "runtime/design/study.hpp"
+#include "runtime/design/schedule/study.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::testing {

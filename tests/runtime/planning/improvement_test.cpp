@@ -9,14 +9,14 @@
 
 #include "models/core/errors.hpp"
 #include "models/fit/search.hpp"
-#include "runtime/analysis/analyze.hpp"
-#include "runtime/analysis/model_choice.hpp"
+#include "runtime/analysis/study/analyze.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/item_search.hpp"
 #include "runtime/session/session.hpp"
-#include "runtime/session/simulated_participant.hpp"
-#include "runtime/storage/journal_writer.hpp"
+#include "runtime/session/simulated/simulated_participant.hpp"
+#include "runtime/storage/journal/journal_writer.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred {

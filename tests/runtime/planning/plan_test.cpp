@@ -10,8 +10,8 @@
 #include "models/library/catalogue.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/plan_tables.hpp"
-#include "runtime/report/plan_report.hpp"
-#include "runtime/storage/csv.hpp"
+#include "runtime/report/plans/plan_report.hpp"
+#include "runtime/common/csv.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/planning/variability_tables.hpp"
-#include "runtime/report/variability_report.hpp"
+#include "runtime/report/plans/variability_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "runtime/report/html.hpp"
-#include "runtime/report/participant_report.hpp"
+#include "runtime/report/document/html.hpp"
+#include "runtime/report/participant/participant_report.hpp"
 
 namespace kindred::report {
 

@@ -9,8 +9,8 @@
 #include <map>
 
 #include "runtime/session/session.hpp"
-#include "runtime/storage/record_json.hpp"
-#include "runtime/storage/session_trials.hpp"
+#include "runtime/storage/journal/record_json.hpp"
+#include "runtime/storage/journal/session_trials.hpp"
 #include "tests/support/schedules.hpp"
 
 namespace kindred::testing {

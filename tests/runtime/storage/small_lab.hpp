@@ -7,7 +7,7 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/session/session.hpp"
-#include "runtime/storage/lab_session.hpp"
+#include "runtime/storage/sessions/lab_session.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::testing {

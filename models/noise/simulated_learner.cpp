@@ -1,0 +1,93 @@
+#include "models/noise/simulated_learner.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "models/core/errors.hpp"
+#include "models/core/feedback.hpp"
+#include "models/fit/prediction.hpp"
+#include "models/inference/generators.hpp"
+#include "models/library/catalogue.hpp"
+
+namespace kindred::models {
+
+struct SimulatedLearner::State {
+  std::vector<Stimulus> prototypes;
+  LearnerSettings settings;
+  Feedback feedback;
+  RandomStream random;
+  std::optional<Model> model;       // none for a guesser
+  std::vector<Parameter> declared;  // with the ranges that suit the whole training
+  std::vector<double> feature_sds;
+  NamedValues parameters;
+  std::optional<double> log_k;  // for what has been studied so far
+
+  // Nothing, and so a guess, until the learner has met every category or if the model cannot do the task.
+  [[nodiscard]] std::optional<Design> design(Task task, const Stimulus& item) const {
+    if (!model || !model->has_form_for(task) || !feedback.covers_every_category()) return std::nullopt;
+    return Design{task,     prototypes,         {feedback.memory(settings.strength)},
+                  {{item}}, settings.euclidean, settings.gaussian};
+  }
+
+  std::vector<double> respond(Formula formula, const NamedValues& values) {
+    if (settings.noise != Noise::none) {
+      std::ranges::copy(declared, formula.parameters.begin());
+      return NoisyModel(formula, values, feature_sds).trial(0, settings.noise, 1, random);
+    }
+    std::vector<double> probabilities = predict(std::move(formula), values).log_probabilities;
+    for (double& probability : probabilities) probability = std::exp(probability);
+    return probabilities;
+  }
+};
+
+SimulatedLearner::SimulatedLearner(std::string_view model, std::vector<Stimulus> prototypes, StreamKey key,
+                                   LearnerSettings settings)
+    : state_(std::make_unique<State>(
+          State{prototypes, settings, Feedback(prototypes.size()), RandomStream(key.with("noise"))})) {
+  std::string obstacle = "a guesser does not look at the items";
+  if (model != "guess") {
+    Design design{.prototypes = std::move(prototypes), .euclidean = settings.euclidean, .gaussian = settings.gaussian};
+    if (!settings.training.empty()) design.memories.push_back(std::move(settings.training));
+    Formula formula = state_->model.emplace(find_model(model)).formula(design);
+    suit_ranges_to_design(formula);
+    RandomStream random(key.with("parameters"));
+    state_->parameters = draw_parameters(formula, random, settings.fixed);
+    state_->declared = formula.parameters;
+    state_->feature_sds = feature_sds(design);
+    obstacle = noise_obstacle(settings.noise, formula);
+  }
+  if (settings.noise == Noise::none || obstacle.empty()) return;
+  throw InputError(fmt::format("Noise in {} cannot be simulated with {} here: {}. Choose another noise or model.",
+                               noise_name(settings.noise), model, obstacle));
+}
+
+SimulatedLearner::~SimulatedLearner() = default;
+
+void SimulatedLearner::study(const Stimulus& item, std::size_t category) {
+  state_->feedback.add(item, category, 1);
+  state_->log_k.reset();
+}
+
+std::vector<double> SimulatedLearner::category_probabilities(const Stimulus& item) {
+  const auto design = state_->design(Task::categorization, item);
+  const std::vector even(state_->prototypes.size(), 1.0 / state_->prototypes.size());
+  return design ? state_->respond(state_->model->formula(*design), state_->parameters) : even;
+}
+
+double SimulatedLearner::old_probability(const Stimulus& item) {
+  const auto design = state_->design(Task::recognition, item);
+  if (!design) return 0.5;
+  if (!state_->log_k) state_->log_k = fair_threshold(*state_->model, *design, state_->parameters);
+  NamedValues parameters = state_->parameters;
+  const std::string name = threshold_parameter().name;
+  const auto fixed = state_->settings.fixed.find(name);
+  parameters[name] = fixed != state_->settings.fixed.end() ? fixed->second : *state_->log_k;
+  return state_->respond(state_->model->formula(*design), parameters).front();
+}
+
+std::vector<std::pair<std::string, double>> SimulatedLearner::parameters() const {
+  return {state_->parameters.begin(), state_->parameters.end()};
+}
+
+}  // namespace kindred::models

@@ -1,0 +1,122 @@
+#include "runtime/analysis/choices/model_result.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "models/fit/prediction.hpp"
+#include "models/inference/labels.hpp"
+
+namespace kindred {
+namespace {
+
+using models::Kind;
+
+// Fills in all but the weights, which `result` has already.
+models::NamedValues name_parameters(ModelResult& result, const models::Formula& formula,
+                                    const std::vector<double>& values) {
+  models::NamedValues named;
+  auto weight = result.weights.begin();
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const models::Parameter& parameter = formula.parameters[index];
+    named[parameter.name] = parameter.kind == Kind::weight ? *weight++ : values[index];
+    if (parameter.name == models::sensitivity_parameter().name) {
+      result.c = values[index];
+    } else if (parameter.kind != Kind::weight) {
+      result.further_parameters.emplace_back(parameter.name, values[index]);
+    }
+  }
+  return named;
+}
+
+// A probability of 0 or 1, or a sensitivity of 0, is an estimate like any other. These bounds are arbitrary.
+std::set<std::string> parameters_at_bound(const models::Problem& problem, const models::Block& block,
+                                          std::span<const double> values) {
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < block.parameters.size(); ++index) {
+    const models::Parameter& parameter = block.formula.parameters[index];
+    std::optional<double> bound;  // none for a fixed parameter
+    if (const auto place = block.parameters[index].scale) bound = problem.coordinates()[*place].high;
+    if (parameter.kind == Kind::sensitivity && !bound) bound = problem.attention_budget();
+    const bool unlimited =
+        parameter.kind == Kind::sensitivity || parameter.kind == Kind::scale || parameter.kind == Kind::offset;
+    if (unlimited && bound && std::abs(values[index]) >= 0.999 * *bound) names.insert(parameter.name);
+  }
+  return names;
+}
+
+void measure_fit(ModelResult& result, const TestTaken& test, const models::Formula& formula,
+                 const models::NamedValues& parameters) {
+  const std::vector<double> log_probabilities = models::predict(formula, parameters).log_probabilities;
+  std::vector<double> probabilities(log_probabilities.size());
+  for (std::size_t cell = 0; cell < probabilities.size(); ++cell) {
+    probabilities[cell] = std::exp(log_probabilities[cell]);
+    if (test.counts[cell] == 0) continue;
+    // The kernels keep a similarity of 0 just above it; what is reported must not.
+    const bool ruled_out = !std::holds_alternative<models::step::SummedSimilarity>(formula.steps.front()) &&
+                           probabilities[cell] < 1e30 * models::least_similarity;
+    result.nll += ruled_out ? HUGE_VAL : -test.counts[cell] * log_probabilities[cell];
+  }
+  result.aic = models::aic(result.nll, result.free_parameters);
+  result.bic = models::bic(result.nll, result.free_parameters, test.answered);
+
+  const std::vector<double> observed = models::response_proportions(test.counts, test.responses.size());
+  const std::vector<double> predicted = models::response_proportions(probabilities, test.responses.size());
+  for (std::size_t cell = 0; cell < observed.size(); ++cell) {
+    result.ssd += std::pow(predicted[cell] - observed[cell], 2);
+    result.aad += std::abs(predicted[cell] - observed[cell]) / observed.size();
+  }
+  const double variation = models::proportion_variation(test.counts, test.responses.size());
+  if (variation > 1e-12) result.pva = 100 * (1 - result.ssd / variation);
+}
+
+std::vector<ItemPrediction> item_predictions(const models::Model& model, const TestTaken& test,
+                                             const models::NamedValues& parameters) {
+  models::Design design = test.design;
+  design.probes = test.shown;
+  const models::Predictions predicted = models::predict(model.formula(design), parameters);
+  const std::size_t responses = design.responses();
+  std::vector<ItemPrediction> items;
+  std::size_t answered = 0;  // both lists of probes are sorted
+  for (const models::Probe& probe : design.probes) {
+    ItemPrediction item{.item = probe.features,
+                        .log_summed_similarity = predicted.log_similarities[items.size()],
+                        .old = design.studied(probe) != nullptr};
+    for (std::size_t r = 0; r < responses; ++r)
+      item.probabilities.push_back(std::exp(predicted.log_probabilities[items.size() * responses + r]));
+    if (answered < test.design.probes.size() && test.design.probes[answered].features == probe.features) {
+      const auto counts = std::span(test.counts).subspan(answered++ * responses, responses);
+      for (const double count : counts)
+        item.observed.push_back(count / std::accumulate(counts.begin(), counts.end(), 0.0));
+    }
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, double>> named_parameters(const ModelResult& model) {
+  std::vector<std::pair<std::string, double>> parameters;
+  if (model.c) parameters.emplace_back(models::sensitivity_parameter().name, *model.c);
+  for (std::size_t k = 0; k < model.weights.size(); ++k)
+    parameters.emplace_back(models::weight_name(k), model.weights[k]);
+  parameters.insert(parameters.end(), model.further_parameters.begin(), model.further_parameters.end());
+  return parameters;
+}
+
+ModelResult describe_fit(const models::Model& model, const models::Problem& problem, const models::Fit& fit,
+                         const TestFitting& fitting) {
+  const TestTaken& test = fitting.test();
+  const models::Block& block = problem.blocks()[fitting.block()];
+  ModelResult result{
+      .model = model.name(), .free_parameters = block.free_parameters, .fit = fit.block_losses[fitting.block()]};
+  result.weights = fitting.weights(problem, fit.point);
+  const models::NamedValues parameters =
+      name_parameters(result, block.formula, problem.parameters_at(fit.point, fitting.block()));
+  result.at_bound = parameters_at_bound(problem, block, problem.standard_parameters_at(fit.point, fitting.block()));
+  measure_fit(result, test, model.formula(test.design), parameters);
+  if (test.role != Role::training) result.predictions = item_predictions(model, test, parameters);
+  return result;
+}
+
+}  // namespace kindred

@@ -1,0 +1,193 @@
+#include "runtime/analysis/choices/tests_taken.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "models/core/feedback.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/data/item_facts.hpp"
+
+namespace kindred {
+namespace {
+
+void require_every_category(const Participant& participant) {
+  const models::Feedback all = feedback_in(participant.trials, participant.categories);
+  for (std::size_t category = 0; category < participant.categories.size(); ++category) {
+    if (all.covers(category)) continue;
+    throw InputError(fmt::format("The category \"{}\" has no training items. Add a training row for each item studied.",
+                                 participant.categories[category]));
+  }
+}
+
+// Gives the test its memory or its obstacle, and returns the rows that can be fitted.
+std::span<const std::size_t> recall_training(TestTaken& test, const Participant& participant, const ItemFacts& facts,
+                                             std::span<const std::size_t> rows, models::Strength strength) {
+  const auto known_at = [&](std::size_t row) {
+    return feedback_in(std::span(participant.trials).first(facts.rows_known_at(participant.trials[row])),
+                       participant.categories);
+  };
+  const auto taught =
+      std::ranges::partition_point(rows, [&](std::size_t row) { return !known_at(row).covers_every_category(); });
+  if (taught == rows.end()) {
+    test.obstacle = fmt::format(
+        "The trials of {} stand before training had shown every category, so they are not fitted. If they came after "
+        "it, put the rows in order of presentation.",
+        test.title());
+    return {};
+  }
+  for (const std::size_t row : std::span(rows.begin(), taught)) test.untaught += participant.trials[row].count;
+  test.design.memories = {known_at(rows.back()).memory(strength)};
+  if (known_at(*taught).memory().size() != test.design.memories.front().size()) {
+    test.obstacle = fmt::format(
+        "New items were trained between the trials of {}, so they are not one test, and are not fitted. Give each part "
+        "its own segment.",
+        test.title());
+    return {};
+  }
+  return {taught, rows.end()};
+}
+
+TestTaken gather(const Participant& participant, const ItemFacts& facts, std::span<const std::size_t> rows,
+                 models::Strength strength) {
+  const Trial& first = participant.trials[rows.front()];
+  const bool recognition = first.role == Role::recognition;
+  TestTaken test{.role = first.role, .segment = first.segment, .responses = participant.categories};
+  if (recognition) test.responses = {std::string(old_response), std::string(new_response)};
+  test.design = {.task = recognition ? models::Task::recognition : models::Task::categorization,
+                 .prototypes = participant.prototypes};
+  rows = recall_training(test, participant, facts, rows, strength);
+
+  std::map<models::Stimulus, std::vector<double>> by_item;
+  std::map<models::Stimulus, std::vector<double>> judgments;
+  for (const std::size_t row : rows) {
+    const Trial& trial = participant.trials[row];
+    std::vector<double>& counts = by_item.try_emplace(trial.features, test.responses.size()).first->second;
+    if (trial.judged && trial.probability) {
+      std::fill_n(std::back_inserter(judgments[trial.features]), std::ceil(trial.count), *trial.probability);
+    } else {
+      (trial.response.empty() ? test.missed : counts[place_of(trial.response, test.responses)]) += trial.count;
+    }
+  }
+  for (auto& [item, values] : judgments) {
+    if (values.empty()) continue;
+    std::ranges::sort(values);
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    by_item[item] = {sum, values.size() - sum};
+    test.judgments.push_back(std::move(values));
+  }
+  for (const auto& [item, counts] : by_item) {
+    test.shown.push_back({item});
+    if (std::ranges::max(counts) == 0) continue;
+    test.design.probes.push_back({item});
+    test.counts.insert(test.counts.end(), counts.begin(), counts.end());
+  }
+  for (const double count : test.counts) test.answered += count;
+  if (first.judged) test.answered = std::round(test.answered);
+  return test;
+}
+
+bool has_one_response(const TestTaken& test) {
+  if (test.judgments.empty()) {
+    const std::vector<double> totals = models::response_totals(test.counts, test.responses.size());
+    return std::ranges::count_if(totals, [](double total) { return total > 0; }) == 1;
+  }
+  return std::ranges::all_of(test.judgments, [first = test.judgments[0][0]](const std::vector<double>& values) {
+    return values.front() == first && values.back() == first;
+  });
+}
+
+std::vector<TestTaken> gather_tests(const Participant& participant, bool judged, models::Strength strength) {
+  std::map<std::tuple<Role, double, std::string>, std::vector<std::size_t>> rows_by_test;
+  for (std::size_t row = 0; row < participant.trials.size(); ++row) {
+    const Trial& trial = participant.trials[row];
+    if (trial.role == Role::training || rates_items(trial.role) || trial.judged != judged) continue;
+    rows_by_test[{trial.role, parse_number(trial.segment).value_or(0), trial.segment}].push_back(row);
+  }
+  if (!rows_by_test.empty() && participant.categories.size() < 2) {
+    throw InputError(
+        "The models need training items from at least two categories. Add a training row for each item studied.");
+  }
+  if (judged && !rows_by_test.empty() && participant.categories.size() > 2) {
+    throw InputError("Probability judgments can be fitted only for two categories. Ask for choices instead.");
+  }
+  if (!rows_by_test.empty()) require_every_category(participant);
+  const ItemFacts facts(participant);
+  std::vector<TestTaken> tests;
+  tests.reserve(rows_by_test.size());
+  for (const auto& [name, rows] : rows_by_test) tests.push_back(gather(participant, facts, rows, strength));
+  return tests;
+}
+
+}  // namespace
+
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw InputError(fmt::format("\"{}\" is not one of {}.", name, fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+std::optional<std::string> settle_prototypes(Participant& participant, const AnalysisSettings& settings) {
+  if (!settings.prototypes.empty()) {
+    const std::size_t features = participant.feature_names.size();
+    const auto fits = [&](const models::Stimulus& prototype) { return prototype.size() == features; };
+    if (settings.prototypes.size() != participant.categories.size() ||
+        !std::ranges::all_of(settings.prototypes, fits)) {
+      throw InputError(
+          fmt::format("The setting prototypes needs one code of {} features for each of {}, in that order.", features,
+                      fmt::join(participant.categories, ", ")));
+    }
+    participant.prototypes = settings.prototypes;
+  }
+  if (!participant.prototypes.empty()) return std::nullopt;
+  participant.prototypes = derived_prototypes(participant);
+  const models::Memory memory = feedback_in(participant.trials, participant.categories).memory();
+
+  std::vector<std::string> tied;
+  for (std::size_t k = 0; k < participant.feature_names.size(); ++k) {
+    const auto halfway = [k](const models::Stimulus& item) { return item[k] == 0.5; };
+    const auto binary = [k](const models::Exemplar& item) { return item.features[k] == 0 || item.features[k] == 1; };
+    if (std::ranges::any_of(participant.prototypes, halfway) && std::ranges::all_of(memory, binary)) {
+      tied.push_back(participant.feature_names[k]);
+    }
+  }
+  if (tied.empty()) return std::nullopt;
+  return fmt::format(
+      "A category's training items are evenly split on {}, so its prototype takes 0.5 there. Use --prototypes to give "
+      "the study's own.",
+      fmt::join(tied, ", "));
+}
+
+std::vector<TestTaken> tests_taken(const Participant& participant, const AnalysisSettings& settings) {
+  return gather_tests(participant, false, settings.strength);
+}
+
+std::vector<TestTaken> judged_tests(const Participant& participant, const AnalysisSettings& settings) {
+  return gather_tests(participant, true, settings.strength);
+}
+
+bool rated_items(const Participant& participant) {
+  return std::ranges::any_of(participant.trials, rates_items, &Trial::role);
+}
+
+std::string exclusion_reason(const Participant& participant, std::span<const TestTaken> tests,
+                             const AnalysisSettings& settings) {
+  std::vector<std::string> reasons;
+  if (!participant.excluded.empty()) reasons.push_back(participant.excluded);
+  if (settings.exclude_unfinished && !participant.finished) reasons.emplace_back("did not finish");
+  for (const TestTaken& test : tests) {
+    if (!test.obstacle.empty()) continue;
+    const double missed = test.missed / (test.missed + test.answered);
+    if (missed > settings.max_missed)
+      reasons.push_back(fmt::format("missed {:.0f}% of {}", 100 * missed, test.title()));
+    if (settings.exclude_one_response && has_one_response(test)) {
+      reasons.push_back(fmt::format("gave only one response in {}", test.title()));
+    }
+  }
+  return fmt::to_string(fmt::join(reasons, "; "));
+}
+
+}  // namespace kindred

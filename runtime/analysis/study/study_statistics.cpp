@@ -1,0 +1,218 @@
+#include "runtime/analysis/study/study_statistics.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <numeric>
+
+#include "runtime/analysis/study/strategy_shares.hpp"
+#include "runtime/common/csv.hpp"
+#include "runtime/data/item_facts.hpp"
+#include "runtime/storage/import/trial_table.hpp"
+
+namespace kindred {
+namespace {
+
+// Which of the two compared models is the prototype model; none unless exactly one is.
+std::optional<std::size_t> prototype_place(const PhaseResult& test) {
+  if (test.models.size() < 2) return std::nullopt;
+  const auto is_prototype = [&](std::size_t place) { return test.models[place].model.starts_with("prototype"); };
+  if (is_prototype(0) == is_prototype(1)) return std::nullopt;
+  return is_prototype(0) ? 0 : 1;
+}
+
+std::optional<bool> uses_prototypes(Labelling by, const PhaseResult& test) {
+  const auto place = prototype_place(test);
+  if (!place || label_by(by, test).empty()) return std::nullopt;
+  return label_by(by, test) == test.models[*place].model;
+}
+
+struct TrainedTaker {
+  const PhaseResult* test;
+  std::array<double, 2> predictors;  // coherence and set size
+};
+
+using OutcomeOf = std::function<std::optional<double>(const PhaseResult&)>;
+
+std::optional<UseRegression> regress(std::span<const TrainedTaker> takers, Labelling by, const OutcomeOf& outcome_of) {
+  std::vector<TrainedTaker> used;
+  std::vector<Observation> observations;
+  for (const TrainedTaker& taker : takers) {
+    const auto outcome = outcome_of(*taker.test);
+    if (!outcome) continue;
+    used.push_back(taker);
+    observations.push_back({{}, *outcome});
+  }
+  UseRegression regression{by, used.size(),
+                           static_cast<std::size_t>(std::ranges::count(observations, 1, &Observation::outcome))};
+  for (const std::size_t term : {0, 1}) {
+    const bool varies = std::ranges::any_of(used, [&](const TrainedTaker& taker) {
+      return std::abs(taker.predictors[term] - used.front().predictors[term]) > 1e-9;
+    });
+    if (!varies) continue;
+    regression.terms.push_back(term == 0 ? coherence_term : set_size_term);
+    for (std::size_t i = 0; i < used.size(); ++i) observations[i].predictors.push_back(used[i].predictors[term]);
+  }
+  if (regression.terms.empty()) return std::nullopt;
+  regression.fit = logistic_regression(observations);
+  return regression;
+}
+
+std::size_t simulated_in(const LabelTally& row) { return std::reduce(row.begin(), row.end()); }
+
+bool has_confusion(const PhaseResult& test) {
+  return test.checks && !test.strategy.empty() && prototype_place(test) &&
+         std::ranges::none_of(test.checks->confusion, [](const LabelTally& row) { return simulated_in(row) == 0; });
+}
+
+std::optional<Mislabelling> mislabelling_of(std::span<const TrainedTaker> takers) {
+  LabelPool pool;
+  for (const TrainedTaker& taker : takers) {
+    if (has_confusion(*taker.test)) pool.add(*taker.test);
+  }
+  if (simulated_in(pool.labels) == 0) return std::nullopt;
+  // The intervals are not wanted, so one replicate will do.
+  const StrategyShares shares = estimate_shares(pool.labels, pool.confusion, models::StreamKey(0), 1);
+  const bool estimated = std::ranges::all_of(shares, [](const auto& share) { return share.corrected.has_value(); });
+  std::array<double, 3> truth{};
+  std::ranges::transform(shares, truth.begin(), [&](const auto& one) { return estimated ? *one.corrected : 1.0 / 3; });
+
+  const auto expected = regress(takers, Labelling::permutation, [&](const PhaseResult& test) -> std::optional<double> {
+    if (!has_confusion(test)) return std::nullopt;
+    double labelled = 0;
+    for (std::size_t kind = 0; kind < truth.size(); ++kind) {
+      const LabelTally& row = test.checks->confusion[kind];
+      labelled += truth[kind] * row[*prototype_place(test)] / simulated_in(row);
+    }
+    return labelled;
+  });
+  if (!expected) return std::nullopt;
+  return Mislabelling{truth, estimated, *expected};
+}
+
+PhaseComparison compare_pair(const StudyTest& first, const StudyTest& second, Labelling by) {
+  std::map<const Participant*, std::optional<bool>> in_first;
+  for (const auto& [participant, test] : first.takers) in_first[participant] = uses_prototypes(by, *test);
+  PhaseComparison pair{&first, &second, by};
+  for (const auto& [participant, test] : second.takers) {
+    const auto one = in_first[participant];
+    const auto other = uses_prototypes(by, *test);
+    if (!one || !other) continue;
+    ++pair.people;
+    if (*one) ++(*other ? pair.both : pair.first_only);
+    if (!*one && *other) ++pair.second_only;
+  }
+  pair.result = mcnemar_test(pair.first_only, pair.second_only);
+  return pair;
+}
+
+// One number to a row, since the analyses have few statistics in common.
+struct StatisticsTable {
+  std::string origin;
+  CsvRow subject;  // the analysis, the test, the other test and the labels
+  std::string text = csv_line({"analysis", "test", "other_test", "labels", "term", "statistic", "value", "origin"});
+
+  void add(std::string_view term, std::string statistic, std::optional<double> value) {
+    CsvRow row = subject;
+    row.insert(row.end(), {std::string(term), std::move(statistic), number_cell(value), origin});
+    text += csv_line(row);
+  }
+
+  void add(const std::string& test, const UseRegression& regression, bool observed) {
+    subject = {observed ? "regression" : "mislabelling", test, "", std::string(name_of(regression.by))};
+    add("", "n", regression.people);
+    if (observed) add("", "prototype_users", regression.users);
+    using enum LogisticFit::Status;
+    if (regression.fit.status == one_outcome) add("", "one_outcome", 1);
+    if (regression.fit.status == collinear) add("", "collinear", 1);
+    if (regression.fit.status == separated) add("", "separated", 1);
+    for (std::size_t i = 0; i < regression.fit.coefficients.size(); ++i) {
+      const std::string_view term = i == 0 ? "intercept" : regression.terms[i - 1];
+      const auto& [estimate, error, z, p] = regression.fit.coefficients[i];
+      add(term, "estimate", estimate);
+      if (!observed) continue;
+      add(term, "se", error);
+      add(term, "z", z);
+      add(term, "p", p);
+    }
+  }
+
+  void add(const PhaseComparison& pair) {
+    subject = {"mcnemar", pair.first->title(), pair.second->title(), std::string(name_of(pair.by))};
+    add("", "n", pair.people);
+    add("", "both", pair.both);
+    add("", "test_only", pair.first_only);
+    add("", "other_test_only", pair.second_only);
+    if (!pair.result) return;
+    add("", "chi_squared", pair.result->chi_squared);
+    add("", "p", pair.result->p);
+    add("", "exact_p", pair.result->exact_p);
+  }
+};
+
+}  // namespace
+
+std::vector<StudyTest> study_tests(const StudyResult& study) {
+  std::vector<StudyTest> tests;
+  for (const Role role : {Role::categorization, Role::recognition}) {
+    for (const ParticipantResult& result : study.participants) {
+      for (const PhaseResult& test : result.phases) {
+        if (test.role != role || !result.excluded.empty()) continue;
+        auto same = std::ranges::find(tests, test_title(role, test.segment), &StudyTest::title);
+        if (same == tests.end()) same = tests.insert(same, {role, test.segment});
+        same->takers.push_back({&result.participant, &test});
+      }
+    }
+  }
+  return tests;
+}
+
+std::string_view label_by(Labelling by, const PhaseResult& test) {
+  if (by == Labelling::permutation) return test.strategy;
+  if (by == Labelling::crossfit) return test.checks ? test.checks->strategy_crossfit : std::string_view();
+  return by == Labelling::aic ? test.strategy_aic : test.strategy_bic;
+}
+
+TestRegressions regress_prototype_use(const StudyTest& test) {
+  std::vector<TrainedTaker> takers;
+  for (const auto& [participant, result] : test.takers) {
+    const auto [coherence, size] = training_set_of(*participant);
+    if (coherence && size) takers.push_back({result, {*coherence * 10, *size}});
+  }
+  TestRegressions all{.mislabelling = mislabelling_of(takers)};
+  for (const Labelling by : {Labelling::permutation, Labelling::crossfit, Labelling::aic}) {
+    auto regression = regress(takers, by, [&](const PhaseResult& result) { return uses_prototypes(by, result); });
+    if (regression) all.regressions.push_back(std::move(*regression));
+  }
+  return all;
+}
+
+std::vector<PhaseComparison> compare_phases(std::span<const StudyTest> tests) {
+  std::vector<PhaseComparison> pairs;
+  for (std::size_t first = 0; first < tests.size(); ++first) {
+    for (const StudyTest& second : tests.subspan(first + 1)) {
+      for (const Labelling by : {Labelling::permutation, Labelling::crossfit, Labelling::aic}) {
+        const PhaseComparison pair = compare_pair(tests[first], second, by);
+        if (pair.people > 0) pairs.push_back(pair);
+      }
+    }
+  }
+  return pairs;
+}
+
+std::string statistics_csv(const StudyResult& study) {
+  StatisticsTable table{origin_name(study.participants.at(0).participant.origin)};
+  const std::vector<StudyTest> tests = study_tests(study);
+  for (const StudyTest& test : tests) {
+    const auto [regressions, mislabelling] = regress_prototype_use(test);
+    for (const UseRegression& regression : regressions) table.add(test.title(), regression, true);
+    if (!mislabelling) continue;
+    table.add(test.title(), mislabelling->regression, false);
+    const std::array<std::string_view, 3> kinds{"model_1", "model_2", "guessing"};
+    for (std::size_t i = 0; i < kinds.size(); ++i) table.add(kinds[i], "assumed_share", mislabelling->true_shares[i]);
+  }
+  for (const PhaseComparison& pair : compare_phases(tests)) table.add(pair);
+  return table.text;
+}
+
+}  // namespace kindred

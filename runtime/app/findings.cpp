@@ -1,0 +1,88 @@
+#include "runtime/app/findings.hpp"
+
+#include <algorithm>
+
+#include "runtime/analysis/study/analyze.hpp"
+#include "runtime/report/participant/data_quality.hpp"
+#include "runtime/app/output_files.hpp"
+#include "runtime/report/participant/participant_report.hpp"
+#include "runtime/report/study/study_report.hpp"
+#include "runtime/report/study/typicality_report.hpp"
+
+namespace kindred {
+namespace {
+
+bool has_learning(const Dataset& data) {
+  return !has_item_ratings(data) || std::ranges::any_of(data.participants, [](const Participant& person) {
+    return !std::ranges::all_of(person.trials, rates_items, &Trial::role);
+  });
+}
+
+std::filesystem::path folder_for_ratings(const std::filesystem::path& out, bool with_learning) {
+  return with_learning ? out / report::ratings_subfolder : out;
+}
+
+report::Document with_ratings(report::Document learning, const Findings& findings) {
+  if (!findings.ratings) return learning;
+  report::Document ratings = report::typicality_report(*findings.ratings);
+  // That opens with the warning about pilot or simulated data, which has been given already.
+  if (findings.ratings->origin != Origin::real) ratings.blocks.erase(ratings.blocks.begin());
+  learning.blocks.emplace_back(report::Heading{ratings.title});
+  std::ranges::move(ratings.blocks, std::back_inserter(learning.blocks));
+  return learning;
+}
+
+}  // namespace
+
+std::filesystem::path Findings::ratings_folder(const std::filesystem::path& out) const {
+  return folder_for_ratings(out, learning.has_value());
+}
+
+Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& progress, const Illustrate& illustrate) {
+  Findings findings;
+  const bool rated = has_item_ratings(data);
+  const bool learnt = has_learning(data);
+  const double share = rated && learnt ? 0.5 : 1;
+  const auto part_from = [&](double start) -> Progress {
+    return [&progress, share, start](double done) {
+      if (progress) progress(start + share * done);
+    };
+  };
+  if (rated) findings.ratings = analyze_typicality(data, overrides, part_from(0));
+  if (learnt) {
+    findings.learning = analyze(std::move(data), overrides, part_from(1 - share));
+    if (illustrate) illustrate(*findings.learning);
+  }
+  return findings;
+}
+
+Findings analyze_into(const std::filesystem::path& out, Dataset data, const SettingTexts& overrides,
+                      const Progress& progress, const Illustrate& illustrate) {
+  if (has_learning(data)) report::prepare_analysis_folder(out, data.inputs, data.participants);
+  if (has_item_ratings(data))
+    report::prepare_typicality_folder(out, data.inputs, folder_for_ratings({}, has_learning(data)));
+  Findings findings = find_all(std::move(data), overrides, progress, illustrate);
+  report::write_findings(findings, out);
+  return findings;
+}
+
+report::Document session_report(const Findings& findings, const Participant& participant) {
+  if (!findings.learning) {
+    const ParticipantResult person{.participant = participant,
+                                   .excluded = participant.finished ? participant.excluded : "did not finish"};
+    report::Document document = report::typicality_report(findings.ratings.value());
+    document.title = "Participant " + participant.id;
+    document.subtitle = "Typicality report · " + participant.study;
+    report::add_data_quality(document, person);
+    return document;
+  }
+  const StudyResult& study = *findings.learning;
+  return with_ratings(report::participant_report(study.participants.at(0), study.settings), findings);
+}
+
+report::Document whole_study_report(const Findings& findings) {
+  if (!findings.learning) return report::typicality_report(findings.ratings.value());
+  return with_ratings(report::study_report(*findings.learning), findings);
+}
+
+}  // namespace kindred

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/common/csv.hpp"
+#include "runtime/data/trials.hpp"
+
+// The trial table's columns for probability judgments, confidence, and ratings of named items.
+namespace kindred {
+
+// Only those that these people's trials need.
+CsvRow graded_names(std::span<const Participant> participants);
+void add_graded_cells(CsvRow& row, const CsvRow& names, const Participant& participant, const Trial& trial);
+
+class GradedColumns {
+ public:
+  explicit GradedColumns(CsvReader& table) : table_(table) {}
+
+  // Completes the current row's trial, in the form that TrialGatherer takes.
+  void read(Trial& trial) const;
+
+ private:
+  void read_rating(Trial& trial) const;
+  void read_judgment(Trial& trial) const;
+  [[nodiscard]] std::optional<double> share(CsvReader::Column column) const;
+
+  CsvReader& table_;
+  CsvReader::Column probability_ = table_.column("probability");
+  CsvReader::Column probability_of_ = table_.column("probability_of");
+  CsvReader::Column confidence_ = table_.column("confidence_share");
+  CsvReader::Column item_ = table_.column("item");
+  CsvReader::Column second_item_ = table_.column("item_2");
+  CsvReader::Column rating_ = table_.column("rating");
+};
+
+}  // namespace kindred

@@ -1,0 +1,113 @@
+#include "runtime/data/item_facts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace kindred {
+namespace {
+
+bool is_training(const Trial& trial) { return trial.role == Role::training; }
+
+// Rows that were sorted by item, or shuffled, scatter the training. So do probes between training trials, which are
+// fitted as one test of it all.
+bool is_in_order(const Participant& participant) {
+  const std::vector<Trial>& trials = participant.trials;
+  // Rows that only list the items say nothing about when they were shown.
+  const auto listed = [](const Trial& trial) { return is_training(trial) && trial.response.empty() && !trial.number; };
+  const auto first_training = std::ranges::find_if(trials, is_training);
+  if (std::all_of(first_training, trials.end(), listed)) return false;
+
+  bool in_blocks = true;  // whether each stretch of training shows every category
+  for (auto first = first_training; first != trials.end();) {
+    const auto end = std::find_if_not(first, trials.end(), is_training);
+    std::set<std::string> shown;
+    for (; first != end; ++first) shown.insert(first->category);
+    in_blocks = in_blocks && shown.size() >= participant.categories.size();
+    first = std::find_if(end, trials.end(), is_training);
+  }
+  // Training may take one category at a time, if each test then stands in one place.
+  std::set<std::pair<Role, std::string>> tests;
+  bool scattered = false;
+  for (std::size_t row = 0; row < trials.size(); ++row) {
+    const bool opens =
+        row == 0 || trials[row - 1].role != trials[row].role || trials[row - 1].segment != trials[row].segment;
+    if (opens && !is_training(trials[row]) && !tests.emplace(trials[row].role, trials[row].segment).second)
+      scattered = true;
+  }
+  return in_blocks || !scattered;
+}
+
+}  // namespace
+
+ItemFacts::ItemFacts(const Participant& participant) : participant_(participant), in_order_(is_in_order(participant)) {
+  for (std::size_t row = 0; const Trial& trial : participant.trials) {
+    binary_ = binary_ && models::is_binary(trial.features);
+    if (is_training(trial)) first_trained_.try_emplace(trial.features, row);
+    ++row;
+  }
+}
+
+std::size_t ItemFacts::rows_known_at(const Trial& trial) const {
+  const std::vector<Trial>& trials = participant_.trials;
+  return in_order_ && !is_training(trial) ? &trial - trials.data() : trials.size();
+}
+
+bool ItemFacts::is_old(const Trial& trial) const {
+  const auto trained = first_trained_.find(trial.features);
+  return trained != first_trained_.end() && trained->second < rows_known_at(trial);
+}
+
+std::optional<double> ItemFacts::typicality(const Trial& trial) const {
+  const auto& categories = participant_.categories;
+  const std::size_t category = std::ranges::find(categories, trial.category) - categories.begin();
+  if (!binary_ || trial.features.empty() || category >= participant_.prototypes.size()) return std::nullopt;
+  double shared = 0;
+  for (std::size_t k = 0; k < trial.features.size(); ++k) {
+    shared += 1 - std::abs(trial.features[k] - participant_.prototypes[category].at(k));
+  }
+  return shared;
+}
+
+std::optional<bool> ItemFacts::correct(const Trial& trial) const {
+  if (trial.response.empty()) return std::nullopt;
+  if (trial.role == Role::recognition) return (trial.response == old_response) == is_old(trial);
+  if (trial.category.empty()) return std::nullopt;
+  return trial.response == trial.category;
+}
+
+models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<std::string>& categories) {
+  models::Feedback feedback(categories.size());
+  for (const Trial& trial : trials) {
+    const std::size_t category = std::ranges::find(categories, trial.category) - categories.begin();
+    if (is_training(trial) && category < categories.size()) feedback.add(trial.features, category, trial.count);
+  }
+  return feedback;
+}
+
+std::vector<models::Stimulus> derived_prototypes(const Participant& participant) {
+  const models::Feedback feedback = feedback_in(participant.trials, participant.categories);
+  if (participant.categories.empty() || !feedback.covers_every_category()) return {};
+  std::vector<models::Stimulus> untrained;
+  for (const Trial& trial : participant.trials) {
+    if (!is_training(trial) && !trial.features.empty()) untrained.push_back(trial.features);
+  }
+  return models::derive_prototypes(feedback.memory(), std::move(untrained));
+}
+
+TrainingSet training_set_of(const Participant& participant) {
+  const ItemFacts facts(participant);
+  std::set<std::pair<models::Stimulus, std::string>> items;
+  std::optional<double> shared = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != Role::training || !items.emplace(trial.features, trial.category).second) continue;
+    const auto typicality = facts.typicality(trial);
+    shared = shared && typicality ? std::optional(*shared + *typicality) : std::nullopt;
+  }
+  if (items.empty()) return {};
+  const auto count = static_cast<double>(items.size());
+  if (shared) *shared /= count * participant.feature_names.size();
+  return {shared, count / participant.categories.size()};
+}
+
+}  // namespace kindred

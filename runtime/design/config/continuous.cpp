@@ -1,0 +1,106 @@
+// The parts of a structure that need continuous features: normal categories and grids.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/common/text.hpp"
+#include "runtime/design/config/sections.hpp"
+
+namespace kindred::config {
+namespace {
+
+constexpr std::size_t max_drawn_items = 1000;  // of one category
+constexpr std::size_t max_grid_points = 32;    // on one feature
+
+// What is given once for all categories, or for each by its name.
+Json given_for(const Json& json, const std::string& category, const Study& study) {
+  if (!json.is_object()) return json;
+  json.allow_keys(study.categories);
+  return json.at(category);
+}
+
+FeatureMatrix read_covariance_factor(const Json& json, std::size_t features) {
+  const std::vector<Json> rows = json.is_list() ? json.items() : std::vector{json};
+  if (rows.size() != features || (features > 1 && !rows[0].is_list())) {
+    json.fail(features == 1 ? "One feature varies, so give its variance: one number."
+                            : "Give a row for each feature, with the variances on the diagonal: [[4, 1], [1, 9]].");
+  }
+  FeatureMatrix covariance;
+  for (const Json& row : rows) {
+    const std::size_t k = covariance.size();
+    covariance.push_back(read_numbers(row, features));
+    if (covariance[k][k] < 1e-12) row.fail("This row's variance, on the diagonal, is too small. Make it positive.");
+    for (std::size_t earlier = 0; earlier < k; ++earlier) {
+      if (covariance[k][earlier] == covariance[earlier][k]) continue;
+      row.fail(fmt::format("The covariance is {} here and {} above the diagonal. Make them the same.",
+                           covariance[k][earlier], covariance[earlier][k]));
+    }
+  }
+  const auto factor = cholesky_factor(covariance);
+  if (!factor) {
+    json.fail(
+        "This matrix is not positive definite, so no distribution has it. Bring the covariance nearer to 0 than the "
+        "product of the two SDs.");
+  }
+  return *factor;
+}
+
+std::vector<FeatureRange> read_grid_ranges(const Json& grid, const ItemPool& pool, std::size_t features) {
+  if (grid.find("ranges") == nullptr) {
+    if (pool.normals.empty()) grid.fail(R"(Listed items give a grid no ends. Add "ranges": [[low, high], ...].)");
+    return extent_of({.normals = pool.normals});
+  }
+  std::vector<FeatureRange> ranges;
+  for (const Json& range :
+       read_list(grid.at("ranges"), features, features, "ranges, one [low, high] for each feature")) {
+    const std::vector<double> ends = read_numbers(range, 2);
+    if (ends[0] >= ends[1]) range.fail("This range is empty. Give its low end first, and then a higher one.");
+    ranges.push_back({ends[0], ends[1]});
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::vector<NormalCategory> read_normals(const Json& structure, const Json& owner, const Study& study) {
+  for (const std::string_view key : {"covariance", "size"}) {
+    if (structure.find(key) == nullptr)
+      owner.fail(fmt::format(R"(Items drawn around "means" need a "{}". Add it.)", key));
+  }
+  const Json& means = structure.at("means");
+  means.allow_keys(study.categories);
+  std::vector<NormalCategory> normals;
+  normals.reserve(study.categories.size());
+  for (const std::string& name : study.categories) {
+    const std::size_t features = study.appearance.feature_names.size();
+    normals.push_back({read_numbers(means.at(name), features),
+                       read_covariance_factor(given_for(structure.at("covariance"), name, study), features),
+                       given_for(structure.at("size"), name, study).whole(1, max_drawn_items)});
+  }
+  return normals;
+}
+
+std::vector<models::Stimulus> read_grid(const Json& json, const ItemPool& pool, std::size_t features) {
+  json.allow_keys({"points", "ranges"});
+  const Json& counts = json.at("points");
+  std::vector<models::Stimulus> items(1);
+  const std::vector<FeatureRange> ranges = read_grid_ranges(json, pool, features);
+  for (std::size_t k = 0; k < features; ++k) {
+    const std::size_t points =
+        (counts.is_list() ? read_list(counts, features, features, "numbers, one for each feature")[k] : counts)
+            .whole(2, max_grid_points);
+    std::vector<models::Stimulus> longer;
+    for (const models::Stimulus& item : items) {
+      for (std::size_t point = 0; point < points; ++point) {
+        const double value = std::lerp(ranges[k].low, ranges[k].high, point / (points - 1.0));
+        // So that a point at 0.3 is the item that a config writes as 0.3.
+        longer.emplace_back(item).push_back(parse_number(fmt::format("{:.12f}", value)).value() + 0.0);
+      }
+    }
+    items = std::move(longer);
+  }
+  return items;
+}
+
+}  // namespace kindred::config

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/common/config_values.hpp"
+#include "runtime/design/schedule/study.hpp"
+
+// The readers of a config's larger sections, for load_study.
+namespace kindred::config {
+
+// A name for the data, which no table would merge with one of `taken`, and which joins them.
+void claim_name(const std::string& name, const Json& place, std::vector<std::string>& taken);
+std::string read_name(const Json& json, std::vector<std::string>& taken);
+// In the form of Choice::key.
+std::string read_key(const Json& json);
+std::string key_named(std::string_view name, const Json& place);
+// The button under "button" in `json`, in the form of Choice::button.
+std::string read_button(const Json& json);
+// `json` has a "key" and may have a "label" and a "button". Needs the study's continue key and button.
+void add_choice(std::vector<Choice>& choices, const Json& json, const std::string& response, const Study& study);
+// Adds the file that `json` names, relative to `folder`.
+const StimulusFile& add_study_file(const Json& json, const std::filesystem::path& folder,
+                                   std::vector<StimulusFile>& files);
+// The same, for a picture. Returns its name.
+std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files);
+
+Appearance read_appearance(const Json& config, const std::filesystem::path& folder);
+// A code or, for gratings, numbers.
+models::Stimulus read_item(const Json& json, const Appearance& appearance);
+// Each category's words and pictures. The pictures join `set`.
+ItemPool read_named_items(const Json& categories, StimulusSet& set);
+// Fails at `place` unless every item that the pool has or could draw can be shown, and told from the others.
+void check_gratings(const ItemPool& pool, const Appearance& appearance, const Json& place);
+
+// Needs the study's appearance and categories.
+std::vector<Cell> read_cells(const Json& config, Study& study);
+// `owner` is the part of the config to blame for a missing key.
+std::vector<NormalCategory> read_normals(const Json& structure, const Json& owner, const Study& study);
+std::vector<models::Stimulus> read_grid(const Json& json, const ItemPool& pool, std::size_t features);
+
+// Language, equipment, counterbalancing, intake, backup and the assignment seed.
+void read_lab_sections(const Json& config, const std::filesystem::path& folder, Study& study);
+
+struct PhaseContext {
+  Study& study;  // read but for its phases; instruction pictures join its files
+  std::filesystem::path folder;
+  std::vector<Choice> categories;  // none if they have no keys
+};
+std::vector<PhasePlan> read_phases(const Json& json, const PhaseContext& context);
+// What a text can say of the answers, which counterbalancing may change.
+std::vector<std::string> answer_blanks(const Study& study, const Phase& phase);
+// Those that give or move an answer on it.
+std::vector<std::string> keys_of(const Scale& scale);
+// These three take a whole phase, and need its role, observation and choices.
+void read_scale(const Json& json, const Study& study, Phase& phase);
+void read_course(const Json& json, PhasePlan& plan);
+void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan);
+// Needs the whole study.
+void refuse_spelt_out_answers(const Study& study);
+
+}  // namespace kindred::config

@@ -1,0 +1,305 @@
+// A schedule as a journal holds it.
+#include <array>
+
+#include "runtime/common/codes.hpp"
+#include "runtime/design/schedule/schedule.hpp"
+
+namespace kindred {
+namespace {
+
+// Binary features are written as a code, which is a quarter of a list's size and easier to read.
+Json stimulus_json(const models::Stimulus& stimulus) {
+  return models::is_binary(stimulus) ? Json(code_of(stimulus)) : Json(stimulus);
+}
+
+models::Stimulus read_stimulus(const Json& json) {
+  if (json.is_list()) return json.numbers();
+  if (!is_binary_code(json.text())) json.fail("A code may hold only 0 and 1.");
+  return features_of(json.text());
+}
+
+models::Stimulus read_features(const Json& json, const Schedule& schedule) {
+  models::Stimulus features = read_stimulus(json);
+  if (features.size() != schedule.feature_names.size()) json.fail("This item has the wrong number of features.");
+  return features;
+}
+
+Json texts_json(const std::map<std::string, std::string>& texts) {
+  Json json = Json::object();
+  for (const auto& [name, text] : texts) json.set(name, text);
+  return json;
+}
+
+std::map<std::string, std::string> read_texts(const Json& json) {
+  std::map<std::string, std::string> texts;
+  for (const Json& text : json.members()) texts[text.key()] = text.text();
+  return texts;
+}
+
+std::optional<double> number_if_any(const Json& json, std::string_view key) {
+  return json.find(key) != nullptr ? std::optional(json.at(key).number()) : std::nullopt;
+}
+
+Json timing_json(const Timing& timing) {
+  return Json::object({{"prompt_delay", timing.prompt_delay},
+                       {"stimulus", timing.stimulus},
+                       {"response_window", timing.response_window},
+                       {"feedback_delay", timing.feedback_delay},
+                       {"feedback", timing.feedback},
+                       {"fixation", timing.fixation}});
+}
+
+Timing timing_from(const Json& json) {
+  return {json.at("prompt_delay").number(),   number_if_any(json, "stimulus"), number_if_any(json, "response_window"),
+          json.at("feedback_delay").number(), json.at("feedback").number(),    json.at("fixation").number()};
+}
+
+Json scale_json(const Scale& scale) {
+  return Json::object({{"question", scale.question},
+                       {"low", scale.low},
+                       {"high", scale.high},
+                       {"points", scale.points},
+                       {"anchors", scale.anchors},
+                       {"keys", scale.keys},
+                       {"hint", scale.hint}});
+}
+
+Scale scale_from(const Json& json) {
+  Scale scale{json.at("question").text(), json.at("low").number(),
+              json.at("high").number(),   json.at("points").whole(2, max_scale_points),
+              json.at("anchors").texts(), json.at("keys").texts(),
+              json.at("hint").text()};
+  if (scale.high <= scale.low) json.fail("This scale's high end is not above its low end.");
+  if (scale.anchors.size() < 2) json.fail("This scale has fewer than two anchors.");
+  if (!scale.keys.empty() && scale.keys.size() != scale.points) json.fail("There is not one key for each point.");
+  return scale;
+}
+
+Json phase_json(const Phase& phase) {
+  Json choices = Json::list();
+  for (const Choice& choice : phase.choices) {
+    choices.add(Json::object(
+        {{"response", choice.response}, {"label", choice.label}, {"key", choice.key}, {"button", choice.button}}));
+  }
+  Json json = Json::object({{"name", phase.name},
+                            {"role", name_of(phase.role)},
+                            {"practice", phase.practice},
+                            {"segment", phase.segment},
+                            {"observation", phase.observation},
+                            {"prompt", phase.prompt},
+                            {"choices", choices},
+                            {"timing", timing_json(phase.timing)}});
+  if (const auto& texts = phase.feedback) {
+    json.set("feedback",
+             Json::object({{"correct", texts->correct}, {"wrong", texts->wrong}, {"missed", texts->missed}}));
+  }
+  if (phase.scale) json.set("scale", scale_json(*phase.scale)).set("rated_category", phase.rated_category);
+  return json;
+}
+
+Phase read_phase(const Json& json, const Schedule& schedule) {
+  Phase phase{.name = json.at("name").text(),
+              .role = static_cast<Role>(json.at("role").one_of({role_names.begin(), role_names.end()})),
+              .prompt = json.at("prompt").text(),
+              .timing = timing_from(json.at("timing")),
+              .practice = json.at("practice").boolean(),
+              .segment = json.at("segment").text()};
+  if (const Json* text = json.find("observation")) phase.observation = text->text();
+  for (const Json& choice : json.at("choices").items()) {
+    phase.choices.push_back(
+        {choice.at("response").text(), choice.at("label").text(), choice.at("key").text(), choice.at("button").text()});
+  }
+  if (const Json* texts = json.find("feedback")) {
+    phase.feedback = Feedback{texts->at("correct").text(), texts->at("wrong").text(), texts->at("missed").text()};
+  }
+  if (const Json* scale = json.find("scale")) {
+    phase.scale = scale_from(*scale);
+    if (const Json& rated = json.at("rated_category"); !rated.text().empty()) {
+      phase.rated_category = schedule.categories[rated.one_of(schedule.categories)];
+    }
+  }
+  return phase;
+}
+
+Json shown_json(const ShownStimulus& shown) {
+  Json json = Json::object({{"features", stimulus_json(shown.features)}});
+  if (shown.displayed != shown.features) json.set("displayed", stimulus_json(shown.displayed));
+  if (!shown.name.empty()) json.set("name", shown.name);
+  return json;
+}
+
+ShownStimulus read_shown(const Json& json, const Schedule& schedule) {
+  const models::Stimulus features = read_features(json.at("features"), schedule);
+  const Json* displayed = json.find("displayed");
+  const Json* name = json.find("name");
+  return {features, displayed != nullptr ? read_stimulus(*displayed) : features, name != nullptr ? name->text() : ""};
+}
+
+constexpr std::array<std::string_view, 3> text_kinds{"instructions", "rest", "pulse"};
+
+Json step_json(const TextStep& step) {
+  Json json = Json::object({{text_kinds.at(static_cast<std::size_t>(step.kind)), step.text}});
+  Json pictures = Json::list();
+  for (const PagePicture& picture : step.pictures) {
+    const auto* item = std::get_if<ShownStimulus>(&picture.content);
+    Json one = item != nullptr ? shown_json(*item) : Json::object({{"file", std::get<std::string>(picture.content)}});
+    pictures.add(one.set("caption", picture.caption));
+  }
+  if (!step.pictures.empty()) json.set("pictures", pictures);
+  if (step.minimum > 0) json.set("minimum", step.minimum).set("waiting_text", step.waiting_text);
+  return json;
+}
+
+TextStep read_text_step(const Json& json, std::size_t kind, const Schedule& schedule) {
+  TextStep step{static_cast<TextStep::Kind>(kind), json.at(text_kinds.at(kind)).text()};
+  if (const Json* pictures = json.find("pictures")) {
+    for (const Json& picture : pictures->items()) {
+      const Json* file = picture.find("file");
+      const std::string& caption = picture.at("caption").text();
+      step.pictures.push_back(file != nullptr ? PagePicture{file->text(), caption}
+                                              : PagePicture{read_shown(picture, schedule), caption});
+    }
+  }
+  if (const Json* minimum = json.find("minimum")) {
+    step.minimum = minimum->number();
+    step.waiting_text = json.at("waiting_text").text();
+  }
+  return step;
+}
+
+Json step_json(const TrialStep& trial) {
+  Json stimuli = Json::list();
+  for (const ShownStimulus& shown : trial.stimuli) stimuli.add(shown_json(shown));
+  Json json = Json::object({{"phase", trial.phase},
+                            {"block", trial.block},
+                            {"stimuli", stimuli},
+                            {"category", trial.category},
+                            {"old", trial.old}});
+  if (trial.timing) json.set("timing", timing_json(*trial.timing));
+  if (trial.onset) json.set("onset", *trial.onset);
+  if (const auto& rule = trial.criterion) {
+    json.set("criterion",
+             Json::object({{"first_step", rule->first_step}, {"correct", rule->correct}, {"skip_to", rule->skip_to}}));
+  }
+  return json;
+}
+
+// The step after those that `schedule` has, of `steps` in all.
+Step read_step(const Json& json, const Schedule& schedule, std::size_t steps) {
+  for (std::size_t kind = 0; kind < text_kinds.size(); ++kind) {
+    if (json.find(text_kinds.at(kind)) != nullptr) return read_text_step(json, kind, schedule);
+  }
+  TrialStep trial{.phase = json.at("phase").whole(0, schedule.phases.size() - 1),
+                  .block = static_cast<int>(json.at("block").whole(1, std::numeric_limits<int>::max())),
+                  .old = json.at("old").boolean(),
+                  .onset = number_if_any(json, "onset")};
+  if (const Json& category = json.at("category"); !category.text().empty()) {
+    trial.category = schedule.categories[category.one_of(schedule.categories)];
+  }
+  for (const Json& stimulus : json.at("stimuli").items()) trial.stimuli.push_back(read_shown(stimulus, schedule));
+  if (trial.stimuli.size() != (schedule.phases[trial.phase].role == Role::similarity ? 2 : 1)) {
+    json.fail("This trial has the wrong number of stimuli.");
+  }
+  if (const Json* timing = json.find("timing")) trial.timing = timing_from(*timing);
+  if (const Json* rule = json.find("criterion")) {
+    const std::size_t here = schedule.steps.size();
+    trial.criterion = Criterion{rule->at("first_step").whole(0, here), rule->at("correct").whole(),
+                                rule->at("skip_to").whole(here + 1, steps)};
+  }
+  return trial;
+}
+
+Json language_json(const Language& language) {
+  return Json::object({{"paused", language.paused},
+                       {"resume", language.resume},
+                       {"stop", language.stop},
+                       {"pilot", language.pilot},
+                       {"key_names", texts_json(language.key_names)},
+                       {"font", language.font},
+                       {"right_to_left", language.right_to_left}});
+}
+
+Language language_from(const Json& json) {
+  return {json.at("paused").text(),          json.at("resume").text(),         json.at("stop").text(),
+          json.at("pilot").text(),           read_texts(json.at("key_names")), json.at("font").text(),
+          json.at("right_to_left").boolean()};
+}
+
+Json equipment_json(const Equipment& equipment) {
+  Json json = Json::object({{"mouse", equipment.mouse},
+                            {"photodiode", equipment.photodiode},
+                            {"stimulus_degrees", equipment.stimulus_degrees}});
+  if (const auto& codes = equipment.event_codes) {
+    json.set("event_codes",
+             Json::object({{"onset", codes->onset}, {"response", codes->response}, {"feedback", codes->feedback}}));
+  }
+  return json;
+}
+
+Equipment equipment_from(const Json& json) {
+  Equipment equipment{json.at("mouse").boolean(), json.at("photodiode").boolean(),
+                      number_if_any(json, "stimulus_degrees")};
+  if (const Json* codes = json.find("event_codes")) {
+    const auto code = [&](std::string_view key) { return static_cast<std::uint8_t>(codes->at(key).whole(0, 255)); };
+    equipment.event_codes = EventCodes{code("onset"), code("response"), code("feedback")};
+  }
+  return equipment;
+}
+
+}  // namespace
+
+Json to_json(const Schedule& schedule) {
+  Json prototypes = Json::list();
+  for (const models::Stimulus& prototype : schedule.prototypes) prototypes.add(stimulus_json(prototype));
+  Json phases = Json::list();
+  for (const Phase& phase : schedule.phases) phases.add(phase_json(phase));
+  Json steps = Json::list();
+  for (const Step& step : schedule.steps) steps.add(std::visit([](const auto& one) { return step_json(one); }, step));
+  return Json::object({{"study", schedule.study},
+                       {"condition", schedule.condition},
+                       {"version", schedule.version},
+                       {"seed", schedule.seed},
+                       {"feature_names", schedule.feature_names},
+                       {"categories", schedule.categories},
+                       {"prototypes", prototypes},
+                       {"number_in_cell", schedule.number_in_cell},
+                       {"counterbalancing", texts_json(schedule.counterbalancing)},
+                       {"category_labels", schedule.category_labels},
+                       {"continue_key", schedule.continue_key},
+                       {"continue_button", schedule.continue_button},
+                       {"pulse_key", schedule.pulse_key},
+                       {"language", language_json(schedule.language)},
+                       {"equipment", equipment_json(schedule.equipment)},
+                       {"phases", phases},
+                       {"steps", steps},
+                       {"thanks", schedule.thanks}});
+}
+
+Schedule schedule_from_json(const Json& json) {
+  Schedule schedule{.study = json.at("study").text(),
+                    .condition = json.at("condition").text(),
+                    .version = json.at("version").text(),
+                    .seed = json.at("seed").whole(),
+                    .feature_names = json.at("feature_names").texts(),
+                    .categories = json.at("categories").texts(),
+                    .continue_key = json.at("continue_key").text(),
+                    .thanks = json.at("thanks").text(),
+                    .number_in_cell = json.at("number_in_cell").whole(),
+                    .continue_button = json.at("continue_button").text(),
+                    .pulse_key = json.at("pulse_key").text(),
+                    .category_labels = json.at("category_labels").texts(),
+                    .counterbalancing = read_texts(json.at("counterbalancing")),
+                    .language = language_from(json.at("language")),
+                    .equipment = equipment_from(json.at("equipment"))};
+  for (const Json& item : json.at("prototypes").items()) schedule.prototypes.push_back(read_features(item, schedule));
+  if (!schedule.prototypes.empty() && schedule.prototypes.size() != schedule.categories.size()) {
+    json.at("prototypes").fail("There is not one prototype for each category.");
+  }
+  for (const Json& phase : json.at("phases").items()) schedule.phases.push_back(read_phase(phase, schedule));
+  if (schedule.phases.empty()) json.at("phases").fail("This schedule has no phase.");
+  const std::vector<Json>& steps = json.at("steps").items();
+  for (const Json& step : steps) schedule.steps.push_back(read_step(step, schedule, steps.size()));
+  return schedule;
+}
+
+}  // namespace kindred

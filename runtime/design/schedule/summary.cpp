@@ -1,0 +1,268 @@
+#include "runtime/design/schedule/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "runtime/common/text.hpp"
+#include "runtime/design/structure/pairs.hpp"
+#include "runtime/design/structure/structure_measures.hpp"
+#include "runtime/common/blanks.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr double seconds_to_answer = 1.5;
+constexpr double seconds_to_rate = 3;
+constexpr double seconds_to_read = 10;
+
+double trial_seconds(const Phase& phase, const TrialStep& trial) {
+  const Timing& timing = timing_of(phase, trial);
+  const double first = phase.scale && phase.choices.empty() ? seconds_to_rate : seconds_to_answer;
+  const double confidence = phase.scale && !phase.choices.empty() ? seconds_to_rate : 0;
+  const double typical = trial.onset ? timing.response_window.value_or(0) : timing.prompt_delay + first;
+  const double answered = std::min(typical, timing.response_window.value_or(typical));
+  return std::max(answered, timing.stimulus.value_or(0)) + confidence + timing.feedback_delay + timing.feedback +
+         timing.fixation;
+}
+
+std::string describe_gratings(const Appearance& appearance) {
+  std::string text = "Stimuli: gratings\n";
+  for (std::size_t i = 0; i < appearance.parts.size(); ++i) {
+    const Appearance::Part& part = appearance.parts[i];
+    const std::string varying = part.follows ? fmt::format(" {} {:.4g} x feature {}", part.slope < 0 ? '-' : '+',
+                                                           std::abs(part.slope), *part.follows + 1)
+                                             : ", held fixed";
+    text += fmt::format("  {}: {:.4g}{}\n", i == 0 ? "Cycles across the patch" : "Degrees from horizontal", part.base,
+                        varying);
+  }
+  return text;
+}
+
+std::string describe_stimuli(const Appearance& appearance) {
+  if (appearance.set.kind == StimulusSet::Kind::gratings) return describe_gratings(appearance);
+  if (appearance.set.kind == StimulusSet::Kind::named) return "Stimuli: named items\n";
+  std::string text = fmt::format("Stimuli: {}\n  Features, in the order of an item's code: {}\n",
+                                 appearance.set.folder.filename().string(), fmt::join(appearance.feature_names, ", "));
+  std::vector<std::string> fixed;
+  for (std::size_t i = 0; i < appearance.parts.size(); ++i) {
+    const StimulusFeature& feature = appearance.set.features[i];
+    if (appearance.parts[i].follows) continue;
+    fixed.push_back(fmt::format("{} ({})", feature.name, feature.values.at(appearance.parts[i].base == 0 ? 0 : 1)));
+  }
+  return fixed.empty() ? text : text + fmt::format("  Held fixed: {}\n", fmt::join(fixed, ", "));
+}
+
+std::string describe_trial(const Phase& phase) {
+  const Timing& timing = phase.timing;
+  std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
+  if (timing.prompt_delay > 0)
+    parts.push_back(fmt::format("{} after {} s",
+                                phase.observation       ? "label"
+                                : phase.choices.empty() ? "scale"
+                                                        : "choices",
+                                timing.prompt_delay));
+  if (phase.observation) {
+    parts.emplace_back("only watched");
+  } else {
+    parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
+                                           : "self-paced answer");
+  }
+  if (phase.scale && !phase.choices.empty()) parts.emplace_back("confidence");
+  if (timing.feedback_delay > 0) parts.push_back(fmt::format("wait {} s", timing.feedback_delay));
+  if (timing.feedback > 0) parts.push_back(fmt::format("feedback for {} s", timing.feedback));
+  if (timing.fixation > 0) parts.push_back(fmt::format("fixation for {} s", timing.fixation));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_scale(const Phase& phase) {
+  const Scale& scale = *phase.scale;
+  std::vector<std::string> keys(scale.keys.size());
+  std::ranges::transform(scale.keys, keys.begin(), [](const std::string& key) { return key_label(key); });
+  return fmt::format("    Scale: {} to {} in {} points, {}{}\n      {}\n      {}\n", scale.low, scale.high,
+                     scale.points, keys.empty() ? "on a slider" : fmt::format("by the keys {}", fmt::join(keys, " ")),
+                     phase.rated_category.empty() ? "" : ", for the probability of " + phase.rated_category,
+                     scale.question, fmt::join(scale.anchors, " | "));
+}
+
+// `phase` is the plan's, as one participant gets it.
+std::string describe_phase(const PhasePlan& plan, const Phase& phase) {
+  std::vector<std::string> order{counted(plan.blocks, "block")};
+  if (plan.repeats > 1) order.back() += fmt::format(" of {} passes", plan.repeats);
+  if (plan.by_category) order.emplace_back("one for each category");
+  if (phase.role == Role::similarity) {
+    order.push_back(plan.pairs_per_item ? "each item in up to " + counted(*plan.pairs_per_item, "pair")
+                                        : "every pair within a category");
+  }
+  if (plan.phase.practice) order.emplace_back("practice");
+  if (plan.criterion) order.emplace_back("fewer for whoever meets the criterion");
+  if (plan.scanner) order.emplace_back("on the scanner's clock");
+  if (!plan.jitters.empty()) order.emplace_back("jittered around the times below");
+  if (plan.rest_every > 0) {
+    order.push_back(fmt::format("a break every {} trials", plan.rest_every));
+  } else if (plan.blocks > 1) {
+    order.emplace_back(plan.rest.empty() ? "no breaks" : "breaks between");
+  }
+  if (plan.max_run) order.push_back(fmt::format("at most {} of a category in a row", *plan.max_run));
+  std::vector<std::string> keys;
+  keys.reserve(plan.phase.choices.size());
+  for (const Choice& choice : plan.phase.choices) keys.push_back(key_label(choice.key) + " = " + choice.response);
+  std::string text =
+      fmt::format("  {}: {}\n    Trial: {}\n", phase.name, fmt::join(order, ", "), describe_trial(phase));
+  if (!keys.empty()) text += fmt::format("    Keys: {}\n", fmt::join(keys, ", "));
+  return phase.scale ? text + describe_scale(phase) : text;
+}
+
+std::string describe_counterbalancing(const Counterbalance& asked) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, varies] : {std::pair("keys", asked.keys),
+                                     {"labels", asked.labels},
+                                     {"features", asked.features},
+                                     {"values", asked.values}}) {
+    if (varies) names.emplace_back(name);
+  }
+  return names.empty() ? ""
+                       : fmt::format("  Counterbalanced, so not the same for everyone: {}\n", fmt::join(names, ", "));
+}
+
+// Headed by `rows[0]`; the first column is set left and the others right.
+std::string table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("  {:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string describe_cells(const Study& study) {
+  std::vector<std::vector<std::string>> rows{{"condition", "share"}};
+  for (const PhasePlan& plan : study.phases) rows[0].push_back(plan.phase.name);
+  rows[0].emplace_back("minutes");
+  std::size_t round = 0;
+  for (const Cell& cell : study.cells) round += cell.weight;
+  for (const Cell& cell : study.cells) {
+    const Schedule schedule = draw_schedule(study, cell, 0);
+    std::vector<std::size_t> trials(schedule.phases.size());
+    for (const Step& step : schedule.steps) {
+      if (const auto* trial = std::get_if<TrialStep>(&step)) ++trials[trial->phase];
+    }
+    rows.push_back({cell.condition.empty() ? "everyone" : cell.name(), fmt::format("{}/{}", cell.weight, round)});
+    for (const std::size_t count : trials) rows.back().push_back(std::to_string(count));
+    rows.back().push_back(fmt::format("{:.1f}", expected_seconds(schedule) / 60));
+  }
+  return table(rows);
+}
+
+// Where items are drawn for each participant, a measure that depends on the draw is given as a range.
+std::vector<std::string> structure_row(const Cell& cell, std::size_t categories) {
+  const std::size_t draws = cell.structure.training_sets.empty() ? 1 : 100;
+  models::RandomStream random{models::StreamKey(0)};
+  std::vector<StructureMeasures> drawn(draws);
+  for (StructureMeasures& measures : drawn) measures = measure_structure(draw_pool(cell.structure, random), categories);
+  const auto range = [&](auto measure) {
+    const auto [low, high] = std::ranges::minmax_element(drawn, {}, measure);
+    const std::string least = fmt::format("{:.2f}", std::invoke(measure, *low));
+    const std::string most = fmt::format("{:.2f}", std::invoke(measure, *high));
+    return least == most ? least : fmt::format("{}-{}", least, most);
+  };
+  std::vector<std::string> validities(drawn.front().validities.size());
+  for (std::size_t k = 0; k < validities.size(); ++k)
+    validities[k] = range([k](const StructureMeasures& one) { return one.validities[k]; });
+  const bool equal =
+      std::ranges::equal(std::span(validities).subspan(1), std::span(validities).first(validities.size() - 1));
+  const std::size_t separable = std::ranges::count(drawn, true, &StructureMeasures::linearly_separable);
+  const std::string sometimes = separable == 0 ? "no" : fmt::format("{}% of draws", 100 * separable / draws);
+  return {cell.condition.empty() ? "everyone" : cell.name(), range(&StructureMeasures::coherence),
+          range(&StructureMeasures::structural_ratio), separable == draws ? "yes" : sometimes,
+          equal ? "all " + validities.front() : fmt::to_string(fmt::join(validities, " "))};
+}
+
+std::string describe_grating_structures(const Study& study) {
+  std::vector<std::vector<std::string>> rows{
+      {"condition", "training", "transfer", "best accuracy", "cycles", "degrees"}};
+  for (const Cell& cell : study.cells) {
+    const ItemPool& pool = cell.structure.listed;
+    std::size_t training = pool.training.size();
+    for (const NormalCategory& normal : pool.normals) training += normal.size;
+    rows.push_back({cell.condition.empty() ? "everyone" : cell.name(),
+                    fmt::format("{} {}", training, pool.normals.empty() ? "listed" : "drawn"),
+                    std::to_string(pool.transfer.size()),
+                    fmt::format("{:.2f}", pool.normals.empty() ? 1 : best_accuracy(pool.normals))});
+    for (const auto [low, high] : study.appearance.shown_extent(extent_of(pool))) {
+      rows.back().push_back(fmt::format("{:.1f} to {:.1f}", low, high));
+    }
+  }
+  return "Items, and the range that they can cover:\n" + table(rows);
+}
+
+std::string describe_named_items(const Study& study) {
+  std::vector<std::vector<std::string>> rows{{"category", "words", "pictures", "pairs"}};
+  std::vector<std::size_t> subsets;
+  for (const PhasePlan& plan : study.phases) {
+    if (!plan.pairs_per_item || plan.phase.practice) continue;
+    subsets.push_back(*plan.pairs_per_item);
+    rows[0].push_back("people to cover " + plan.phase.name);
+  }
+  for (std::size_t category = 0; category < study.categories.size(); ++category) {
+    std::size_t items = 0;
+    std::size_t pictures = 0;
+    for (const Item& item : study.cells.front().structure.listed.transfer) {
+      if (item.category != category) continue;
+      ++items;
+      pictures += study.appearance.set.pictures.count(item.name);
+    }
+    rows.push_back({study.categories[category], std::to_string(items - pictures), std::to_string(pictures),
+                    std::to_string(items * (items - 1) / 2)});
+    for (const std::size_t each : subsets) rows.back().push_back(std::to_string(participants_to_cover(items, each)));
+  }
+  return "Items:\n" + table(rows);
+}
+
+std::string describe_structures(const Study& study) {
+  if (study.appearance.set.kind == StimulusSet::Kind::gratings) return describe_grating_structures(study);
+  if (study.appearance.set.kind == StimulusSet::Kind::named) return describe_named_items(study);
+  std::vector<std::vector<std::string>> rows{
+      {"condition", "coherence", "structural ratio", "linearly separable", "feature validities"}};
+  for (const Cell& cell : study.cells) rows.push_back(structure_row(cell, study.categories.size()));
+  return "Training items:\n" + table(rows);
+}
+
+}  // namespace
+
+double expected_seconds(const Schedule& schedule) {
+  double seconds = 0;
+  for (const Step& step : schedule.steps) {
+    const auto* trial = std::get_if<TrialStep>(&step);
+    seconds += trial != nullptr ? trial_seconds(schedule.phases[trial->phase], *trial)
+                                : std::max(seconds_to_read, std::get<TextStep>(step).minimum);
+  }
+  return seconds;
+}
+
+std::string summary_of(const Study& study) {
+  std::string text = fmt::format("Study: {}\n\n{}\nPhases:\n", study.name, describe_stimuli(study.appearance));
+  const std::vector<Phase> phases = draw_schedule(study, study.cells.front(), 0).phases;
+  for (std::size_t i = 0; i < phases.size(); ++i) text += describe_phase(study.phases[i], phases[i]);
+  text += describe_counterbalancing(study.counterbalance);
+  const bool rates = std::ranges::any_of(phases, [](const Phase& phase) { return phase.scale.has_value(); });
+  text +=
+      fmt::format("\nTrials, and length at {} s an answer{} and {} s a screen of text:\n{}", seconds_to_answer,
+                  rates ? fmt::format(", {} s a rating", seconds_to_rate) : "", seconds_to_read, describe_cells(study));
+  text += "\n" + describe_structures(study);
+  if (std::ranges::all_of(phases, rates_items, &Phase::role)) return text;
+  text += "\nAnalysis:\n";
+  for (const auto& [name, value] : setting_texts(parse_settings(study.analysis))) {
+    if (!value.empty()) text += fmt::format("  {}: {}\n", name, value);
+  }
+  return text;
+}
+
+}  // namespace kindred

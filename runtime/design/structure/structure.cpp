@@ -1,0 +1,166 @@
+#include "runtime/design/structure/structure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/core/errors.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr double max_items_at_one_distance = 200000;
+
+// Where `typical` has a 1, the prototype's value; elsewhere the other one.
+Code recoded(Code typical, const Code& prototype) {
+  for (std::size_t i = 0; i < typical.size(); ++i) typical[i] = typical[i] == prototype[i] ? '1' : '0';
+  return typical;
+}
+
+// For codes and for numbers alike.
+template <class Features>
+std::optional<std::size_t> nearest_prototype(const Features& item, const std::vector<Features>& prototypes) {
+  std::vector<double> squares(prototypes.size());
+  for (std::size_t category = 0; category < prototypes.size(); ++category) {
+    for (std::size_t k = 0; k < item.size(); ++k) {
+      const double difference = item[k] - prototypes[category][k];
+      squares[category] += difference * difference;
+    }
+  }
+  return sole_least(squares);
+}
+
+std::vector<Code> unused_members(const std::vector<Code>& prototypes, std::size_t category, std::size_t distance,
+                                 const std::set<Code>& used) {
+  const Code& prototype = prototypes[category];
+  double count = 1;
+  for (std::size_t i = 0; i < distance; ++i) count = count * (prototype.size() - i) / (i + 1.0);
+  if (count > max_items_at_one_distance) {
+    throw InputError(fmt::format("Over {} items lie at distance {}, too many to draw from. List \"transfer\" items.",
+                                 max_items_at_one_distance, distance));
+  }
+  std::vector<Code> members;
+  Code typical = Code(distance, '0') + Code(prototype.size() - distance, '1');
+  do {
+    Code code = recoded(typical, prototype);
+    if (nearest_prototype(code, prototypes) == category && !used.contains(code)) members.push_back(std::move(code));
+  } while (std::ranges::next_permutation(typical).found);
+  return members;
+}
+
+std::vector<Item> draw_at_distances(const ItemChoice& choice, const ItemPool& pool, std::set<Code>& used,
+                                    models::RandomStream& random) {
+  std::vector<Code> prototypes(pool.prototypes.size());
+  std::ranges::transform(pool.prototypes, prototypes.begin(), code_of);
+  used.insert(prototypes.begin(), prototypes.end());
+  for (const Item& item : pool.training) used.insert(code_of(item.features));
+  for (const Item& item : pool.transfer) used.insert(code_of(item.features));
+  std::vector<Item> fresh;
+  for (const std::size_t distance : choice.fresh_distances) {
+    for (std::size_t category = 0; category < pool.prototypes.size(); ++category) {
+      std::vector<Code> members = unused_members(prototypes, category, distance, used);
+      if (members.size() < choice.fresh_each) {
+        throw InputError(fmt::format(
+            "Each category needs {} fresh items at distance {}, but one has only {} that are unused and nearest to its "
+            "own prototype. Lower \"each\", or choose other \"distances\".",
+            choice.fresh_each, distance, members.size()));
+      }
+      random.shuffle(members);
+      members.resize(choice.fresh_each);
+      used.insert(members.begin(), members.end());
+      for (const Code& code : members) fresh.push_back({features_of(code), category});
+    }
+  }
+  return fresh;
+}
+
+std::vector<Item> draw_fresh(const ItemChoice& choice, const ItemPool& pool, std::set<Code>& used,
+                             models::RandomStream& random) {
+  if (!choice.fresh_distances.empty()) return draw_at_distances(choice, pool, used, random);
+  if (choice.fresh_each > 0 && pool.normals.empty()) {
+    throw InputError(R"(Fresh gratings are drawn around a structure's "means". Without them, list "transfer" items.)");
+  }
+  std::vector<Item> fresh;
+  for (std::size_t category = 0; category < pool.normals.size(); ++category) {
+    for (std::size_t i = 0; i < choice.fresh_each; ++i)
+      fresh.push_back({pool.normals[category].draw(random), category});
+  }
+  return fresh;
+}
+
+}  // namespace
+
+std::optional<std::size_t> sole_least(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  const auto least = std::ranges::min_element(values);
+  const auto ties = [&](double value) { return value - *least <= 1e-9 * std::abs(*least) + 1e-11; };
+  if (std::ranges::count_if(values, ties) > 1) return std::nullopt;
+  return least - values.begin();
+}
+
+std::optional<std::size_t> category_of(const models::Stimulus& item, const ItemPool& pool) {
+  return pool.normals.empty() ? nearest_prototype(item, pool.prototypes) : likeliest_category(item, pool.normals);
+}
+
+std::vector<FeatureRange> extent_of(const ItemPool& pool) {
+  std::vector<FeatureRange> extent;
+  const auto reach = [&](std::size_t k, FeatureRange range) {
+    if (k == extent.size()) extent.push_back(range);
+    extent[k] = {std::min(extent[k].low, range.low), std::max(extent[k].high, range.high)};
+  };
+  const auto include = [&](const models::Stimulus& item) {
+    for (std::size_t k = 0; k < item.size(); ++k) reach(k, {item[k], item[k]});
+  };
+  for (const models::Stimulus& prototype : pool.prototypes) include(prototype);
+  for (const Item& item : pool.training) include(item.features);
+  for (const Item& item : pool.transfer) include(item.features);
+  for (const NormalCategory& normal : pool.normals) {
+    for (std::size_t k = 0; k < normal.mean.size(); ++k) reach(k, normal.reach(k));
+  }
+  return extent;
+}
+
+ItemPool pool_around(const Code& prototype, const std::vector<Code>& first, const std::vector<Code>& second) {
+  const Code opposite = recoded(Code(prototype.size(), '0'), prototype);
+  ItemPool pool{.prototypes = {features_of(prototype), features_of(opposite)}};
+  for (const Code& typical : first) pool.training.push_back({features_of(recoded(typical, prototype)), 0, true});
+  for (const Code& typical : second) pool.training.push_back({features_of(recoded(typical, opposite)), 1, true});
+  return pool;
+}
+
+ItemPool draw_pool(const Structure& structure, models::RandomStream& random) {
+  if (auto sets = structure.training_sets; !sets.empty()) {
+    random.shuffle(sets);
+    return pool_around(structure.first_prototypes[random.below(structure.first_prototypes.size())], sets[0], sets[1]);
+  }
+  ItemPool pool = structure.listed;
+  for (std::size_t category = 0; category < pool.normals.size(); ++category) {
+    const NormalCategory& normal = pool.normals[category];
+    for (std::size_t i = 0; i < normal.size; ++i) pool.training.push_back({normal.draw(random), category, true});
+  }
+  return pool;
+}
+
+std::vector<Item> draw_items(const ItemChoice& choice, const ItemPool& pool, std::set<Code>& used,
+                             models::RandomStream& random) {
+  if ((choice.prototypes || !choice.fresh_distances.empty()) && pool.prototypes.empty()) {
+    throw InputError(R"(These items need prototypes. Add "prototypes" to the structure.)");
+  }
+  if (choice.transfer && pool.transfer.empty()) {
+    throw InputError(R"(There are no transfer items. List them under "transfer" in the structure.)");
+  }
+  std::vector<Item> items = draw_fresh(choice, pool, used, random);
+  if (choice.training) items.insert(items.end(), pool.training.begin(), pool.training.end());
+  if (choice.transfer) items.insert(items.end(), pool.transfer.begin(), pool.transfer.end());
+  for (std::size_t category = 0; choice.prototypes && category < pool.prototypes.size(); ++category) {
+    // A prototype may also be a training or a transfer item.
+    const auto is_it = [&](const Item& item) { return item.features == pool.prototypes[category]; };
+    if (std::ranges::any_of(items, is_it)) continue;
+    const auto trained = std::ranges::find_if(pool.training, is_it);
+    items.push_back(trained != pool.training.end() ? *trained : Item{pool.prototypes[category], category});
+  }
+  return items;
+}
+
+}  // namespace kindred

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/core/random.hpp"
+#include "runtime/common/codes.hpp"
+#include "runtime/design/structure/normal_category.hpp"
+
+namespace kindred {
+
+struct Item {
+  models::Stimulus features;
+  std::optional<std::size_t> category;
+  bool old = false;
+  std::string name;                    // of a word or a picture, which has no features
+  std::optional<std::size_t> partner;  // in a pair, the other item's index among those that were paired up
+};
+
+// The items that define one participant's categories.
+struct ItemPool {
+  std::vector<models::Stimulus> prototypes;  // one for each category, or none
+  std::vector<Item> training;
+  std::vector<Item> transfer;           // never trained; named items are all here
+  std::vector<NormalCategory> normals;  // one for each category, or none; training and fresh items come from them
+};
+
+// What is listed is the same for everyone. Each participant gets training items from its normals or, with two
+// categories, a prototype and a pair of sets.
+struct Structure {
+  ItemPool listed;
+  std::vector<Code> first_prototypes;            // the second category's is the opposite
+  std::vector<std::vector<Code>> training_sets;  // 1 is the value that the item's own prototype has
+
+  [[nodiscard]] bool is_drawn() const { return !training_sets.empty() || !listed.normals.empty(); }
+};
+
+// Which items a phase shows.
+struct ItemChoice {
+  bool training = true;
+  bool prototypes = false;
+  bool transfer = false;
+  std::vector<std::size_t> fresh_distances;  // from each prototype; none for items from normal categories
+  std::size_t fresh_each = 0;                // for each distance and category
+};
+
+// The index of the least value; nothing if another equals it but for rounding.
+std::optional<std::size_t> sole_least(const std::vector<double>& values);
+// The likeliest of the pool's normals or, without them, that of the nearest prototype; nothing on a tie.
+std::optional<std::size_t> category_of(const models::Stimulus& item, const ItemPool& pool);
+// On each feature, the range of every item that the pool has or could draw.
+std::vector<FeatureRange> extent_of(const ItemPool& pool);
+
+// Two training sets, recoded around `prototype` and its opposite.
+ItemPool pool_around(const Code& prototype, const std::vector<Code>& first, const std::vector<Code>& second);
+ItemPool draw_pool(const Structure& structure, models::RandomStream& random);
+
+// Fresh items avoid the pool and `used`, and join `used`. Throws InputError, without a place, if the pool cannot supply
+// what is asked for; that never depends on `random`.
+std::vector<Item> draw_items(const ItemChoice& choice, const ItemPool& pool, std::set<Code>& used,
+                             models::RandomStream& random);
+
+}  // namespace kindred

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/core/stimulus.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
+#include "runtime/display/paint/typeface.hpp"
+
+namespace kindred {
+
+struct SheetItem {
+  models::Stimulus displayed;  // as in ShownStimulus
+  std::string label;
+  std::string name;  // likewise
+};
+
+struct SheetGroup {
+  std::string title;
+  std::vector<SheetItem> items;
+  std::optional<std::size_t> row_length;  // of a grid; otherwise rows are as long as fits
+};
+
+// Writes a PNG: first, for layers, a key with both values of every feature, then the groups. Needs no display.
+void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>& groups,
+                          const std::filesystem::path& file, const Typeface& typeface = {});
+
+}  // namespace kindred

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/display/paint/layout.hpp"
+#include "runtime/display/paint/palette.hpp"
+#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/tasks/screen.hpp"
+
+namespace kindred {
+
+// What a study's screens are made from.
+struct ScreenStyle {
+  // What is printed on the key that a schedule calls by this name.
+  std::function<std::string(const std::string&)> key_label;
+  std::vector<StimulusFile> files;  // the pictures on pages
+  Typeface typeface;
+  std::optional<int> stimulus_pixels;  // if unset, the stimulus follows the window
+};
+
+// Lays out and paints the participant's screens for one size of window. Needs no display.
+class ScreenPainter {
+ public:
+  ScreenPainter(const StimulusSet& set, SDL_Point size, ScreenStyle style);
+
+  [[nodiscard]] SDL_Point size() const { return layout_.size(); }
+  [[nodiscard]] SDL_Color background() const { return background_for(set_); }
+  [[nodiscard]] int stimulus_pixels() const { return stimulus_pixels_; }
+  [[nodiscard]] int largest_stimulus() const;           // that stays clear of the prompt, in pixels
+  std::vector<Sprite> paint(const screen::Part& part);  // back to front
+  [[nodiscard]] const screen::Option* option_at(const screen::Prompt& prompt, SDL_Point pixel) const;
+  [[nodiscard]] bool is_on_scale(SDL_Point pixel) const;
+  [[nodiscard]] std::size_t point_at(const screen::RatingScale& scale, SDL_Point pixel) const;  // the nearest
+
+ private:
+  std::vector<Sprite> paint_part(const screen::Page& page);
+  std::vector<Sprite> paint_part(const screen::Fixation& fixation);
+  std::vector<Sprite> paint_part(const screen::Picture& picture);
+  std::vector<Sprite> paint_part(const screen::Prompt& prompt);
+  std::vector<Sprite> paint_part(const screen::RatingScale& scale);
+  std::vector<Sprite> paint_part(const screen::Marker& marker);
+  std::vector<Sprite> paint_part(const screen::Feedback& feedback);
+  std::vector<Sprite> paint_part(const screen::Pause& pause);
+  std::vector<Sprite> paint_part(const screen::Patch& patch);
+  std::vector<Sprite> paint_part(const screen::PilotMark& mark);
+  Surface page_picture(const screen::PagePicture& picture, SDL_Point room);
+  Sprite paint_question(const std::string& question);
+  // A key's cap is `height` square, unless its name needs more, up to `name_width`.
+  void add_key(std::vector<Sprite>& sprites, const std::string& key, double x, double y, double height,
+               double name_width);
+
+  StimulusSet set_;
+  ScreenStyle style_;
+  Layout layout_;
+  int stimulus_pixels_;
+  StimulusPainter stimuli_;
+};
+
+}  // namespace kindred

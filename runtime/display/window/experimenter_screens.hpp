@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/display/paint/notice.hpp"
+#include "runtime/display/window/participant_window.hpp"
+
+namespace kindred {
+
+class SdlWindow;
+
+// These are ParticipantWindow's `confirm`, `choose` and `ask`.
+bool run_notice(SdlWindow& window, const std::string& title, const std::string& text);
+std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& title, const std::string& text,
+                                      const std::vector<std::string>& options);
+std::optional<std::vector<std::string>> run_form(SdlWindow& window, const std::string& title,
+                                                 std::vector<FormField> fields, const FieldCheck& check);
+
+}  // namespace kindred

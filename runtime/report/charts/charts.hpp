@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/report/document/drawing.hpp"
+
+// Every chart has the same width, so that figures line up and fit a phone.
+namespace kindred::report {
+
+inline constexpr double chart_width = 336;
+
+// A model keeps its colour throughout a report.
+Colour series_colour(std::size_t index);
+
+struct Datum {
+  std::string label;
+  std::optional<double> value;
+  Colour colour = colours::ink;
+  std::optional<Interval> interval;  // drawn by share_rows
+};
+
+// For shares from 0 to 1, with a dashed line at `chance`.
+Drawing share_line(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance);
+Drawing share_columns(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance);
+// One named row for each share, however many.
+Drawing share_rows(std::span<const Datum> data);
+
+// Where `observed` lies among the shuffles. Its label flags it; the two ends say what low and high values mean.
+Drawing null_distribution(const Histogram& shuffled, const Datum& observed, const std::string& low_end,
+                          const std::string& high_end);
+
+// The same for data simulated from two models, on the same bins. High values favour the first.
+Drawing rival_distributions(const std::array<Histogram, 2>& simulated, const std::array<std::string, 2>& models,
+                            const Datum& observed);
+
+// Counts that make up a whole. All stacks of a chart have the same parts, which its legend names.
+struct Stack {
+  std::string label;
+  std::vector<Datum> parts;
+};
+Drawing stacked_counts(std::span<const Stack> stacks);
+// The same as a sequence of columns, for stacks with short labels.
+Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_title);
+
+struct ProfilePoint {
+  std::string label;
+  bool old = false;
+  std::optional<double> observed;
+  double predicted = 0;
+};
+// A column for each observed share and a dot for each predicted one. The old items must come first.
+Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& axis_title, Colour colour);
+
+struct Estimate {
+  double value = 0;
+  double error = 0;  // half the length of its bar
+};
+struct Series {
+  std::string name;
+  Colour colour = colours::ink;
+  std::vector<std::optional<Estimate>> points;  // finite, and one for each label
+};
+// For values that cannot be negative. The axis spans the values, and need not start at zero.
+Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
+                     const std::string& axis_title);
+
+}  // namespace kindred::report

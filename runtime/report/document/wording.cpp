@@ -1,0 +1,76 @@
+#include "runtime/report/document/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace kindred::report {
+
+std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
+
+std::string probability(double value) {
+  const double from_half = std::trunc((value - 0.5) * 100 * (1 + 1e-9));
+  return fmt::format("{:.0f}%", 50 + std::clamp(from_half, -49.0, 49.0));
+}
+
+std::string p_value(double p) {
+  if (p < 0.001) return "p < .001";
+  const std::string digits = fmt::format("{:.3f}", p);
+  return "p = " + digits.substr(digits.starts_with('0') ? 1 : 0);
+}
+
+std::string bare_p(std::optional<double> p) {
+  if (!p) return {};
+  const std::string text = p_value(*p);
+  return text.substr(text.starts_with("p =") ? 4 : 2);
+}
+
+std::string people(std::size_t count, Origin origin) {
+  return counted(count, origin == Origin::simulated ? "simulated participant" : "participant");
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
+std::string test_name(const PhaseResult& test) { return capitalised(test_title(test.role, test.segment)); }
+
+std::string decimal(std::optional<double> value, int places) {
+  if (!value) return "–";
+  if (std::abs(*value) < 0.5 * std::pow(10, -places)) value = 0;  // never "-0.00"
+  return std::isinf(*value) ? "infinite" : fmt::format("{:.{}f}", *value, places);
+}
+
+std::string item_text(const models::Stimulus& item) {
+  return fmt::format("{:.4g}", fmt::join(item, models::is_binary(item) ? "" : ", "));
+}
+
+std::string condition_title(const std::string& condition) { return condition.empty() ? "No condition" : condition; }
+
+std::string_view loss_name(const AnalysisSettings& settings) { return settings.least_squares ? "SSD" : "NLL"; }
+
+std::string group_title(const ParticipantResult& mean) {
+  const Participant& group = mean.participant;
+  return fmt::format("Mean of {}{}", people(mean.group_size, group.origin),
+                     group.condition.empty() ? "" : " in condition " + group.condition);
+}
+
+const std::string& label_of(const PhaseResult& test) {
+  return test.strategy.empty() ? test.strategy_aic : test.strategy;
+}
+
+Paragraph input_note(const InputFile& input) {
+  return {fmt::format("Input: {} (SHA-256 {}…)", std::filesystem::path(input.path).filename().string(),
+                      input.checksum.substr(0, 12))};
+}
+
+std::optional<Callout> origin_warning(Origin origin) {
+  if (origin == Origin::real) return std::nullopt;
+  if (origin == Origin::pilot) return Callout{Tone::warning, "Pilot data", {"This was a trial run of the study."}};
+  return Callout{Tone::warning, "Simulated data", {"A model gave these answers. No person took part."}};
+}
+
+}  // namespace kindred::report

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/report/document/document.hpp"
+
+// The words and number formats that reports have in common.
+namespace kindred::report {
+
+std::string percent(double share);
+std::string probability(double value);                 // a percentage rounded towards a half, and never 0% or 100%
+std::string p_value(double p);                         // "p < .001" or "p = .034"
+std::string bare_p(std::optional<double> p);           // "< .001" or ".034", under a heading that says "p"
+std::string people(std::size_t count, Origin origin);  // "3 simulated participants"
+std::string capitalised(std::string text);
+std::string test_name(const PhaseResult& test);                // "Categorization" or "Categorization (final)"
+std::string decimal(std::optional<double> value, int places);  // "0.125", "infinite", or a dash for none
+std::string item_text(const models::Stimulus& item);           // "0110" or "5.9, 11"
+std::string condition_title(const std::string& condition);     // its name, or "No condition"
+std::string_view loss_name(const AnalysisSettings& settings);  // "NLL" or "SSD"
+std::string group_title(const ParticipantResult& mean);        // "Mean of 12 participants in condition small"
+
+// The permutation test's label or, where nothing was shuffled, the one by AIC.
+const std::string& label_of(const PhaseResult& test);
+
+// Marks a parameter that ended at its bound, and explains the mark.
+inline constexpr std::string_view bound_mark = "at its bound";
+inline constexpr std::string_view bound_key =
+    " A parameter “at its bound” is no estimate: the search stopped at its limit, and the answers do not rule out a "
+    "more extreme value. Parameters that trade off against it, as c does against tau or gamma, then depend on that "
+    "limit too.";
+
+// Without its folder: a path can name the machine's user, and reports get passed around.
+Paragraph input_note(const InputFile& input);
+// Nothing for real data.
+std::optional<Callout> origin_warning(Origin origin);
+
+}  // namespace kindred::report

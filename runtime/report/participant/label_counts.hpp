@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/report/charts/charts.hpp"
+
+namespace kindred::report {
+
+using LabelCounts = std::map<std::string, std::size_t>;
+
+// The labels of one test.
+struct TestCounts {
+  std::string name;
+  std::size_t by_aic = 0;  // how many labels come from AIC, for want of shuffles
+  std::size_t single_feature = 0;
+  LabelCounts all;
+  std::map<std::string, LabelCounts> by_condition;
+
+  void add(const PhaseResult& test, const std::string& condition);
+};
+
+// One part for each label that could be given in `test`, in a fixed order.
+Stack stack_of(std::string name, const LabelCounts& counts, const TestCounts& test, const AnalysisSettings& settings);
+// "3 prototype, 1 exemplar, 0 comparable, 2 chance"
+std::string label_summary(const TestCounts& test, const AnalysisSettings& settings);
+
+}  // namespace kindred::report

@@ -1,0 +1,341 @@
+#include "runtime/report/participant/participant_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "runtime/analysis/behaviour.hpp"
+#include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/report/charts/charts.hpp"
+#include "runtime/report/participant/checks_report.hpp"
+#include "runtime/report/participant/confidence_report.hpp"
+#include "runtime/report/participant/data_quality.hpp"
+#include "runtime/report/participant/judgment_report.hpp"
+#include "runtime/report/participant/profiles.hpp"
+#include "runtime/report/participant/segment_report.hpp"
+#include "runtime/report/participant/verdicts.hpp"
+#include "runtime/report/document/wording.hpp"
+
+namespace kindred::report {
+namespace {
+
+double chance_accuracy(const Participant& participant) { return 1.0 / participant.categories.size(); }
+
+void add_learning_curve(Figures& figures, const Participant& participant) {
+  const LearningCurve curve = learning_curve(participant);
+  std::vector<Datum> points;
+  std::vector<double> answered;
+  for (const Share& share : curve.accuracy) {
+    points.push_back({std::to_string(points.size() + 1), share.value(), colours::slate});
+    if (share.value()) answered.push_back(*share.value());
+  }
+  if (answered.empty()) return;
+  const std::string course = answered.size() == 1 ? fmt::format("{} correct", percent(answered[0]))
+                                                  : fmt::format("From {} correct at the start to {} at the end",
+                                                                percent(answered.front()), percent(answered.back()));
+  figures.push_back({"Learning curve", course + ". The dashed line is guessing.",
+                     share_line(points, curve.by_block ? "Training block" : "Training, in equal parts",
+                                chance_accuracy(participant))});
+}
+
+Drawing item_columns(const SharesByItem& shares, std::optional<double> chance) {
+  std::vector<Datum> columns;
+  if (shares.old_items.value()) columns.push_back({"Old", shares.old_items.value(), colours::slate});
+  if (shares.new_items.value()) columns.push_back({"New", shares.new_items.value(), colours::grey});
+  if (shares.new_by_typicality.empty()) return share_columns(columns, "Items", chance);
+  if (shares.new_items.value()) columns.pop_back();
+  for (const auto& [typicality, share] : shares.new_by_typicality) {
+    columns.push_back({fmt::format("{:.3g}", typicality), share.value(), colours::grey});
+  }
+  return share_columns(columns, "New items: features shared with the prototype", chance);
+}
+
+void add_test_behaviour(Figures& figures, const Participant& participant, const PhaseResult& test) {
+  const bool recognition = test.role == Role::recognition;
+  const SharesByItem shares =
+      recognition ? called_old(participant, test.segment) : categorization_accuracy(participant, test.segment);
+  std::vector<std::string> facts;
+  if (const auto share = shares.old_items.value()) {
+    facts.push_back(fmt::format("{} of old (training) items{}", percent(*share), recognition ? ", the hits," : ""));
+  }
+  if (const auto share = shares.new_items.value()) {
+    facts.push_back(fmt::format("{} of new items{}", percent(*share), recognition ? ", the false alarms," : ""));
+  }
+  if (facts.empty()) return;
+  figures.push_back(
+      {fmt::format("{}: {}", test_name(test), recognition ? "hits and false alarms" : "accuracy"),
+       fmt::format("{} were {}.", fmt::join(facts, " and "), recognition ? "called old" : "sorted correctly"),
+       item_columns(shares, recognition ? std::nullopt : std::optional(chance_accuracy(participant)))});
+}
+
+Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
+  return {fmt::format("{} model against chance", capitalised(model.model)),
+          fmt::format("It {} the actual answers significantly better than shuffled ones ({}).",
+                      *model.p_chance < settings.chance_alpha ? "fits" : "does not fit", p_value(*model.p_chance)),
+          null_distribution(
+              model.shuffled_fits,
+              {fmt::format("actual {}: {}", loss_name(settings), decimal(model.fit, settings.least_squares ? 3 : 2)),
+               model.fit, colour},
+              "better fit", "worse fit")};
+}
+
+Figure difference_figure(const PhaseResult& test, const AnalysisSettings& settings) {
+  const std::string& first = test.models[0].model;
+  const std::string& second = test.models[1].model;
+  const bool towards_first = *test.p_first_better <= *test.p_second_better;
+  const double p = std::min(*test.p_first_better, *test.p_second_better);
+  const std::string caption = fmt::format(
+      "{} of shuffles lean at least this far towards the {} model ({}). The bar for a label is {:g}%{}.",
+      p < 0.001 ? "Under 0.1%" : fmt::format("{:.1f}%", p * 100), towards_first ? first : second, p_value(p),
+      settings.difference_alpha * 50, test.strategy == chance_label ? ", with a fit above chance" : "");
+  return {fmt::format("{} difference between the fits", settings.raw_difference ? "Raw" : "Relative"), caption,
+          null_distribution(test.shuffled_differences,
+                            {fmt::format("actual answers: {:.3f}", *test.difference), test.difference, colours::ink},
+                            second + " better", first + " better")};
+}
+
+Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) {
+  Figures figures;
+  for (std::size_t i = 0; i < test.models.size(); ++i) {
+    const ModelResult& model = test.models[i];
+    if (model.p_chance && std::isfinite(model.fit) && !model.shuffled_fits.counts.empty()) {
+      figures.push_back(fit_figure(model, series_colour(i), settings));
+    }
+    if (i == 1 && test.p_first_better && !test.shuffled_differences.counts.empty()) {
+      figures.push_back(difference_figure(test, settings));
+    }
+  }
+  return figures;
+}
+
+std::optional<Interval> interval_of(const ModelResult& model, const std::string& parameter) {
+  const auto found = std::ranges::find(model.intervals, parameter, &std::pair<std::string, Interval>::first);
+  return found == model.intervals.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string parameter_text(const ModelResult& model, const std::string& name, double value) {
+  std::vector<std::string> notes;
+  if (model.at_bound.contains(name)) notes.emplace_back(bound_mark);
+  if (const auto interval = interval_of(model, name))
+    notes.push_back(fmt::format("{:.3g} to {:.3g}", interval->low, interval->high));
+  return fmt::format("{} = {:.4g}{}", name, value, notes.empty() ? "" : fmt::format(" ({})", fmt::join(notes, "; ")));
+}
+
+std::string weights_caption(const ModelResult& model, const AnalysisSettings& settings) {
+  constexpr double perfect_fit = 0.0005;
+  if (model.fit < perfect_fit) return "The fit is perfect, and other weights could do as well.";
+  if (model.p_chance >= settings.chance_alpha) return "At chance, weights may be only noise.";
+  return "How much each feature counts in the fit.";
+}
+
+Figures weight_figures(const PhaseResult& test, const Participant& participant, const AnalysisSettings& settings) {
+  Figures figures;
+  for (std::size_t i = 0; i < test.models.size(); ++i) {
+    const ModelResult& model = test.models[i];
+    if (model.weights.empty() || model.c == 0) continue;  // without sensitivity, weights mean nothing
+    std::vector<Datum> rows;
+    rows.reserve(model.weights.size());
+    for (std::size_t k = 0; k < model.weights.size(); ++k) {
+      rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i),
+                      interval_of(model, fmt::format("w{}", k + 1))});
+    }
+    figures.push_back(
+        {fmt::format("Attention in the {} model", model.model),
+         weights_caption(model, settings) + (rows[0].interval ? " Lines are 95% bootstrap intervals." : ""),
+         share_rows(rows)});
+  }
+  return figures;
+}
+
+std::string parameters_text(const ModelResult& model, const Participant& participant) {
+  std::vector<std::string> parameters;
+  if (model.c) parameters.push_back(parameter_text(model, "c", *model.c));
+  for (const auto& [name, value] : model.further_parameters) {
+    parameters.push_back(name == "feature"
+                             ? fmt::format("feature = “{}”", participant.feature_names.at(std::lround(value) - 1))
+                             : parameter_text(model, name, value));
+  }
+  return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+Table fits_table(const PhaseResult& test, const Participant& participant) {
+  Table table{{"Model", "Parameters", "NLL", "SSD", "AAD", "PVA", "AIC", "BIC", "Against chance"}, 2};
+  for (const ModelResult& model : test.models) {
+    table.rows.push_back({{model.model},
+                          {parameters_text(model, participant)},
+                          {decimal(model.nll, 3)},
+                          {decimal(model.ssd, 4)},
+                          {decimal(model.aad, 3)},
+                          {model.pva ? decimal(model.pva, 1) + "%" : "–"},
+                          {decimal(model.aic, 1)},
+                          {decimal(model.bic, 1)},
+                          {model.p_chance ? p_value(*model.p_chance) : "not tested"}});
+  }
+  return table;
+}
+
+Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
+  std::string text = fmt::format(
+      "The fits minimise {}. NLL is the negative log-likelihood. SSD and AAD are the summed squared and the average "
+      "absolute deviation from the observed shares, and PVA is the variance that the model accounts for. Higher PVA is "
+      "better; for the rest, lower is.",
+      loss_name(settings));
+  if (std::ranges::any_of(test.models, [](const ModelResult& model) { return model.c.has_value(); })) {
+    text += " The parameter c is the sensitivity to differences between items.";
+  }
+  if (std::ranges::any_of(test.models, [](const ModelResult& model) { return std::isinf(model.nll); })) {
+    text += " An infinite NLL means that the fit rules out an answer that was given.";
+  }
+  if (test.checks) text += " Brackets hold 95% bootstrap intervals.";
+  if (std::ranges::any_of(test.models, [](const ModelResult& model) { return !model.at_bound.empty(); }))
+    text += bound_key;
+  if (settings.least_squares) text += " NLL, AIC and BIC are taken at the least-squares fit, not at their own best.";
+  if (!test.strategy_aic.empty()) {
+    text += fmt::format(" The label by AIC is “{}”, and by BIC “{}”.", test.strategy_aic, test.strategy_bic);
+  }
+  return {text};
+}
+
+void add_figures(Document& document, Figures figures) {
+  if (!figures.empty()) document.blocks.emplace_back(std::move(figures));
+}
+
+void add_evidence(Document& document, const PhaseResult& test, const ParticipantResult& result,
+                  const AnalysisSettings& settings) {
+  const Participant& participant = result.participant;
+  auto& blocks = document.blocks;
+  add_checks(document, test, settings);
+  blocks.emplace_back(Heading{test_name(test) + ": how well the models fit"});
+  Figures nulls = null_figures(test, settings);
+  if (!nulls.empty()) {
+    const std::string shuffles = counted(settings.permutations, "shuffle");
+    const std::string method =
+        result.group_size > 0
+            ? fmt::format("the mean answers, and again to the mean after each of {} within every person", shuffles)
+            : fmt::format("the {}, and again to each of {} of those answers among the items",
+                          counted(test.trials, "actual answer"), shuffles);
+    blocks.emplace_back(Paragraph{fmt::format(
+        "Each model was fitted to {}. The grey shapes show the shuffles: what luck alone would give.", method)});
+  }
+  add_figures(document, std::move(nulls));
+  add_figures(document, weight_figures(test, participant, settings));
+  blocks.emplace_back(fits_table(test, participant));
+  blocks.emplace_back(fits_key(test, settings));
+  add_profiles(document, test, participant);
+}
+
+std::string page_title(const ParticipantResult& result) {
+  if (result.group_size > 0) return group_title(result);
+  return fmt::format("{} {}", result.participant.origin == Origin::simulated ? "Simulated participant" : "Participant",
+                     result.participant.id);
+}
+
+// A notice that several segments share is given once.
+void add_segment_notices(std::vector<std::string>& notices, const ParticipantResult& result) {
+  std::map<std::string, std::vector<std::string>> segments;
+  for (const PhaseResult& phase : result.phases) {
+    if (phase.role != Role::training) continue;
+    for (const std::string& notice : phase.notices) segments[notice].push_back(phase.segment);
+  }
+  for (const auto& [notice, numbers] : segments) {
+    notices.push_back(fmt::format("Training ({}): {}", fmt::join(numbers, ", "), notice));
+  }
+}
+
+void add_prototypes(Document& document, const ParticipantResult& result) {
+  const Participant& participant = result.participant;
+  if (participant.prototypes.empty()) return;
+  Pictures pictures;
+  std::vector<std::string> codes;
+  for (std::size_t i = 0; i < participant.prototypes.size(); ++i) {
+    const models::Stimulus& prototype = participant.prototypes[i];
+    codes.push_back(fmt::format("{} is {:.3g}", participant.categories[i],
+                                fmt::join(prototype, models::is_binary(prototype) ? "" : ", ")));
+    if (!result.prototype_pictures.empty())
+      pictures.push_back({participant.categories[i], result.prototype_pictures[i]});
+  }
+  document.blocks.emplace_back(Paragraph{
+      fmt::format("The prototypes are the most typical members of the categories: {}.", fmt::join(codes, "; "))});
+  if (!pictures.empty()) document.blocks.emplace_back(std::move(pictures));
+}
+
+std::string subtitle(const Participant& participant) {
+  std::vector<std::string> parts{"Strategy report"};
+  if (!participant.study.empty()) parts.push_back(participant.study);
+  if (!participant.condition.empty()) parts.push_back("condition " + participant.condition);
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+void add_findings(Document& document, const ParticipantResult& result, std::span<const PhaseResult* const> tests) {
+  auto& blocks = document.blocks;
+  for (const PhaseResult* test : tests) {
+    blocks.emplace_back(finding(*test));
+    if (const auto warning = single_feature_warning(*test, result.participant)) blocks.emplace_back(*warning);
+  }
+  for (const JudgmentResult& test : result.judgments) blocks.emplace_back(judgment_finding(test));
+  const bool tested = !tests.empty() || !result.judgments.empty();
+  if (const auto training = training_finding(result); training && !tested) blocks.emplace_back(*training);
+  if (!tested && rated_items(result.participant)) {
+    blocks.emplace_back(
+        Callout{Tone::finding, "Typicality and similarity ratings get no label.", {"They are analysed separately."}});
+  } else if (!tested && result.phases.empty()) {
+    blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
+  }
+  if (result.group_size > 0) {
+    blocks.emplace_back(Callout{Tone::warning,
+                                "A group's mean, not a person",
+                                {"Averaged answers can favour a model that describes nobody in the group."}});
+  }
+  if (const auto warning = origin_warning(result.participant.origin)) blocks.emplace_back(*warning);
+  if (!result.excluded.empty()) {
+    blocks.emplace_back(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
+  }
+  // Notices stand beside the labels because some qualify them, as when a p-value is near its threshold.
+  std::vector<std::string> notices = result.notices;
+  for (const PhaseResult* test : tests) {
+    for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
+  }
+  for (const JudgmentResult& test : result.judgments) {
+    for (const std::string& notice : test.notices)
+      notices.push_back(fmt::format("{}: {}", judgment_name(test.segment), notice));
+  }
+  add_segment_notices(notices, result);
+  if (!notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
+  if (!result.phases.empty()) blocks.emplace_back(what_a_label_is_worth());
+}
+
+}  // namespace
+
+Document participant_report(const ParticipantResult& result, const AnalysisSettings& settings) {
+  const Participant& participant = result.participant;
+  Document document{page_title(result), subtitle(participant)};
+
+  // Categorization is what most studies are about, so it leads.
+  std::vector<const PhaseResult*> tests;
+  for (const Role role : {Role::categorization, Role::recognition}) {
+    for (const PhaseResult& test : result.phases) {
+      if (test.role == role) tests.push_back(&test);
+    }
+  }
+  add_findings(document, result, tests);
+
+  Figures behaviour;
+  add_learning_curve(behaviour, participant);
+  for (const PhaseResult* test : tests) add_test_behaviour(behaviour, participant, *test);
+  if (!behaviour.empty()) document.blocks.emplace_back(Heading{"Performance"});
+  add_figures(document, std::move(behaviour));
+  add_prototypes(document, result);
+
+  for (const PhaseResult* test : tests) {
+    if (!test->models.empty()) add_evidence(document, *test, result, settings);
+  }
+  add_confidence(document, result);
+  for (const JudgmentResult& test : result.judgments) add_judgments(document, test, participant);
+  add_segments(document, result, settings);
+  add_data_quality(document, result);
+  return document;
+}
+
+}  // namespace kindred::report

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/analysis/results.hpp"
+#include "runtime/report/document/document.hpp"
+
+namespace kindred::report {
+
+Document participant_report(const ParticipantResult& result, const AnalysisSettings& settings);
+
+}  // namespace kindred::report

@@ -1,0 +1,166 @@
+#include "runtime/report/participant/segment_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/analysis/statistics.hpp"
+#include "runtime/report/participant/label_counts.hpp"
+#include "runtime/report/document/wording.hpp"
+
+namespace kindred::report {
+namespace {
+
+constexpr const char* segment_axis = "Training segment";
+
+struct SegmentFits {
+  TestCounts labels;
+  std::size_t people = 0;
+  std::map<std::string, std::vector<double>> fits;  // by model
+};
+
+// Some people's segments.
+struct Course {
+  std::map<int, SegmentFits> segments;
+  TestCounts labels;  // of them all
+
+  void add(const ParticipantResult& result) {
+    for (const PhaseResult& phase : result.phases) {
+      if (phase.role != Role::training || phase.models.empty()) continue;
+      SegmentFits& segment = segments[std::stoi(phase.segment)];
+      ++segment.people;
+      segment.labels.add(phase, "");
+      labels.add(phase, "");
+      for (const ModelResult& model : phase.models) segment.fits[model.model].push_back(model.fit);
+    }
+  }
+};
+
+Course course_of(const StudyResult& study, const std::optional<std::string>& condition = {}) {
+  Course course;
+  for (const ParticipantResult& result : study.participants) {
+    if (result.excluded.empty() && (!condition || result.participant.condition == *condition)) course.add(result);
+  }
+  return course;
+}
+
+// With its standard error.
+std::optional<Estimate> mean_fit(const SegmentFits& segment, const std::string& model) {
+  const auto found = segment.fits.find(model);
+  if (found == segment.fits.end()) return std::nullopt;
+  const std::optional<SampleMean> mean = sample_mean(found->second);
+  return mean ? std::optional(Estimate{mean->value, mean->error.value_or(0)}) : std::nullopt;
+}
+
+std::string mean_fit_text(const SegmentFits& segment, const std::string& model) {
+  const auto mean = mean_fit(segment, model);
+  return mean ? decimal(mean->value, 3) : "";
+}
+
+Drawing fit_lines(const Course& course, const AnalysisSettings& settings) {
+  std::vector<Series> series;
+  series.reserve(settings.models.size());
+  for (const std::string& model : settings.models) series.push_back({model, series_colour(series.size())});
+  std::vector<std::string> labels;
+  labels.reserve(course.segments.size());
+  for (const auto& [number, segment] : course.segments) {
+    labels.push_back(std::to_string(number));
+    for (Series& one : series) one.points.push_back(mean_fit(segment, one.name));
+  }
+  return series_lines(series, labels, segment_axis);
+}
+
+void add_course_figures(Document& document, const Course& course, const std::string& suffix,
+                        const AnalysisSettings& settings) {
+  std::vector<Stack> stacks;
+  stacks.reserve(course.segments.size());
+  for (const auto& [number, segment] : course.segments) {
+    stacks.push_back(stack_of(std::to_string(number), segment.labels.all, course.labels, settings));
+  }
+  if (stacks.empty()) return;
+  Figures figures;
+  figures.push_back({fmt::format("Mean misfit ({}) by segment{}", loss_name(settings), suffix),
+                     "Lower is better. Bars are one standard error either side of the mean of the people's fits.",
+                     fit_lines(course, settings)});
+  figures.push_back({"Labels by segment" + suffix,
+                     course.labels.by_aic > 0 ? "Where nothing was shuffled, the label is by AIC." : "",
+                     stacked_columns(stacks, segment_axis)});
+  document.blocks.emplace_back(std::move(figures));
+}
+
+void add_fit_columns(Table& table, const AnalysisSettings& settings) {
+  for (const std::string& model : settings.models) {
+    table.columns.push_back(fmt::format("{} ({})", model, loss_name(settings)));
+  }
+}
+
+}  // namespace
+
+void add_segments(Document& document, const ParticipantResult& result, const AnalysisSettings& settings) {
+  Course course;
+  course.add(result);
+  if (course.segments.empty()) return;
+  Table table{{"Segment", "Label", "One feature does as well", "Answers"}, 3};
+  add_fit_columns(table, settings);
+  for (const PhaseResult& phase : result.phases) {
+    if (phase.role != Role::training || phase.models.empty()) continue;
+    std::vector<Cell> row{
+        {phase.segment},
+        {label_of(phase) + (phase.strategy.empty() ? " (by AIC)" : "")},
+        {phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : ""},
+        {fmt::format("{:.6g}", phase.trials)}};
+    for (const std::string& model : settings.models) {
+      row.push_back({mean_fit_text(course.segments.at(std::stoi(phase.segment)), model)});
+    }
+    table.rows.push_back(std::move(row));
+  }
+  document.blocks.emplace_back(Heading{"Strategy through training"});
+  document.blocks.emplace_back(
+      Figures{{fmt::format("Misfit ({}) by segment", loss_name(settings)),
+               "Lower is better. Each segment is fitted on its own.", fit_lines(course, settings)}});
+  document.blocks.emplace_back(std::move(table));
+}
+
+void add_study_segments(Document& document, const StudyResult& study) {
+  const Course course = course_of(study);
+  if (course.segments.empty()) return;
+  document.blocks.emplace_back(Heading{"Strategy through training"});
+  add_course_figures(document, course, "", study.settings);
+  std::set<std::string> conditions;
+  for (const ParticipantResult& result : study.participants) conditions.insert(result.participant.condition);
+  if (conditions.size() > 1) {
+    for (const std::string& condition : conditions) {
+      add_course_figures(document, course_of(study, condition), ": " + condition_title(condition), study.settings);
+    }
+  }
+
+  Table table{{"Segment", "Labels", "People"}, 2};
+  add_fit_columns(table, study.settings);
+  for (const auto& [number, segment] : course.segments) {
+    std::vector<Cell> row{
+        {std::to_string(number)}, {label_summary(segment.labels, study.settings)}, {std::to_string(segment.people)}};
+    for (const std::string& model : study.settings.models) row.push_back({mean_fit_text(segment, model)});
+    table.rows.push_back(std::move(row));
+  }
+  document.blocks.emplace_back(std::move(table));
+}
+
+std::vector<std::string> segment_summary(const StudyResult& study) {
+  const Course course = course_of(study);
+  std::vector<std::string> lines;
+  for (const auto& [number, segment] : course.segments) {
+    const int last = course.segments.rbegin()->first;
+    if (!lines.empty() && number != last) continue;
+    std::vector<std::string> means;
+    for (const std::string& model : study.settings.models) {
+      if (segment.fits.contains(model)) means.push_back(fmt::format("{} {}", model, mean_fit_text(segment, model)));
+    }
+    lines.push_back(fmt::format("Training segment {} of {}: {}; mean {}: {}", number, last,
+                                label_summary(segment.labels, study.settings), loss_name(study.settings),
+                                fmt::join(means, ", ")));
+  }
+  return lines;
+}
+
+}  // namespace kindred::report

@@ -1,0 +1,311 @@
+#include "runtime/report/study/study_figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "runtime/analysis/behaviour.hpp"
+#include "runtime/report/charts/group_charts.hpp"
+#include "runtime/report/document/wording.hpp"
+
+namespace kindred::report {
+namespace {
+
+using Sample = std::vector<double>;  // one value for each person
+template <class Value>
+using ByCondition = std::map<std::string, Value>;
+
+constexpr std::string_view error_note = "Bars are one standard error either side.";
+
+std::string shown_condition(const std::string& condition, std::size_t conditions) {
+  return condition.empty() && conditions == 1 ? "Everyone included" : condition_title(condition);
+}
+
+void note_share(Sample& sample, const Share& share) {
+  if (share.value()) sample.push_back(*share.value());
+}
+
+void add_mean(std::vector<GroupMean>& means, std::string label, const Sample& sample, Colour colour) {
+  if (const auto mean = sample_mean(sample)) means.push_back({std::move(label), *mean, colour});
+}
+
+// "0.71 (0.02)"
+Cell mean_cell(const Sample& sample) {
+  const auto mean = sample_mean(sample);
+  if (!mean) return {"–"};
+  return {decimal(mean->value, 2) + (mean->error ? " (" + decimal(mean->error, 2) + ")" : "")};
+}
+
+// A line for each condition over numbered points, in as many figures as it takes to keep their colours apart.
+void add_condition_lines(Figures& figures, const ByCondition<std::vector<Sample>>& samples, const Figure& words,
+                         const std::string& axis_title) {
+  constexpr std::size_t most_lines = 8;
+  std::vector<std::string> labels;
+  for (const auto& [condition, points] : samples) {
+    while (labels.size() < points.size()) labels.push_back(std::to_string(labels.size() + 1));
+  }
+  std::vector<Series> lines;
+  for (const auto& [condition, points] : samples) {
+    Series line{shown_condition(condition, samples.size()), series_colour(lines.size())};
+    line.points.resize(labels.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (const auto mean = sample_mean(points[i])) line.points[i] = {mean->value, mean->error.value_or(0)};
+    }
+    lines.push_back(std::move(line));
+  }
+  for (std::span<const Series> rest = lines; !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), most_lines);
+    figures.push_back({words.title, words.caption, series_lines(rest.first(count), labels, axis_title)});
+    rest = rest.subspan(count);
+  }
+}
+
+struct ItemSamples {
+  std::size_t people = 0;
+  Sample old_items;
+  Sample new_items;
+  Sample old_minus_new;
+  std::map<double, Sample> by_typicality;
+
+  void add(const SharesByItem& shares) {
+    const auto on_old = shares.old_items.value();
+    const auto on_new = shares.new_items.value();
+    if (on_old || on_new) ++people;
+    note_share(old_items, shares.old_items);
+    note_share(new_items, shares.new_items);
+    if (on_old && on_new) old_minus_new.push_back(*on_old - *on_new);
+    for (const auto& [typicality, share] : shares.new_by_typicality) note_share(by_typicality[typicality], share);
+  }
+
+  [[nodiscard]] Drawing chart(std::optional<double> chance) const {
+    std::vector<GroupMean> columns;
+    add_mean(columns, "Old", old_items, colours::sky);
+    if (by_typicality.empty()) add_mean(columns, "New", new_items, colours::grey);
+    for (const auto& [typicality, sample] : by_typicality) {
+      add_mean(columns, fmt::format("{:.3g}", typicality), sample, colours::grey);
+    }
+    return mean_columns(columns, by_typicality.empty() ? "Items" : "New items: features shared with the prototype",
+                        chance);
+  }
+};
+
+std::optional<double> common_chance(const StudyTest& test) {
+  const std::size_t responses = test.takers.front().test->responses.size();
+  const bool same =
+      std::ranges::all_of(test.takers, [&](const TestTaker& one) { return one.test->responses.size() == responses; });
+  return test.role == Role::categorization && same ? std::optional(1.0 / responses) : std::nullopt;
+}
+
+void add_fit_scatter(Figures& figures, const StudyTest& study_test, const AnalysisSettings& settings) {
+  const auto& models = study_test.takers.front().test->models;
+  if (models.size() < 2) return;
+  std::vector<Cloud> clouds{{models[0].model, series_colour(0)},
+                            {models[1].model, series_colour(1)},
+                            {std::string(comparable_label), colours::slate},
+                            {std::string(chance_label), colours::grey}};
+  for (const auto& [participant, test] : study_test.takers) {
+    const auto cloud = std::ranges::find(clouds, label_of(*test), &Cloud::name);
+    if (cloud == clouds.end() || test->models.size() < 2) continue;
+    const Point fits{std::max(0.0, test->models[1].fit), std::max(0.0, test->models[0].fit)};
+    if (std::isfinite(fits.x + fits.y)) cloud->points.emplace_back(participant->id, fits);
+  }
+  const auto axis = [&](std::size_t i) { return fmt::format("{} misfit ({})", models[i].model, loss_name(settings)); };
+  figures.push_back(
+      {"The two fits",
+       fmt::format("One mark for each person, by label. Below the diagonal, {} fits better.", models[0].model),
+       scatter(clouds, axis(1), axis(0))});
+}
+
+// The place of a name among those seen so far.
+std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
+  const std::size_t place = std::ranges::find(names, name) - names.begin();
+  if (place == names.size()) names.push_back(name);
+  return place;
+}
+
+void note_at(std::vector<Sample>& samples, std::size_t place, double value) {
+  if (samples.size() <= place) samples.resize(place + 1);
+  samples[place].push_back(value);
+}
+
+// One model's fitted values. Weights go by the feature's name, which need not have the same place for everyone.
+struct ParameterSamples {
+  std::vector<std::string> names;
+  std::vector<std::string> features;
+  ByCondition<std::vector<Sample>> values;
+  ByCondition<std::vector<Sample>> weights;
+  std::vector<Sample> all_weights;
+  std::size_t without_weights = 0;
+  std::map<std::string, std::size_t> at_bound;  // how many fits, by parameter
+
+  void add(const Participant& participant, const ModelResult& fit, std::string_view loss) {
+    auto& own = values[participant.condition];
+    note_at(own, place_among(names, std::string(loss)), fit.fit);
+    if (fit.c) note_at(own, place_among(names, "c"), *fit.c);
+    for (const auto& [name, value] : fit.further_parameters) {
+      // A rule's feature and direction are codes, which have no mean.
+      if (name != "feature" && name != "direction") note_at(own, place_among(names, name), value);
+    }
+    for (const std::string& name : fit.at_bound) ++at_bound[name];
+    if (fit.c == 0) {
+      ++without_weights;
+      return;
+    }
+    for (std::size_t i = 0; i < fit.weights.size(); ++i) {
+      const std::size_t place = place_among(features, participant.feature_names.at(i));
+      note_at(weights[participant.condition], place, fit.weights[i]);
+      note_at(all_weights, place, fit.weights[i]);
+    }
+  }
+
+  void add_figures(Figures& figures, const std::string& model, Colour colour) const {
+    std::vector<GroupMean> rows;
+    for (std::size_t i = 0; i < features.size(); ++i) {
+      const bool unnamed = features[i] == fmt::format("f{}", i + 1);
+      add_mean(rows, unnamed ? features[i] : fmt::format("{} {}", i + 1, features[i]), all_weights[i], colour);
+    }
+    if (rows.empty()) return;
+    std::string caption(error_note);
+    if (without_weights > 0) {
+      caption +=
+          fmt::format(" It leaves out {} with c = 0, where weights mean nothing.", counted(without_weights, "fit"));
+    }
+    figures.push_back({"Attention: " + model, caption, mean_rows(rows, "Mean weight")});
+    if (weights.size() < 2) return;
+    add_condition_lines(figures, weights, {"Attention by condition: " + model, "Mean weight. " + caption}, "Feature");
+  }
+
+  [[nodiscard]] Table table(const std::string& model) const {
+    Table table{{capitalised(model) + " model", "n"}};
+    table.columns.insert(table.columns.end(), names.begin(), names.end());
+    for (const auto& [condition, samples] : values) {
+      std::vector<Cell> row{{shown_condition(condition, values.size())}, {std::to_string(samples.front().size())}};
+      for (std::size_t i = 0; i < names.size(); ++i)
+        row.push_back(mean_cell(i < samples.size() ? samples[i] : Sample()));
+      table.rows.push_back(std::move(row));
+    }
+    return table;
+  }
+};
+
+}  // namespace
+
+void add_learning_curves(Document& document, const StudyResult& study) {
+  ByCondition<std::vector<Sample>> accuracy;
+  ByCondition<Sample> at_end;  // people who train to a criterion end in different blocks
+  bool by_block = true;
+  for (const ParticipantResult& result : study.participants) {
+    if (!result.excluded.empty()) continue;
+    const LearningCurve curve = learning_curve(result.participant);
+    by_block = by_block && curve.by_block;
+    if (!curve.accuracy.empty()) note_share(at_end[result.participant.condition], curve.accuracy.back());
+    for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
+      if (const auto share = curve.accuracy[i].value()) note_at(accuracy[result.participant.condition], i, *share);
+    }
+  }
+  if (accuracy.empty()) return;
+  Figures figures;
+  add_condition_lines(
+      figures, accuracy,
+      {"Learning curves", fmt::format("Proportion correct, among those who got that far. {}", error_note)},
+      by_block ? "Training block" : "Part of training");
+  std::vector<GroupMean> last;
+  for (const auto& [condition, sample] : at_end) {
+    add_mean(last, shown_condition(condition, accuracy.size()), sample, colours::slate);
+  }
+  figures.push_back(
+      {"At the end of training", std::string(error_note),
+       mean_rows(last, by_block ? "Proportion correct in the last block" : "Proportion correct in the last part")});
+  document.blocks.emplace_back(Heading{"Training"});
+  document.blocks.emplace_back(std::move(figures));
+}
+
+void add_test_behaviour(Document& document, const StudyTest& test) {
+  const bool recognition = test.role == Role::recognition;
+  const auto shares_of = recognition ? called_old : categorization_accuracy;
+  ByCondition<ItemSamples> groups;
+  for (const TestTaker& taker : test.takers) {
+    groups[taker.participant->condition].add(shares_of(*taker.participant, test.segment));
+  }
+  Figures figures;
+  Table table{{"Condition", "n", "Old items", "New items"}};
+  if (recognition) table.columns = {"Condition", "n", "Hits", "False alarms", "Corrected hit rate"};
+  std::vector<GroupMean> corrected;
+  for (const auto& [condition, group] : groups) {
+    if (group.people == 0) continue;
+    const std::string name = shown_condition(condition, groups.size());
+    figures.push_back({name, counted(group.people, "participant"), group.chart(common_chance(test))});
+    table.rows.push_back(
+        {{name}, {std::to_string(group.people)}, mean_cell(group.old_items), mean_cell(group.new_items)});
+    if (!recognition) continue;
+    table.rows.back().push_back(mean_cell(group.old_minus_new));
+    add_mean(corrected, name, group.old_minus_new, colours::slate);
+  }
+  if (figures.empty()) return;
+  if (!corrected.empty()) {
+    figures.push_back({"Corrected hit rate", "Zero means that old and new items were not told apart.",
+                       mean_rows(corrected, "Hits minus false alarms")});
+  }
+  auto& blocks = document.blocks;
+  blocks.emplace_back(Heading{capitalised(test.title()) + (recognition ? ": hits and false alarms" : ": accuracy")});
+  blocks.emplace_back(Paragraph{fmt::format(
+      "{} Trained items are in the Old column alone. {} The table gives means, with standard errors in brackets.",
+      recognition ? "How often items were called old." : "How often items were put in the right category.",
+      error_note)});
+  blocks.emplace_back(std::move(figures));
+  blocks.emplace_back(std::move(table));
+}
+
+void add_test_confidence(Document& document, const StudyTest& test) {
+  ByCondition<std::array<Sample, 2>> groups;
+  for (const TestTaker& taker : test.takers) {
+    const ConfidenceByOutcome means = confidence_by_outcome(*taker.participant, test.role, test.segment);
+    if (!means.right.value() && !means.wrong.value()) continue;
+    auto& [when_right, when_wrong] = groups[taker.participant->condition];
+    note_share(when_right, means.right);
+    note_share(when_wrong, means.wrong);
+  }
+  if (groups.empty()) return;
+  Table table{{"Condition", "Right answers", "n", "Wrong answers", "n"}};
+  for (const auto& [condition, samples] : groups) {
+    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{shown_condition(condition, groups.size())});
+    for (const Sample& sample : samples) row.insert(row.end(), {mean_cell(sample), {std::to_string(sample.size())}});
+  }
+  document.blocks.emplace_back(Heading{capitalised(test.title()) + ": confidence"});
+  document.blocks.emplace_back(Paragraph{
+      "The mean of people's mean confidence, from 0 at the low end of its scale to 1 at the high end, with standard "
+      "errors in brackets. No model is fitted to it."});
+  document.blocks.emplace_back(std::move(table));
+}
+
+void add_study_fits(Document& document, const StudyTest& test, const AnalysisSettings& settings) {
+  std::vector<std::string> models;
+  std::map<std::size_t, ParameterSamples> samples;
+  for (const auto& [participant, result] : test.takers) {
+    for (const ModelResult& fit : result->models) {
+      samples[place_among(models, fit.model)].add(*participant, fit, loss_name(settings));
+    }
+  }
+  if (models.empty()) return;
+  Figures figures;
+  add_fit_scatter(figures, test, settings);
+  for (const auto& [place, sample] : samples) sample.add_figures(figures, models[place], series_colour(place));
+  auto& blocks = document.blocks;
+  blocks.emplace_back(Heading{capitalised(test.title()) + ": fits and parameters"});
+  if (!figures.empty()) blocks.emplace_back(std::move(figures));
+  blocks.emplace_back(Paragraph{
+      "Means over everyone included, whatever their label, with standard errors in brackets. A few near-perfect fits "
+      "can have a very large sensitivity c, and then dominate its mean; fits.csv has each person's values."});
+  for (const auto& [place, sample] : samples) {
+    blocks.emplace_back(sample.table(models[place]));
+    for (const auto& [name, fits] : sample.at_bound) {
+      blocks.emplace_back(Paragraph{
+          fmt::format("In {} of the {} model, {} is {} and so is no estimate. Its mean depends on that bound.",
+                      counted(fits, "fit"), models[place], name, bound_mark)});
+    }
+  }
+}
+
+}  // namespace kindred::report

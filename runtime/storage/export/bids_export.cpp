@@ -1,0 +1,189 @@
+#include "runtime/storage/export/bids_export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/json.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/common/version.hpp"
+#include "runtime/storage/export/dictionary.hpp"
+#include "runtime/storage/export/output_folder.hpp"
+
+namespace kindred {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr const char* bids_description_file = "dataset_description.json";
+constexpr std::string_view bids_readme = R"(A category-learning experiment, exported by Kindred.
+
+Each events file has one row for each trial, in order of presentation. Onsets are in seconds on the session's clock.
+A session that was resumed has one file for each run, because the clock starts again.
+
+participants.tsv gives each person's original ID, their condition, any reason for excluding them, and their origin:
+real, pilot, or simulated by a model. The JSON files explain every column.
+
+Text that a spreadsheet would run as a formula, or take for a missing value, has a leading apostrophe.
+Within text, \t, \n, \r and \\ stand for a tab, a line feed, a carriage return and a backslash.
+)";
+
+std::string bids_label(std::string name, std::string_view if_empty) {
+  std::erase_if(name, [](char c) { return (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z'); });
+  return name.empty() ? std::string(if_empty) : name;
+}
+
+// Labels must differ by more than case. A suffix made from the ID, unlike a count, does not depend on people's order.
+std::vector<std::string> bids_subjects(std::span<const Participant> participants) {
+  std::map<std::string, int> uses;
+  for (const Participant& person : participants) ++uses[ascii_lower(bids_label(person.id, ""))];
+  std::vector<std::string> subjects;
+  subjects.reserve(participants.size());
+  for (const Participant& person : participants) {
+    std::string label = bids_label(person.id, "");
+    if (label.empty() || uses[ascii_lower(label)] > 1) {
+      const std::string suffix = fmt::format("x{:.6}", checksum(person.id));
+      label += suffix;
+      while (!uses.try_emplace(ascii_lower(label), 1).second) label += suffix;
+    }
+    subjects.push_back("sub-" + label);
+  }
+  return subjects;
+}
+
+// The columns of an events file: BIDS's own four, then those of the trial table that vary within a session.
+class BidsEvents {
+ public:
+  explicit BidsEvents(const CsvRow& trial_header) : trial_header_(trial_header) {
+    constexpr std::array<std::pair<const char*, const char*>, 4> standard{
+        {{"onset", "onset"}, {"duration", "stimulus_duration"}, {"trial_type", "phase"}, {"response_time", "rt"}}};
+    std::set<std::string> placed{"participant", "condition", "origin", "finished"};
+    for (const auto& [name, source] : standard) {
+      add(name, source);
+      placed.insert(source);
+    }
+    for (const std::string& name : trial_header) {
+      if (!placed.contains(name)) add(name, name);
+    }
+  }
+
+  [[nodiscard]] std::string sidecar() const { return sidecar_.indented(); }
+
+  // The files' texts by run, since each run has a clock of its own.
+  [[nodiscard]] std::map<int, std::string> files(const std::vector<CsvRow>& trials) const {
+    const std::size_t run = place_of("run");
+    std::map<int, std::string> texts;
+    for (const CsvRow& trial : trials) {
+      CsvRow row;
+      row.reserve(sources_.size());
+      for (const std::size_t source : sources_) row.push_back(trial[source]);
+      std::string& text = texts[static_cast<int>(parse_number(trial[run]).value_or(1))];
+      if (text.empty()) text = tsv_line(header_);
+      text += tsv_line(row);
+    }
+    return texts;
+  }
+
+ private:
+  [[nodiscard]] std::size_t place_of(const std::string& column) const {
+    const auto found = std::ranges::find(trial_header_, column);
+    if (found == trial_header_.end()) {
+      throw InputError(
+          "BIDS needs each trial's onset and duration, which these data lack. Export the study's data folder, or "
+          "choose CSV.");
+    }
+    return found - trial_header_.begin();
+  }
+
+  void add(const std::string& name, const std::string& source) {
+    header_.push_back(name);
+    sources_.push_back(place_of(source));
+    sidecar_.set(name, Json::object({{"Description", meaning_of_column(source)}}));
+  }
+
+  const CsvRow& trial_header_;
+  CsvRow header_;
+  std::vector<std::size_t> sources_;
+  Json sidecar_ = Json::object();
+};
+
+// A second study would need rows and columns of its own in participants.tsv, and its "001" is somebody else.
+void require_own_data_set(const OutputFolder& out, const fs::path& folder, const OutputKind& kind) {
+  if (fs::exists(folder / (".kindred-" + kind.name))) return;
+  const bool described = !out.others_files({bids_description_file}).empty();
+  const bool of_another_study = described && !out.others_files({".kindred-bids-*"}).empty();
+  const bool of_another_program =
+      described && read_file(folder / bids_description_file).find("\"Kindred\"") == std::string::npos;
+  if (of_another_study || of_another_program) {
+    throw InputError(fmt::format("{}: holds the BIDS data set of another study. Give each study a folder of its own.",
+                                 folder.string()));
+  }
+}
+
+// The lab adds its authors, licence and words to these two, which are then its own.
+void add_bids_description(OutputFolder& out, const std::string& study, Origin origin) {
+  if (out.others_files({"README", "README.*"}).empty()) out.add("README", bids_readme);
+  if (!out.others_files({bids_description_file}).empty()) return;
+  const Json maker = Json::object({{"Name", "Kindred"}, {"Version", program_version()}});
+  const Json description =
+      Json::object({{"Name", origin == Origin::real ? study : fmt::format("{} ({})", study, origin_name(origin))},
+                    {"BIDSVersion", "1.9.0"},
+                    {"DatasetType", "raw"},
+                    {"GeneratedBy", Json::list().add(maker)}});
+  out.add(bids_description_file, description.indented());
+}
+
+void add_bids_participants(std::span<const Participant> participants, const std::vector<std::string>& subjects,
+                           const TidyTables& tables, OutputFolder& out) {
+  const auto line = [](const std::string& first, CsvRow row) {
+    row.insert(row.begin(), first);
+    return tsv_line(row);
+  };
+  std::string text = line("participant_id", tables.participant_header());
+  for (std::size_t i = 0; i < participants.size(); ++i)
+    text += line(subjects[i], tables.participant_row(participants[i]));
+  Json sidecar = Json::object();
+  for (const std::string& column : tables.participant_header()) {
+    sidecar.set(column, Json::object({{"Description", meaning_of_column(column)}}));
+  }
+  out.add("participants.json", sidecar.indented());
+  out.add("participants.tsv", text);
+}
+
+}  // namespace
+
+void write_bids(std::span<const Participant> participants, const TidyTables& tables, const fs::path& folder) {
+  const BidsEvents events(tables.trial_header());
+  const Participant& first = participants.front();
+  const std::string study = first.study.empty() ? "categories" : first.study;
+  const std::string task = "task-" + bids_label(study, "categories");
+  const NamePatterns table_names{"participants.tsv", "participants.json", task + "_events.json",
+                                 fmt::format("sub-*/beh/sub-*_{}_events.tsv", task),
+                                 fmt::format("sub-*/beh/sub-*_{}_run-?_events.tsv", task)};
+  OutputKind kind{fmt::format("bids-{:.8}", checksum(study)), table_names};
+  kind.files.insert(kind.files.end(), {"README", bids_description_file});
+  OutputFolder out(folder, kind);
+  require_own_data_set(out, folder, kind);
+
+  const std::vector<std::string> subjects = bids_subjects(participants);
+  for (std::size_t i = 0; i < participants.size(); ++i) {
+    const std::map<int, std::string> runs = events.files(tables.trial_rows(participants[i]));
+    for (const auto& [run, text] : runs) {
+      const std::string which = runs.size() > 1 ? fmt::format("_run-{}", run) : "";
+      out.add(fmt::format("{0}/beh/{0}_{1}{2}_events.tsv", subjects[i], task, which), text);
+    }
+  }
+  out.add(task + "_events.json", events.sidecar());
+  add_bids_description(out, study, first.origin);
+  add_bids_participants(participants, subjects, tables, out);
+  // Also those that this export does not need: an edited file of someone who has withdrawn must not pass for part of
+  // it.
+  out.require_free(table_names);
+  out.commit();
+}
+
+}  // namespace kindred

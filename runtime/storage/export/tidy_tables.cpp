@@ -1,0 +1,150 @@
+#include "runtime/storage/export/tidy_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/data/feature_columns.hpp"
+#include "runtime/data/graded_columns.hpp"
+#include "runtime/data/item_facts.hpp"
+#include "runtime/storage/journal/session_trials.hpp"
+
+namespace kindred {
+namespace {
+
+// A screen can be named after its owner or its PC.
+bool is_identifying_detail(const std::string& name) {
+  return name.starts_with(identifying_prefix) || name == "notes" || name == "display_name";
+}
+
+void add_detail_names(CsvRow& header, const Details& details) {
+  for (const auto& [name, value] : details) {
+    if (std::ranges::find(header, name) == header.end()) header.push_back(name);
+  }
+}
+
+// Fills the rest of the row.
+void add_details(CsvRow& row, const CsvRow& header, const Details& details) {
+  while (row.size() < header.size()) {
+    const auto found = std::ranges::find(details, header[row.size()], &Details::value_type::first);
+    row.push_back(found == details.end() ? "" : found->second);
+  }
+}
+
+// Per phase, the share of answers that were correct and the share of trials that were missed.
+void add_performance(CsvRow& row, const Participant& participant, Role role) {
+  const ItemFacts facts(participant);
+  const Details::value_type observed(observed_column, "1");
+  double scored = 0;
+  double correct = 0;
+  double missed = 0;
+  double all = 0;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != role || std::ranges::count(trial.details, observed) > 0) continue;
+    all += trial.count;
+    if (!trial.is_answered()) missed += trial.count;
+    if (const auto verdict = facts.correct(trial)) {
+      scored += trial.count;
+      if (*verdict) correct += trial.count;
+    }
+  }
+  if (!rates_items(role)) row.push_back(scored > 0 ? number_cell(correct / scored) : "");
+  row.push_back(all > 0 ? number_cell(missed / all) : "");
+}
+
+// The first three always, so that scripts find their columns in every study of learning.
+std::set<Role> roles_to_summarise(std::span<const Participant> participants) {
+  std::set roles{Role::training, Role::recognition, Role::categorization};
+  for (const Participant& participant : participants) {
+    for (const Trial& trial : participant.trials) roles.insert(trial.role);
+  }
+  return roles;
+}
+
+}  // namespace
+
+TidyTables::TidyTables(std::span<const Participant> participants, bool identifying)
+    : features_(most_features(participants)),
+      graded_(graded_names(participants)),
+      roles_(roles_to_summarise(participants)),
+      trial_header_{"participant", "condition", "phase", "segment", "block", "trial"},
+      participant_header_{"participant", "study",  "condition", "origin",  "finished",
+                          "excluded",    "trials", "coherence", "set_size"} {
+  add_item_names(trial_header_, features_);
+  trial_header_.insert(trial_header_.end(), {"category", "response"});
+  trial_header_.insert(trial_header_.end(), graded_.begin(), graded_.end());
+  trial_header_.insert(trial_header_.end(), {"count", "rt", "old", "typicality", "correct", "origin", "finished"});
+  for (const Role role : roles_) {
+    if (!rates_items(role)) participant_header_.push_back(fmt::format("{}_accuracy", name_of(role)));
+    participant_header_.push_back(fmt::format("{}_missed", name_of(role)));
+  }
+  add_numbered_names(participant_header_, "name_f", features_);
+  for (const Participant& participant : participants) {
+    add_detail_names(participant_header_, participant.details);
+    for (const Trial& trial : participant.trials) add_detail_names(trial_header_, trial.details);
+  }
+  if (!identifying) std::erase_if(participant_header_, is_identifying_detail);
+}
+
+std::vector<CsvRow> TidyTables::trial_rows(const Participant& participant) const {
+  const ItemFacts facts(participant);
+  std::vector<CsvRow> rows;
+  rows.reserve(participant.trials.size());
+  for (const Trial& trial : participant.trials) {
+    CsvRow row{participant.id, participant.condition,    std::string(name_of(trial.role)),
+               trial.segment,  number_cell(trial.block), number_cell(trial.number)};
+    row.reserve(trial_header_.size());
+    add_item(row, trial.features, features_);
+    row.insert(row.end(), {trial.category, trial.response});
+    add_graded_cells(row, graded_, participant, trial);
+    row.insert(row.end(),
+               {number_cell(trial.count), number_cell(trial.rt),
+                trial.features.empty() ? "" : number_cell(facts.is_old(trial)), number_cell(facts.typicality(trial)),
+                number_cell(facts.correct(trial)), origin_name(participant.origin), number_cell(participant.finished)});
+    add_details(row, trial_header_, trial.details);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+CsvRow TidyTables::stimulus_header() const {
+  CsvRow header{"participant", "kind", "category", "typicality"};
+  add_item_names(header, features_);
+  return header;
+}
+
+std::vector<CsvRow> TidyTables::stimulus_rows(const Participant& participant) const {
+  const ItemFacts facts(participant);
+  std::vector<CsvRow> rows;
+  const auto add = [&](const char* kind, const Trial& item) {
+    rows.push_back(
+        {participant.id, kind, item.category, item.features.empty() ? "" : number_cell(facts.typicality(item))});
+    add_item(rows.back(), item.features, features_);
+  };
+  for (std::size_t i = 0; i < participant.categories.size(); ++i) {
+    add("prototype", {.features = participant.prototypes.empty() ? models::Stimulus() : participant.prototypes[i],
+                      .category = participant.categories[i]});
+  }
+  std::set<std::pair<models::Stimulus, std::string>> listed;
+  for (const Trial& trial : participant.trials) {
+    if (!trial.features.empty() && listed.emplace(trial.features, trial.category).second)
+      add(facts.is_ever_trained(trial.features) ? "old" : "new", trial);
+  }
+  return rows;
+}
+
+CsvRow TidyTables::participant_row(const Participant& participant) const {
+  CsvRow row{participant.id, participant.study, participant.condition, origin_name(participant.origin)};
+  row.insert(row.end(),
+             {number_cell(participant.finished), participant.excluded, std::to_string(participant.trials.size())});
+  const TrainingSet training = training_set_of(participant);
+  row.insert(row.end(), {number_cell(training.coherence), number_cell(training.size)});
+  for (const Role role : roles_) add_performance(row, participant, role);
+  row.insert(row.end(), participant.feature_names.begin(), participant.feature_names.end());
+  row.resize(row.size() + features_ - participant.feature_names.size());
+  add_details(row, participant_header_, participant.details);
+  return row;
+}
+
+}  // namespace kindred

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/common/json.hpp"
+#include "runtime/design/schedule/schedule.hpp"
+#include "runtime/design/schedule/study.hpp"
+#include "runtime/session/records.hpp"
+#include "runtime/storage/journal/journal_lines.hpp"
+#include "runtime/data/trials.hpp"
+
+// The lines of journal.jsonl, as docs/journal.md describes them.
+namespace kindred {
+
+struct Simulation {
+  std::string model;
+  std::uint64_t seed = 0;  // that of the whole batch
+  std::vector<std::pair<std::string, double>> parameters;
+  std::string noise = "none";
+};
+
+struct IntakeAnswer {
+  std::string name;
+  std::string value;
+  bool identifying = false;
+};
+
+// A journal's first line.
+struct SessionHeader {
+  std::string program_version;
+  std::string participant;
+  std::string session;
+  std::optional<std::string> started;  // UTC; a simulated session has no date, so its seed decides every byte
+  std::optional<Simulation> simulation;
+  Json display;
+  Json config;
+  SettingTexts analysis;
+  Json stimulus_checksums;
+  Schedule schedule;
+  // The rest is for a person's session only.
+  bool pilot = false;
+  std::string id_prefix;
+  std::vector<IntakeAnswer> intake;
+  std::filesystem::path config_file;
+  std::filesystem::path stimulus_folder;
+  std::filesystem::path backup;  // the config's
+
+  [[nodiscard]] Origin origin() const {
+    if (simulation) return Origin::simulated;
+    return pilot ? Origin::pilot : Origin::real;
+  }
+};
+
+// Sets the names of Study::files apart from those of the stimulus set.
+inline constexpr std::string_view study_file_prefix = "config:";
+Json checksums_of(const StimulusSet& set, std::span<const StimulusFile> study_files);
+
+// A header with all that the study and the schedule decide.
+SessionHeader header_for(const Study& study, Schedule schedule);
+
+// Each ends with a line feed. A record's line is still to be sealed, with its serial number.
+std::string journal_line(const SessionHeader& header);
+std::string journal_line(const Record& record, const Schedule& schedule);
+
+struct JournalContents {
+  SessionHeader header;
+  SessionState state;
+  std::vector<std::string> damage;  // a sentence for each line that had to be left out
+  bool header_intact = true;
+  JournalEnd end;
+
+  [[nodiscard]] bool finished() const { return state.next_step == header.schedule.steps.size(); }
+};
+
+// Throws InputError if the first line cannot be understood. `source` names the journal in messages.
+JournalContents parse_journal(std::string_view text, const std::string& source);
+
+}  // namespace kindred

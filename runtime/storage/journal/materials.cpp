@@ -1,0 +1,54 @@
+#include "runtime/storage/journal/materials.hpp"
+
+#include <fmt/format.h>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/design/schedule/study.hpp"
+
+namespace kindred {
+namespace {
+
+void require_same_files(const SessionHeader& header, const Materials& materials) {
+  const Json now = checksums_of(materials.set, materials.files);
+  std::vector<std::string> changed;
+  for (const Json& file : header.stimulus_checksums.members()) {
+    const Json* const current = now.find(file.key());
+    if (current == nullptr || current->text() != file.text()) changed.push_back(file.key());
+  }
+  if (!changed.empty()) throw InputError(fmt::format("These have changed: {}.", fmt::join(changed, ", ")));
+}
+
+Materials with_study_files(const SessionHeader& header, StimulusSet set, const std::filesystem::path& config_folder) {
+  Materials materials{.set = std::move(set)};
+  for (const Json& file : header.stimulus_checksums.members()) {
+    if (!file.key().starts_with(study_file_prefix)) continue;
+    const std::string name = file.key().substr(study_file_prefix.size());
+    const std::string contents = read_file(config_folder / name);
+    materials.files.push_back({name, checksum(contents), contents});
+  }
+  require_same_files(header, materials);
+  return materials;
+}
+
+}  // namespace
+
+Materials materials_of(const SessionHeader& header, const std::filesystem::path& config) {
+  std::string problem;
+  try {
+    const std::filesystem::path folder = header.config_file.parent_path();
+    return with_study_files(header, stimuli_as_begun(header.config, folder, header.stimulus_folder), folder);
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  try {
+    return with_study_files(header, stimuli_of(Json::read(config), config.parent_path()), config.parent_path());
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "The session cannot go on with other pictures than it began with. {} Put the original files back (the "
+        "stimulus set was in {}), and resume again. Every trial so far is kept.",
+        problem, header.stimulus_folder.string()));
+  }
+}
+
+}  // namespace kindred

@@ -1,0 +1,171 @@
+#include "runtime/storage/journal/session_trials.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/common/text.hpp"
+#include "runtime/session/keys.hpp"
+#include "runtime/storage/journal/record_json.hpp"
+
+namespace kindred {
+namespace {
+
+std::string seconds_text(std::optional<Seconds> time, std::optional<Seconds> since = 0) {
+  return time && since ? fmt::format("{:.6f}", *time - *since) : "";
+}
+
+// What the other records say about one trial.
+struct Circumstances {
+  int early_keys = 0;
+  std::optional<KeyPress> late_key;
+  int showings = 0;
+  int run = 1;
+  std::optional<Seconds> pulse;
+  std::vector<std::string> gaps;  // since the trial before it
+  std::optional<Seconds> paused_for;
+  std::string resumed;
+};
+
+// Gaps gather until the next trial starts, and go to that trial.
+class CircumstanceFinder {
+ public:
+  explicit CircumstanceFinder(const SessionState& state) {
+    for (const Record& record : state.course) std::visit([this](const auto& kind) { note(kind); }, record);
+    for (const UnscoredKey& key : state.unscored_keys) {
+      if (key.late) {
+        by_step_[key.step].late_key = key.press;
+      } else {
+        ++by_step_[key.step].early_keys;
+      }
+    }
+  }
+
+  const Circumstances& of(std::size_t step) { return by_step_[step]; }
+
+ private:
+  void note(const TrialStart& start) {
+    Circumstances& trial = by_step_[start.step];
+    ++trial.showings;
+    trial.run = pending_.run;
+    trial.pulse = pending_.pulse;
+    trial.gaps.insert(trial.gaps.end(), pending_.gaps.begin(), pending_.gaps.end());
+    if (pending_.paused_for) trial.paused_for = trial.paused_for.value_or(0) + *pending_.paused_for;
+    if (!pending_.resumed.empty()) trial.resumed = pending_.resumed;
+    pending_ = {.run = pending_.run, .pulse = pending_.pulse};
+  }
+  void note(const PauseRecord& pause) {
+    pending_.gaps.push_back(name_of(pause.reason));
+    paused_at_ = pause.time;
+  }
+  void note(const ContinueRecord& end) {
+    if (paused_at_) pending_.paused_for = pending_.paused_for.value_or(0) + end.time - *paused_at_;
+    paused_at_.reset();
+  }
+  void note(const ResumeRecord& resume) {
+    ++pending_.run;
+    pending_.gaps.emplace_back("resume");
+    pending_.resumed = resume.date;
+    pending_.pulse.reset();
+    paused_at_.reset();
+  }
+  void note(const PulseRecord& pulse) {
+    if (pulse.starts_block) pending_.pulse = pulse.time;
+  }
+  void note(const auto& /*other*/) {}
+
+  std::map<std::size_t, Circumstances> by_step_;
+  Circumstances pending_;
+  std::optional<Seconds> paused_at_;
+};
+
+Details details_of(const Schedule& schedule, const TrialRecord& record, const Circumstances& around) {
+  const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
+  const Phase& phase = schedule.phases[step.phase];
+  const std::optional<KeyPress>& answer = record.answer;
+  const std::optional<Seconds> answered = answer ? std::optional(answer->time) : std::nullopt;
+  const Choice* const late = around.late_key ? choice_for(schedule, phase, *around.late_key) : nullptr;
+  Details details{{"phase_name", phase.name},
+                  {std::string(observed_column), phase.observation ? "1" : "0"},
+                  {"key", answer ? answer->key : ""},
+                  {"device", answer ? name_of(answer->device) : ""},
+                  {"rt_from_prompt", seconds_text(answered, record.prompt_onset)},
+                  {"intended_onset", seconds_text(record.intended_onset)},
+                  {"onset", seconds_text(record.onset)},
+                  {"onset_from_pulse", step.onset ? seconds_text(record.onset, around.pulse) : ""},
+                  {"intended_duration", seconds_text(record.intended_duration)},
+                  {"stimulus_duration", seconds_text(record.stimulus_offset, record.onset)},
+                  {"late_frames", std::to_string(record.late_frames)},
+                  {"early_keys", std::to_string(around.early_keys)},
+                  {"late_response", late != nullptr ? late->response : ""},
+                  {"interrupted", record.interrupted || around.showings > 1 ? "1" : "0"},
+                  {"showings", std::to_string(std::max(around.showings, 1))},
+                  {"gap_before", fmt::to_string(fmt::join(around.gaps, " "))},
+                  {"paused_for", seconds_text(around.paused_for)},
+                  {"run", std::to_string(around.run)},
+                  {"resumed", around.resumed}};
+  if (phase.scale) {
+    const std::optional<Rating>& rating = record.rating;
+    details.emplace_back("scale_value", rating ? fmt::to_string(rating->value) : "");
+    details.emplace_back("scale_rt", rating ? seconds_text(rating->press.time, rating->onset) : "");
+  }
+  for (int number = 0; const double value : step.stimuli.front().displayed) {
+    details.emplace_back(fmt::format("displayed_{}", ++number), fmt::to_string(value));
+  }
+  return details;
+}
+
+void add_graded_answer(const Schedule& schedule, const TrialRecord& record, Trial& trial) {
+  const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
+  const Phase& phase = schedule.phases[step.phase];
+  if (!phase.scale) return;
+  if (rates_items(phase.role)) trial.items = item_names(step);
+  trial.judged = !rates_items(phase.role) && phase.choices.empty();
+  if (!record.rating) return;
+  const double value = record.rating->value;
+  const Scale& scale = *phase.scale;
+  if (rates_items(phase.role)) {
+    trial.rating = value;
+  } else if (trial.judged) {
+    const bool of_first = phase.rated_category == std::ranges::min(schedule.categories);
+    trial.probability = std::clamp(scale.share_of(of_first ? value : scale.low + scale.high - value), 0.0, 1.0);
+  } else {
+    trial.confidence = std::clamp(scale.share_of(value), 0.0, 1.0);
+  }
+}
+
+}  // namespace
+
+std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state) {
+  // Counted along the schedule, so that a skip or a damaged line leaves a gap in the numbers.
+  std::vector<int> numbers;
+  numbers.reserve(schedule.steps.size());
+  for (int number = 0; const Step& step : schedule.steps) {
+    const auto* const trial = std::get_if<TrialStep>(&step);
+    numbers.push_back(trial != nullptr && !schedule.phases[trial->phase].practice ? ++number : number);
+  }
+  CircumstanceFinder circumstances(state);
+  std::vector<Trial> trials;
+  trials.reserve(state.trials.size());
+  for (const TrialRecord& record : state.trials) {
+    const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
+    const Phase& phase = schedule.phases[step.phase];
+    if (phase.practice) continue;
+    const std::optional<KeyPress>& answer = record.answer;
+    trials.push_back({.role = phase.role,
+                      .segment = phase.segment,
+                      .features = step.stimuli.front().features,
+                      .category = step.category,
+                      .response = record.response,
+                      .block = step.block,
+                      .number = numbers[record.step],
+                      // In whole microseconds, as the journal's times are.
+                      .rt = answer ? parse_number(seconds_text(answer->time, record.onset)) : std::nullopt,
+                      .details = details_of(schedule, record, circumstances.of(record.step))});
+    add_graded_answer(schedule, record, trials.back());
+  }
+  return trials;
+}
+
+}  // namespace kindred

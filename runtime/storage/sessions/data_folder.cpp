@@ -1,0 +1,298 @@
+#include "runtime/storage/sessions/data_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "models/core/errors.hpp"
+#include "runtime/common/file_errors.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/storage/sessions/amendments.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/common/names.hpp"
+#include "runtime/storage/journal/session_trials.hpp"
+#include "runtime/storage/export/tidy_tables.hpp"
+#include "runtime/storage/sessions/versions.hpp"
+
+namespace kindred {
+namespace fs = std::filesystem;
+namespace {
+
+void add_lab_details(const SessionHeader& header, Details& details) {
+  details.emplace_back("id_prefix", header.id_prefix);
+  for (const IntakeAnswer& answer : header.intake) {
+    details.emplace_back(std::string(answer.identifying ? identifying_prefix : "intake_") + answer.name, answer.value);
+  }
+  if (!header.display.is_object()) return;
+  for (const Json& fact : header.display.members()) {
+    std::string value = fact.is_text() ? fact.text() : fact.compact();
+    if (value == "true" || value == "false") value = value == "true" ? "1" : "0";
+    details.emplace_back("display_" + fact.key(), fact.is_null() ? "" : value);
+  }
+}
+
+Participant participant_of(const JournalContents& journal) {
+  const SessionHeader& header = journal.header;
+  const Schedule& schedule = header.schedule;
+  Participant participant{.id = header.participant,
+                          .study = schedule.study,
+                          .condition = schedule.condition,
+                          .origin = header.origin(),
+                          .finished = journal.finished(),
+                          .feature_names = schedule.feature_names,
+                          .categories = schedule.categories,
+                          .trials = trials_of(schedule, journal.state),
+                          .details = {{"session", header.session},
+                                      {"started", header.started.value_or("")},
+                                      {std::string(version_column), experiment_version(header)},
+                                      {"condition_version", schedule.version},
+                                      {"schedule_seed", std::to_string(schedule.seed)}}};
+  std::ranges::sort(participant.categories);
+  if (!schedule.prototypes.empty()) {
+    for (const std::string& name : participant.categories) {
+      const auto index = std::ranges::find(schedule.categories, name) - schedule.categories.begin();
+      participant.prototypes.push_back(schedule.prototypes.at(index));
+    }
+  }
+  const Json* const stimuli = header.config.find("stimuli");
+  participant.saw_gratings = stimuli != nullptr && stimuli->find("gratings") != nullptr;
+  participant.stimulus_folder = header.stimulus_folder.string();
+  if (stimuli != nullptr && stimuli->find("set") != nullptr && !fs::is_directory(header.stimulus_folder)) {
+    participant.stimulus_folder = (resource_folder() / "assets" / "stimuli" / stimuli->at("set").text()).string();
+  }
+  for (const Json& file : header.stimulus_checksums.members()) participant.stimulus_checksums[file.key()] = file.text();
+  for (const auto& [what, given] : schedule.counterbalancing) participant.details.emplace_back("given_" + what, given);
+  if (!header.simulation) {
+    add_lab_details(header, participant.details);
+  } else {
+    participant.details.emplace_back("true_model", header.simulation->model);
+    participant.details.emplace_back("true_noise", header.simulation->noise);
+    for (const auto& [name, value] : header.simulation->parameters) {
+      participant.details.emplace_back("true_" + name, fmt::format("{}", value));
+    }
+  }
+  return participant;
+}
+
+// What is kept of a journal while the others are read.
+struct Session {
+  Participant participant;
+  std::string session;
+  std::string started;
+  SettingTexts analysis;
+  fs::path config_file;
+  InputFile file;
+  std::string original_id;  // comparable, as the journal has it
+
+  [[nodiscard]] auto identity() const { return std::tie(original_id, session); }
+};
+
+void apply_amendments(std::span<const Amendment> amendments, Participant& participant) {
+  participant.id = amended_id(amendments, participant.id);
+  participant.excluded = standing_exclusion(amendments);
+  std::vector<std::string> notes;
+  for (const Amendment& amendment : amendments) {
+    if (amendment.kind == Amendment::Kind::note) notes.push_back(fmt::format("{}: {}", amendment.date, amendment.text));
+  }
+  if (!notes.empty()) participant.details.emplace_back("notes", fmt::to_string(fmt::join(notes, "\n")));
+}
+
+// A folder's name begins with the ID as it was first typed, which must not reach the results once it is withdrawn.
+std::string path_without_id(const fs::path& journal) {
+  const std::string identity = session_identity(journal);
+  const std::string folder = "*_" + identity.substr(identity.rfind('_') + 1);
+  return (journal.parent_path().parent_path() / folder / journal.filename()).string();
+}
+
+std::vector<fs::path> without_erased(std::span<const fs::path> journals, Erasures erasures,
+                                     std::vector<std::string>& notices) {
+  std::set<fs::path> studies;
+  for (const fs::path& path : journals) studies.insert(whole_path(path).parent_path().parent_path());
+  for (const fs::path& study : studies) erasures.read(study);
+  std::vector<fs::path> kept;
+  for (const fs::path& path : journals) {
+    if (!erasures.covers(path)) {
+      kept.push_back(path);
+    } else {
+      notices.push_back(fmt::format("{}: is a copy of an erased session, and is left out. Delete its folder.",
+                                    path_without_id(path)));
+    }
+  }
+  return kept;
+}
+
+// For each journal, those of all its copies, even of one that holds no trial or cannot be read.
+std::vector<std::vector<Amendment>> amendments_of_all_copies(std::span<const fs::path> journals) {
+  std::vector<std::string> identities;
+  std::map<std::string, std::vector<Amendment>> by_identity;
+  for (const fs::path& path : journals) {
+    std::vector<Amendment>& all = by_identity[identities.emplace_back(session_identity(path))];
+    all = merged_amendments(all, read_amendments(path.parent_path()));
+  }
+  std::vector<std::vector<Amendment>> amendments;
+  amendments.reserve(journals.size());
+  for (const std::string& identity : identities) amendments.push_back(by_identity[identity]);
+  return amendments;
+}
+
+std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vector<std::string>& notices) {
+  std::vector<Session> sessions;
+  for (std::size_t i = 0; const std::vector<Amendment>& amendments : amendments_of_all_copies(journals)) {
+    const fs::path& path = journals[i++];
+    const std::string text = read_file(path);
+    const std::string source = amended_id(amendments, "").empty() ? path.string() : path_without_id(path);
+    try {
+      const JournalContents journal = parse_journal(text, source);
+      const SessionHeader& header = journal.header;
+      notices.insert(notices.end(), journal.damage.begin(), journal.damage.end());
+      Participant participant = participant_of(journal);
+      if (participant.trials.empty()) {
+        if (!header.pilot) notices.push_back(fmt::format("{}: holds no trial, and is left out.", source));
+        continue;
+      }
+      apply_amendments(amendments, participant);
+      sessions.push_back({std::move(participant),
+                          header.session,
+                          header.started.value_or(""),
+                          header.analysis,
+                          header.config_file,
+                          {source, checksum(text)},
+                          comparable_name(header.participant)});
+    } catch (const InputError& error) {
+      notices.push_back(fmt::format("A journal whose first line cannot be read is left out. {}", error.what()));
+    }
+  }
+  return sessions;
+}
+
+void require_one_study(const std::vector<Session>& sessions) {
+  std::set<std::string> studies;
+  for (const Session& session : sessions) studies.insert(session.participant.study);
+  if (studies.size() > 1) {
+    throw InputError(
+        fmt::format("These sessions belong to different studies: {}. Name one study's folder, such as DATA/{}.",
+                    fmt::join(studies, ", "), *studies.begin()));
+  }
+}
+
+// Unless there is nothing else.
+void drop_origin(Origin origin, std::string_view name, std::vector<Session>& sessions,
+                 std::vector<std::string>& notices) {
+  const auto matches = [&](const Session& session) { return session.participant.origin == origin; };
+  if (std::ranges::all_of(sessions, matches)) return;
+  if (const std::size_t dropped = std::erase_if(sessions, matches); dropped > 0) {
+    notices.push_back(fmt::format("{} sessions are left out: {}. Name their own folders to read them.", name, dropped));
+  }
+}
+
+// Of a session's copies the fullest is kept, since one may have been made while it ran.
+void drop_copies(std::vector<Session>& sessions, std::vector<std::string>& notices) {
+  std::ranges::sort(sessions, [](const Session& a, const Session& b) {
+    if (a.identity() != b.identity()) return a.identity() < b.identity();
+    return std::tuple(b.participant.trials.size(), b.participant.finished, a.file.path) <
+           std::tuple(a.participant.trials.size(), a.participant.finished, b.file.path);
+  });
+  std::vector<Session> kept;
+  for (Session& session : sessions) {
+    if (!kept.empty() && kept.back().identity() == session.identity()) {
+      notices.push_back(fmt::format("{}: is a copy of {}, and counts once.", session.file.path, kept.back().file.path));
+    } else {
+      kept.push_back(std::move(session));
+    }
+  }
+  sessions = std::move(kept);
+}
+
+void separate_shared_ids(std::vector<Session>& sessions, std::vector<std::string>& notices) {
+  std::map<std::string, std::vector<Session*>> by_id;
+  for (Session& session : sessions) by_id[spelling_key(session.participant.id)].push_back(&session);
+  for (const auto& [id, sharers] : by_id) {
+    if (sharers.size() == 1) continue;
+    const std::string shared = sharers.front()->participant.id;
+    std::vector<std::string> names;
+    for (Session* const session : sharers) names.push_back(session->participant.id += "_" + session->session);
+    notices.push_back(fmt::format("The ID \"{}\" was used for {} sessions. They are kept apart, as {}.", shared,
+                                  sharers.size(), fmt::join(names, " and ")));
+  }
+}
+
+void take_settings_of_config(const fs::path& config, const Session& session, Dataset& data) {
+  const Json json = Json::read(config);
+  if (study_name(json) != session.participant.study) {
+    json.at("name").fail(
+        fmt::format("These sessions belong to the study \"{}\". Give its config.", session.participant.study));
+  }
+  data.settings = study_settings(json);
+  data.settings_source = config.string();
+}
+
+bool config_has_other_settings_now(const Session& session) {
+  try {
+    return study_settings(Json::read(session.config_file)) != session.analysis;
+  } catch (const InputError&) {
+    return false;  // it may be on another PC
+  }
+}
+
+void take_settings_of_latest(const std::vector<Session>& sessions, Dataset& data) {
+  const Session& latest = *std::ranges::max_element(sessions, {}, &Session::started);
+  data.settings = latest.analysis;
+  data.settings_source = fmt::format("the latest session, {}", latest.participant.id);
+  if (config_has_other_settings_now(latest)) {
+    data.settings_source +=
+        fmt::format(" (its config has others now: for those, add --config \"{}\")", latest.config_file.string());
+  }
+  if (std::ranges::count(sessions, latest.analysis, &Session::analysis) < std::ssize(sessions)) {
+    data.notices.push_back(
+        fmt::format("The analysis settings changed during this study. Those of the latest session, \"{}\", are used.",
+                    latest.participant.id));
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> find_journals(const fs::path& path) {
+  if (!fs::is_directory(path)) return path.extension() == ".jsonl" ? std::vector{path} : std::vector<fs::path>{};
+  std::vector<fs::path> journals;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (entry.path().filename() == journal_file_name) journals.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    require_sound_disk(error.path1().empty() ? path : error.path1(), error.code());
+    throw InputError(fmt::format("{}: not all of it can be read ({}). Use the account that ran the sessions.",
+                                 path.string(), error.code().message()));
+  }
+  std::ranges::sort(journals);
+  return journals;
+}
+
+Dataset read_journals(std::span<const fs::path> journals, const fs::path& config, Erasures erasures) {
+  Dataset data;
+  std::vector<Session> sessions =
+      read_sessions(without_erased(journals, std::move(erasures), data.notices), data.notices);
+  if (sessions.empty()) throw InputError(fmt::format("No session holds a trial. {}", fmt::join(data.notices, " ")));
+  drop_origin(Origin::pilot, "Pilot", sessions, data.notices);
+  drop_origin(Origin::simulated, "Simulated", sessions, data.notices);
+  require_one_study(sessions);
+  drop_copies(sessions, data.notices);
+  separate_shared_ids(sessions, data.notices);
+  std::ranges::sort(sessions, {}, [](const Session& session) { return comparable_name(session.participant.id); });
+
+  if (config.empty()) {
+    take_settings_of_latest(sessions, data);
+  } else {
+    take_settings_of_config(config, sessions.front(), data);
+  }
+  for (Session& session : sessions) {
+    data.participants.push_back(std::move(session.participant));
+    data.inputs.push_back(std::move(session.file));
+  }
+  return data;
+}
+
+}  // namespace kindred

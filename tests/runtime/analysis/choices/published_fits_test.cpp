@@ -1,0 +1,118 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <map>
+
+#include "runtime/analysis/study/analyze.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/storage/import/inputs.hpp"
+#include "tests/support/folders.hpp"
+#include "tests/support/plain_tables.hpp"
+
+namespace kindred::published {
+namespace {
+
+StudyResult fitted(const std::filesystem::path& folder, SettingTexts settings) {
+  settings.emplace("permutations", "0");
+  return analyze(read_inputs(std::vector{folder / "trials.csv"}), settings, {});
+}
+
+ModelResult fit_of(const StudyResult& study, const std::string& id, const std::string& model) {
+  const auto result = std::ranges::find(study.participants, id, [](const auto& one) { return one.participant.id; });
+  REQUIRE(result != study.participants.end());
+  const std::vector<ModelResult>& fits = result->phases.at(0).models;
+  return fits.at(std::ranges::find(fits, model, &ModelResult::model) - fits.begin());
+}
+
+double number(const testing::PlainRow& row, const std::string& column) { return parse_number(row.at(column)).value(); }
+
+TEST_CASE("Smith and Minda's models get the best known SSDs on Medin and Schaffer's 5-4 profiles") {
+  const auto folder = testing::reference_data("medin-schaffer-1978");
+  if (!folder) return;
+  const StudyResult study = fitted(*folder, {{"models", "smith-minda"}, {"prototypes", "1111,0000"}});
+  CHECK(study.participants.at(0).phases.at(0).models.size() == 8);
+  const auto rows = testing::plain_rows(*folder / "best_known.csv");
+  REQUIRE(rows.size() == 14);
+  for (const auto& row : rows) {
+    INFO(row.at("participant"), " ", row.at("model"));
+    const ModelResult fit = fit_of(study, row.at("participant"), row.at("model"));
+    CHECK(std::abs(fit.ssd - number(row, "ssd")) <= 0.0005);
+    CHECK(fit.c.value_or(0) <= 20);
+  }
+}
+
+TEST_CASE("The exemplar model's RMSD is no worse than Lien and Minda's on all ten profiles") {
+  const auto folder = testing::reference_data("minda");
+  if (!folder) return;
+  const StudyResult study = fitted(*folder, {{"models", "exemplar"}, {"loss", "ssd"}});
+  const auto rows = testing::plain_rows(*folder / "published_fits.csv");
+  REQUIRE(rows.size() == 10);
+  for (const auto& row : rows) {
+    INFO("profile ", row.at("row"));
+    CHECK(std::sqrt(fit_of(study, row.at("row"), "exemplar").ssd / 14) <= number(row, "rmsd"));
+  }
+}
+
+TEST_CASE("Nosofsky's 1989 fits are reproduced, the constrained ones by fixing a parameter") {
+  const auto folder = testing::reference_data("nosofsky-1989");
+  if (!folder) return;
+  const std::map<std::string, std::string> constraints{
+      {"unconstrained", ""}, {"equal_attention", "w1=0.5"}, {"equal_bias", "bias=0.5"}};
+  const auto rows = testing::plain_rows(*folder / "published_fits.csv");
+  REQUIRE(rows.size() == 12);
+  for (const auto& row : rows) {
+    INFO(row.at("condition"), " ", row.at("model"));
+    const std::string& fix = constraints.at(row.at("model"));
+    const StudyResult study =
+        fitted(*folder, {{"models", "exemplar+bias"}, {"metric", "euclidean"}, {"decay", "gaussian"}, {"fix", fix}});
+    const ModelResult fit = fit_of(study, row.at("condition"), "exemplar+bias");
+    const std::map<std::string, double> further(fit.further_parameters.begin(), fit.further_parameters.end());
+    CHECK(std::abs(fit.c.value() - number(row, "c")) <= 0.05);
+    CHECK(std::abs(fit.weights.at(0) - number(row, "w_angle")) <= 0.05);
+    CHECK(std::abs(further.at("bias") - number(row, "b1")) <= 0.05);
+    CHECK(fit.free_parameters == (fix.empty() ? 3 : 2));
+  }
+}
+
+TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, and the exemplar model gains") {
+  const auto folder = testing::reference_data("devraj");
+  if (!folder) return;
+  const StudyResult study = fitted(*folder, {{"segments", "11"}});
+  REQUIRE(study.participants.size() == 60);
+  std::vector<double> prototype(11);
+  std::vector<double> exemplar(11);
+  std::vector<int> exemplar_better(11);
+  for (const ParticipantResult& result : study.participants) {
+    REQUIRE(result.phases.size() == 11);
+    for (std::size_t segment = 0; segment < 11; ++segment) {
+      const PhaseResult& phase = result.phases[segment];
+      CHECK(phase.role == Role::training);
+      CHECK(phase.segment == std::to_string(segment + 1));
+      if (segment > 0) CHECK(phase.trials == 56);
+      prototype[segment] += phase.models.at(0).nll / 60;
+      exemplar[segment] += phase.models.at(1).nll / 60;
+      exemplar_better[segment] += phase.models[1].nll < phase.models[0].nll ? 1 : 0;
+    }
+  }
+  CHECK(prototype.front() < exemplar.front());
+  CHECK(prototype.back() - exemplar.back() > prototype.front() - exemplar.front());
+  CHECK(exemplar_better.back() > exemplar_better.front());
+}
+
+TEST_CASE("Seven of Houser's 44 prototype users are found to follow one feature on at least 95% of trials") {
+  const auto folder = testing::reference_data("houser");
+  if (!folder) return;
+  std::map<std::string, std::string> labels;
+  for (const auto& row : testing::plain_rows(*folder / "strategies.csv"))
+    labels[row.at("participant")] = row.at("strategy");
+  int followers = 0;
+  for (const ParticipantResult& result :
+       fitted(*folder, {{"permutations", "200"}, {"simulations", "0"}}).participants) {
+    const auto& rule = result.phases.at(0).single_feature;
+    if (labels.at(result.participant.id) == "prototype" && rule && rule->followed >= 0.95) ++followers;
+  }
+  CHECK(followers == 7);
+}
+
+}  // namespace
+}  // namespace kindred::published

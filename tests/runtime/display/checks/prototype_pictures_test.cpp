@@ -1,0 +1,68 @@
+#include "runtime/display/checks/prototype_pictures.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cstring>
+
+#include "runtime/common/files.hpp"
+#include "runtime/display/paint/grating.hpp"
+#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/report/document/html.hpp"
+#include "runtime/report/participant/participant_report.hpp"
+
+namespace kindred {
+namespace {
+
+TEST_CASE("prototypes are drawn as the person saw their features, and only from the files they saw") {
+  const StimulusSet set = load_stimulus_set(resource_folder() / "assets/stimuli/animal");
+  Participant person{.id = "P",
+                     .feature_names = {"a", "b"},
+                     .categories = {"A", "B"},
+                     .prototypes = {{1, 1}, {0, 0}},
+                     .stimulus_folder = set.folder.string()};
+  for (const StimulusFile& file : set.files) person.stimulus_checksums[file.name] = file.checksum;
+  // Feature a shows as parts 2 and 3 together, b as part 5 reversed, and part 7 is fixed at its second value.
+  for (const auto& [a, b] : {std::pair(1, 0), {0, 1}, {0, 0}}) {
+    person.trials.push_back({.features = {1.0 * a, 1.0 * b},
+                             .category = "A",
+                             .response = a == 1 ? "A" : "",
+                             .rt = 0.1,
+                             .details = {{"displayed_2", std::to_string(a)},
+                                         {"displayed_3", std::to_string(a)},
+                                         {"displayed_5", std::to_string(1 - b)},
+                                         {"displayed_7", "1"},
+                                         {"late_frames", std::to_string(b)}}});
+    for (const int part : {1, 4, 6, 8, 9, 10})
+      person.trials.back().details.emplace_back("displayed_" + std::to_string(part), "0");
+  }
+  StudyResult study{.participants = {{person}, {person}}};
+  study.participants[1].participant.stimulus_checksums.begin()->second = "changed";
+  draw_prototypes(study);
+
+  const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
+  const Surface expected = StimulusPainter(set, drawn.side).paint({0, 1, 1, 0, 0, 0, 1, 0, 0, 0});
+  CHECK(std::memcmp(drawn.pixels.data(), expected->pixels, drawn.pixels.size() * 4) == 0);
+  CHECK(study.participants[1].prototype_pictures.empty());
+
+  const std::string page = report::to_html(report::participant_report(study.participants[0], {}));
+  CHECK(page.find("data:image/png;base64,iVBORw0KGgo") != std::string::npos);
+  for (const char* quality : {"A (100%)", "2 (67%)", "3 (100%)", "1 (33%)"})
+    CHECK(page.find(quality) != std::string::npos);
+}
+
+TEST_CASE("a grating's prototype is drawn through the mapping that its trials show") {
+  Participant person{.id = "P", .categories = {"A"}, .prototypes = {{3, 5}}, .saw_gratings = true};
+  // The second feature gives the cycles, and the first, reversed, the degrees.
+  for (const auto& [a, b] : {std::pair(1, 2), {2, 7}, {6, 4}}) {
+    person.trials.push_back(
+        {.features = {1.0 * a, 1.0 * b},
+         .details = {{"displayed_1", std::to_string(2 * b + 1)}, {"displayed_2", std::to_string(90 - 10 * a)}}});
+  }
+  StudyResult study{.participants = {{person}}};
+  draw_prototypes(study);
+  const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
+  CHECK(std::memcmp(drawn.pixels.data(), paint_grating(11, 60, drawn.side)->pixels, drawn.pixels.size() * 4) == 0);
+}
+
+}  // namespace
+}  // namespace kindred

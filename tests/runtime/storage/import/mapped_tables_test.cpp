@@ -1,0 +1,256 @@
+#include "runtime/storage/import/mapped_tables.hpp"
+
+#include <doctest/doctest.h>
+
+#include "runtime/analysis/study/analyze.hpp"
+#include "runtime/analysis/study/result_tables.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/storage/import/draft_map.hpp"
+#include "runtime/storage/export/export.hpp"
+#include "runtime/storage/import/import_summary.hpp"
+#include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/import/name_pattern.hpp"
+#include "tests/support/folders.hpp"
+
+namespace kindred::testing {
+namespace {
+
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+Dataset imported(const std::string& map, const NamedTexts& files) {
+  const ScratchFolder folder;
+  std::vector<std::filesystem::path> tables;
+  for (const auto& [name, text] : files) {
+    replace_file(folder / name, text);
+    if (name != "items.csv") tables.push_back(folder / name);
+  }
+  replace_file(folder / "map.json", map);
+  return read_mapped_tables(tables, read_table_map(Json::read(folder / "map.json"), folder.path()));
+}
+
+std::string trials_in(const Dataset& data) {
+  std::string text;
+  for (const Participant& person : data.participants) {
+    for (const Trial& trial : person.trials) {
+      text += person.id + ' ' + name_of(trial.role).front() + ' ';
+      for (const double value : trial.features) text += number_cell(value);
+      text += ' ' + trial.category + '>' + trial.response + ' ' + number_cell(trial.rt) + '|';
+    }
+  }
+  return text;
+}
+
+std::string swapped(std::string text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string as_windows(const std::string& text) { return swapped(text, "é", "\xE9"); }
+
+std::string as_utf16(const std::string& text) {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : as_windows(text)) wide.append({letter, '\0'});
+  return wide;
+}
+
+const std::string lab_map = R"({"participant": "Who", "keep": {"part": ["learn", "test"]},
+  "phase": {"column": "part", "values": {"learn": "training", "test": "categorization"}},
+  "features": {"code": {"column": "picture", "pattern": "*/{}.png"}}, "category": "family",
+  "response": {"column": "key", "values": {"1": "Café", "2": "Bar"}, "missed": [-1]},
+  "rt": {"column": "ms", "unit": "ms"}})";
+const std::string lab_table =
+    "who,part,picture,family,key,ms\n007,demo,x,,,\n007,learn,a/stim/01.png,Café,1,500\n007,learn,a/stim/"
+    "10.png,Bar,-1,NA\n"
+    "007,test,a/stim/00.png,,2,250.5\n";
+const std::string lab_trials = "007 t 01 Café>Café 0.5|007 t 10 Bar> |007 c 00 >Bar 0.2505|";
+
+TEST_CASE("a mapped table reads the same however it and its map were saved") {
+  const std::string semicolons = swapped(swapped(lab_table, ",", ";"), "250.5", "250,5");
+  for (const std::string& table :
+       {lab_table, semicolons, swapped(lab_table, ",", "\t"), "\xEF\xBB\xBF" + lab_table, as_utf16(lab_table),
+        as_windows(lab_table), swapped(lab_table, "\n", "\r\n\r\n"), "Study 3, wave 2\n\n" + lab_table,
+        swapped(lab_table, "learn", " LEARN "), swapped(lab_table, "\n", ",,\n"), swapped(lab_table, ",1,", ",1.0,"),
+        swapped(lab_table, "-1,NA", "None,None")}) {
+    CHECK(trials_in(imported(lab_map, {{"t.csv", table}})) == lab_trials);
+  }
+  for (const std::string& map : {as_utf16(lab_map), as_windows(lab_map), "\xEF\xBB\xBF" + lab_map}) {
+    CHECK(trials_in(imported(map, {{"t.csv", lab_table}})) == lab_trials);
+  }
+  const Dataset data = imported(lab_map, {{"t.csv", lab_table}});
+  CHECK(data.notices == std::vector<std::string>{"Rows left out because part is \"demo\": 1."});
+  CHECK(import_summary(data).find("Bar = 10, Café = 01, from the training items (1 person)") != std::string::npos);
+}
+
+TEST_CASE("a map reads probability judgments") {
+  const std::string map =
+      swapped(lab_map, R"("rt":)", R"("probability": {"column": "p", "of": "Café", "unit": "percent"}, "rt":)");
+  const std::string table = swapped(swapped(swapped(lab_table, "\n", ",\n"), "ms,", "ms,p"), ",2,250.5,", ",,250.5,75");
+  const Trial judged = imported(map, {{"t.csv", table}}).participants.at(0).trials.back();
+  CHECK(judged.probability == 0.25);  // of Bar, which comes first
+  CHECK(judged.rt == 0.2505);
+  CHECK_THROWS_WITH_AS(imported(swapped(map, "percent", "share"), {{"t.csv", table}}), doctest::Contains("p is 75"),
+                       InputError);
+}
+
+TEST_CASE("a workbook reads as its table does") {
+  const std::string book = read_file(source_folder() / "tests/runtime/storage/import/made_up_trials.xlsx");
+  CHECK(trials_in(imported(lab_map, {{"t.xlsx", book}})) == lab_trials);
+  CHECK_THROWS_WITH_AS(imported(lab_map, {{"t.xlsx", book.substr(0, 200)}}), doctest::Contains("not an .xlsx workbook"),
+                       InputError);
+}
+
+TEST_CASE("files may have no header, name the person and the run, and leave items to a look-up and a list") {
+  const std::string map =
+      R"({"columns": ["name", "said"], "participant": {"file": "s{}_run*.txt"}, "phase": {"value": "categorization"},
+    "features": {"name": "name", "items": "items.csv"}, "category": {"value": ""}, "response": "said",
+    "training": {"items": {"A": ["11"], "B": ["00", [1, 1]]}}, "prototypes": {"items": {"a": ["10"], "B": ["01"]}}})";
+  const Dataset data = imported(map, {{"s4_run10.txt", "dog\tB\n"},
+                                      {"s4_run2.txt", "a title\nCat\tA\n"},
+                                      {"items.csv", "name,f1,f2\ncat,1,0\ndog,0,2\n"}});
+  CHECK(trials_in(data) == "4 t 11 A> |4 t 00 B> |4 t 11 B> |4 c 10 >A |4 c 02 >B |");
+  CHECK(data.notices.at(0).ends_with("2 files, s4_run2.txt to s4_run10.txt."));
+  CHECK(data.participants.at(0).prototypes == std::vector<models::Stimulus>{{1, 0}, {0, 1}});
+}
+
+TEST_CASE("what would need a guess is refused with its file, row and cause") {
+  const auto refused = [](const NamedTexts& files, const char* message, const std::string& map = lab_map) {
+    CHECK_THROWS_WITH_AS(imported(map, files), doctest::Contains(message), InputError);
+  };
+  const auto changed = [](const char* from, const char* to) {
+    return NamedTexts{{"a.csv", swapped(lab_table, "007", "008")}, {"b.csv", swapped(lab_table, from, to)}};
+  };
+  refused(changed("/00.png", "/0.png"), "b.csv, row 5: this item has 1 features");
+  refused(changed("/00.png", "/1.1E+09.png"), "b.csv, row 5: the code \"1.1E+09\" is not a string of digits");
+  refused(changed("00.png", "00.jpg"), "does not fit the map's pattern");
+  refused(changed(",2,", ",3,"), "b.csv, row 5: the response \"3\" is not in the map");
+  refused(changed("007,learn,a/stim/10", "007,demo,a/stim/10"), "add training items for that category");
+  refused(changed(",learn,", ",test,"), "b.csv: participant \"007\" has training items in 0 categories");
+  refused(changed("007,test", "who,part,picture,key,family,ms\n007,test"), "b.csv, row 5: this is a second header");
+  refused({{"a.csv", lab_table + "007,demo,x,,,\"\n007,test,a/11.png,,1,9\n007,demo,x,,,5\"\n"}},
+          "row 6: a quotation mark");
+  refused({{"a.csv", lab_table}}, "row 3: this training trial is not among",
+          swapped(lab_map, R"("rt":)", R"("training": {"items": {"Bar": ["01"]}}, "rt":)"));
+  refused({{"a.csv", lab_table}}, "training items in 0",
+          swapped(lab_map, R"("rt":)", R"("training": {"where": {"part": "olde"}}, "rt":)"));
+  for (const std::string& damaged : {std::string("\xFF\xFE\0\0\xFF\xFF\xFF\xFF", 8), as_utf16(lab_table) + "\xD8"}) {
+    refused({{"a.csv", damaged}}, "neither text nor");
+  }
+  refused(changed("picture", "image"), "b.csv, row 1: the header lacks \"picture\"");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table}}, "hold the same trials");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table + "007,test,a/11.png,,1,300\n"}}, "begin with the same trials");
+  refused({{"a.csv", lab_table}, {"b.csv", lab_table.substr(0, lab_table.find("007,learn"))}},
+          "has no trial that the map keeps");
+  refused({{"a.csv", lab_table}}, "Did you mean \"response\"", swapped(lab_map, "response", "respons"));
+}
+
+TEST_CASE("other programs' habits are read as they are meant") {
+  const std::string map = R"({"participant": "id", "phase": "phase", "features": ["x", "y"], "category": "cat",
+    "response": {"column": ["learn.keys", "test.keys"], "values": {"f": "A", " ": "B"}, "missed": ["[]"]}, "rt": {"column": "rt", "unit": "s"}})";
+  for (const auto& [low, high] : {std::pair("0", "1"), {"1", "2"}, {"-1", "1"}, {"False", "TRUE"}}) {
+    const std::string table =
+        "id,phase,x,y,cat,learn.keys,test.keys,rt\n1,,,,,,,\n1,training,L,H,A,f,,1\n1,training,H,L,B, ,,-1\n"
+        "1,categorization,H,H,,,f,2\n1,categorization,L,L,,,[],[]\n";
+    const Dataset data = imported(map, {{"t.csv", swapped(swapped(table, "L", low), "H", high)}});
+    CHECK(trials_in(data) == "1 t 01 A>A 1|1 t 10 B>B |1 c 11 >A 2|1 c 00 > |");
+    CHECK(data.notices.at(0) == "Rows left out because they show no item: 1.");
+  }
+  CHECK(trials_in(imported(lab_map, {{"t.csv", swapped(lab_table, "/", "\\")}})) == lab_trials);
+}
+
+TEST_CASE("a pattern's star never cuts a word or a code in two") {
+  for (const auto& [pattern, text, part] : {std::tuple("sub{}*.csv", "sub12_run1.csv", "12"),
+                                            {"{}*.csv", "Zoë01 b.csv", "Zoë01"},
+                                            {"*{}.csv", "run1_P12.csv", "P12"},
+                                            {"*_{}.CSV", "a_b_c7.csv", "c7"},
+                                            {"s{}r*", "s12r3", "12"},
+                                            {"[{}]", "[0.61]", "0.61"}}) {
+    CHECK(marked_part(pattern, text, WholePart::word) == part);
+  }
+  for (const char* name : {"1110.png", "1110a.png", "fish1110_b.png", "stim\\1110.png"})
+    CHECK(marked_part("*{}*.png", name, WholePart::number) == "1110");
+  CHECK_FALSE(marked_part("sub{}*.csv", "s12.csv", WholePart::word));
+}
+
+TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled in") {
+  const std::string draft = draft_map("t.csv", "A title\n" + lab_table);
+  CHECK(draft.find(R"("part": "demo", "learn", "test")") != std::string::npos);
+  CHECK_THROWS_WITH_AS(imported(draft, {{"t.csv", lab_table}}), doctest::Contains("Fill in \"participant\""),
+                       InputError);
+}
+
+TEST_CASE("a null in a map does not stand for a default") {
+  const std::string start = R"({"participant": "a", "phase": "b", "features": ["c"], "category": "d", "response": )";
+  for (const char* end : {R"("e", "keep": null})", R"("e", "count": null})", R"({"column": "e", "missed": null}})"})
+    CHECK_THROWS_WITH_AS(read_table_map(Json::parse(start + end, ""), {}), doctest::Contains("Found null"), InputError);
+}
+
+Dataset with_shipped_map(const char* map, std::span<const std::filesystem::path> files) {
+  return read_mapped_tables(files, read_table_map(Json::read(source_folder() / "configs/maps" / map), {}));
+}
+
+TEST_CASE("Houser's raw files, with the shipped map, give the results of the plain table") {
+  const auto folder = reference_data("houser");
+  if (!folder) return;
+  const std::vector<std::filesystem::path> raw(std::filesystem::directory_iterator(*folder / "raw"), {});
+  const SettingTexts settings{{"permutations", "50"}, {"simulations", "0"}};
+  const StudyResult mapped = analyze(with_shipped_map("houser.json", raw), settings, {});
+  CHECK(mapped.participants.size() == 68);
+  CHECK((fits_csv(mapped) == fits_csv(analyze(read_inputs(std::vector{*folder / "trials.csv"}), settings, {}))));
+}
+
+TEST_CASE("other labs' files give fits unedited") {
+  for (const auto& [map, file, segments] : {std::tuple("basel.json", "other-labs/basel.csv", 0),
+                                            {"gabor.json", "other-labs/gabor.csv", 3},
+                                            {"devraj.json", "devraj/exp1_control_long.csv", 11}}) {
+    const auto table = reference_data(file);
+    if (!table) continue;
+    Dataset data = with_shipped_map(map, std::vector{*table});
+    data.participants.resize(1);
+    const auto phases =
+        analyze(data, {{"permutations", "0"}, {"segments", std::to_string(segments)}}, {}).participants[0].phases;
+    REQUIRE(std::cmp_equal(phases.size(), std::max(segments, 1)));
+    const auto beats_a_coin = [](const PhaseResult& phase) { return phase.models[1].nll < 0.69 * phase.trials; };
+    CHECK(std::ranges::any_of(phases, beats_a_coin));
+  }
+}
+
+constexpr auto plain_map = R"({"participant": "participant", "phase": "phase", "features": {"code": "stimulus"},
+  "category": "category", "response": "response", "block": "block", "trial": "trial",
+  "rt": {"column": "rt", "unit": "s"}})";
+
+Dataset read_rows(bool mapped, const std::string& rows) {
+  const std::string table = "participant,phase,block,trial,stimulus,category,response,rt\n" + rows;
+  if (mapped) return imported(plain_map, {{"lab.csv", table}});
+  const ScratchFolder folder;
+  replace_file(folder / "lab.csv", table);
+  return read_inputs(std::array{folder / "lab.csv"});
+}
+
+TEST_CASE("rows pasted twice are refused, unless the numbers are seen to start again") {
+  const std::string first = "p,training,1,1,00,A,A,\n";
+  const std::string block = first + "p,training,1,2,11,B,A,\n";
+  for (const bool mapped : {false, true}) {
+    for (const std::string& rows : {block + block, block + first, swapped(block + block, "training,1", "training,")}) {
+      CHECK_THROWS_WITH_AS(read_rows(mapped, rows), doctest::Contains("row 4: this repeats row 2"), InputError);
+    }
+    for (const std::string& more : {swapped(block, "training,1", "training,2"), swapped(block, "p,", "q,"),
+                                    swapped(block, "training", "categorization"), swapped(block, "B,A", "B,B")}) {
+      CHECK_NOTHROW(read_rows(mapped, block + more));
+    }
+  }
+}
+
+TEST_CASE("response times in the wrong unit get a notice, and one long pause does not") {
+  const std::string rows = "p,training,1,1,00,A,A,T\np,training,1,2,11,B,A,T\np,training,1,3,11,B,B,300\n";
+  for (const bool mapped : {false, true}) {
+    for (const std::string time : {"850", "0.00085"}) {
+      CHECK(read_rows(mapped, swapped(rows, "T", time)).notices.at(0).c_str() ==
+            doctest::Contains(("is " + time + " seconds").c_str()));
+    }
+    for (const char* time : {"0.2", "12"}) CHECK(read_rows(mapped, swapped(rows, "T", time)).notices.empty());
+  }
+}
+
+}  // namespace
+}  // namespace kindred::testing
