@@ -52,6 +52,12 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
+  const std::size_t place = std::ranges::find(names, name) - names.begin();
+  if (place == names.size()) names.push_back(name);
+  return place;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   double value = 0;
   const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);

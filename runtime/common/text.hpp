@@ -12,6 +12,8 @@ std::string trimmed(std::string_view text);
 std::string ascii_lower(std::string_view text);
 // The trimmed pieces between separators; none for blank text.
 std::vector<std::string> split(std::string_view text, char separator);
+// The place of a name among those seen so far, which it joins if it is new.
+std::size_t place_among(std::vector<std::string>& names, const std::string& name);
 // A finite number with a decimal point, whatever the locale; nothing unless the whole text is one.
 std::optional<double> parse_number(std::string_view text);
 std::string counted(double count, std::string_view noun);  // "1 trial", "10,000 shuffles"

@@ -31,10 +31,6 @@ void add_numbered_names(CsvRow& header, std::string_view prefix, std::size_t cou
   for (std::size_t k = 1; k <= count; ++k) header.push_back(fmt::format("{}{}", prefix, k));
 }
 
-void add_numbers(CsvRow& row, std::span<const double> values, std::size_t count) {
-  for (std::size_t k = 0; k < count; ++k) row.push_back(k < values.size() ? number_cell(values[k]) : "");
-}
-
 void add_item_names(CsvRow& header, std::size_t features) {
   header.emplace_back("stimulus");
   add_numbered_names(header, "f", features);
@@ -42,7 +38,7 @@ void add_item_names(CsvRow& header, std::size_t features) {
 
 void add_item(CsvRow& row, const models::Stimulus& item, std::size_t features) {
   row.push_back(models::is_binary(item) ? code_of(item) : "");
-  add_numbers(row, item, features);
+  for (std::size_t k = 0; k < features; ++k) row.push_back(k < item.size() ? number_cell(item[k]) : "");
 }
 
 FeatureColumns::FeatureColumns(CsvReader& table) : table_(table), code_(table.column("stimulus")) {

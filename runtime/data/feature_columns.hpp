@@ -20,8 +20,6 @@ void require_few_enough(const CsvReader& table, std::size_t features);
 std::size_t most_features(std::span<const Participant> participants);
 // Appends prefix1...prefixN.
 void add_numbered_names(CsvRow& header, std::string_view prefix, std::size_t count);
-// Appends `count` cells, empty where the values run out.
-void add_numbers(CsvRow& row, std::span<const double> values, std::size_t count);
 
 // Append the code and then f1...fn. The code is empty unless every feature is binary.
 void add_item_names(CsvRow& header, std::size_t features);

@@ -1,58 +1,66 @@
 #include "runtime/planning/plan_tables.hpp"
 
-#include "runtime/common/csv.hpp"
+#include "runtime/data/result_table.hpp"
 
 namespace kindred {
 namespace {
 
-std::string confusion_rows(const Plan& plan, const Recovery& recovery, double length) {
-  std::string text;
-  for (const std::size_t method : recovery.methods()) {
-    for (std::size_t generator = 0; generator < plan.generators.size(); ++generator) {
-      for (std::size_t label = 0; label < plan.strategies.size(); ++label) {
-        const Rate rate = recovery.rate(method, generator, label);
-        text += csv_line({recovery.condition, std::string(label_methods[method]), plan.generators[generator],
-                          plan.strategies[label], number_cell(rate.share), number_cell(rate.error),
-                          std::to_string(recovery.people), number_cell(length), number_cell(recovery.trials)});
-      }
-    }
-  }
-  return text;
+Fields confusion_fields(const Plan& plan, std::size_t method, std::size_t generator, std::size_t label, Rate rate,
+                        std::size_t people) {
+  return {{"method", label_methods[method]},    {"generator", plan.generators[generator]},
+          {"strategy", plan.strategies[label]}, {"share", rate.share},
+          {"standard_error", rate.error},       {"people", people}};
 }
 
-std::string parameter_rows(const Plan& plan, const Recovery& recovery, double length) {
-  std::string text;
-  for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
-    for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
-      const auto& found = recovery.parameters[model][parameter];
-      if (!found) continue;
-      text += csv_line({recovery.condition, plan.generators[model], std::string(recovered_parameters[parameter]),
-                        number_cell(found->correlation), number_cell(found->rank_correlation),
-                        number_cell(found->median_error), number_cell(found->rms_error), std::to_string(found->values),
-                        number_cell(length), number_cell(recovery.trials)});
-    }
-  }
-  return text;
+Fields parameter_fields(std::string_view generator, std::size_t parameter, const ParameterRecovery& found) {
+  return {{"generator", generator},
+          {"parameter", recovered_parameters[parameter]},
+          {"correlation", found.correlation},
+          {"rank_correlation", found.rank_correlation},
+          {"median_error", found.median_error},
+          {"rms_error", found.rms_error},
+          {"values", found.values}};
+}
+
+// Each row is framed by its condition and the length of its test.
+Fields about_design(const DesignScore& score, const Recovery& recovery, const Fields& fields) {
+  return Fields{{"condition", recovery.condition}} + fields +
+         Fields{{"length", score.length}, {"trials", recovery.trials}};
 }
 
 }  // namespace
 
 std::string recovery_csv(const Plan& plan, std::span<const DesignScore> scores) {
-  std::string text = csv_line(
-      {"condition", "method", "generator", "strategy", "share", "standard_error", "people", "length", "trials"});
+  ResultTable table(about_design({}, {}, confusion_fields(plan, 0, 0, 0, {}, 0)));
   for (const DesignScore& score : scores) {
-    for (const Recovery& recovery : score.conditions) text += confusion_rows(plan, recovery, score.length);
+    for (const Recovery& recovery : score.conditions) {
+      for (const std::size_t method : recovery.methods()) {
+        for (std::size_t generator = 0; generator < plan.generators.size(); ++generator) {
+          for (std::size_t label = 0; label < plan.strategies.size(); ++label) {
+            const Rate rate = recovery.rate(method, generator, label);
+            table.add(
+                about_design(score, recovery, confusion_fields(plan, method, generator, label, rate, recovery.people)));
+          }
+        }
+      }
+    }
   }
-  return text;
+  return table.text();
 }
 
 std::string parameter_recovery_csv(const Plan& plan, std::span<const DesignScore> scores) {
-  std::string text = csv_line({"condition", "generator", "parameter", "correlation", "rank_correlation", "median_error",
-                               "rms_error", "values", "length", "trials"});
+  ResultTable table(about_design({}, {}, parameter_fields({}, 0, {})));
   for (const DesignScore& score : scores) {
-    for (const Recovery& recovery : score.conditions) text += parameter_rows(plan, recovery, score.length);
+    for (const Recovery& recovery : score.conditions) {
+      for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
+        for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
+          if (const auto& found = recovery.parameters[model][parameter])
+            table.add(about_design(score, recovery, parameter_fields(plan.generators[model], parameter, *found)));
+        }
+      }
+    }
   }
-  return text;
+  return table.text();
 }
 
 }  // namespace kindred

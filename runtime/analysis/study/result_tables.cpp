@@ -8,9 +8,9 @@
 #include "runtime/analysis/choices/model_result.hpp"
 #include "runtime/analysis/study/strategy_shares.hpp"
 #include "runtime/common/json.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/common/version.hpp"
-#include "runtime/data/feature_columns.hpp"
-#include "runtime/storage/import/trial_table.hpp"
+#include "runtime/data/result_table.hpp"
 
 namespace kindred {
 namespace {
@@ -21,10 +21,6 @@ struct OpenColumns {
   CsvRow parameters;
   CsvRow responses;
 };
-
-void add_once(CsvRow& names, const std::string& name) {
-  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
-}
 
 // The people, and then the group means.
 std::vector<std::reference_wrapper<const ParticipantResult>> everyone_fitted(const StudyResult& study) {
@@ -39,32 +35,26 @@ OpenColumns open_columns(const StudyResult& study) {
   for (const ParticipantResult& result : everyone_fitted(study)) {
     columns.features = std::max(columns.features, result.participant.feature_names.size());
     for (const PhaseResult& phase : result.phases) {
-      for (const std::string& response : phase.responses) add_once(columns.responses, response);
+      for (const std::string& response : phase.responses) place_among(columns.responses, response);
       for (const ModelResult& model : phase.models) {
-        for (const auto& [name, value] : model.further_parameters) add_once(columns.parameters, name);
+        for (const auto& [name, value] : model.further_parameters) place_among(columns.parameters, name);
       }
     }
   }
   return columns;
 }
 
-// Every table starts with the test that a row is about, and ends by saying whether it is a mean and whether the data
-// are real.
-CsvRow test_header() { return {"participant", "condition", "phase", "segment"}; }
-
-CsvRow test_cells(const Participant& participant, const PhaseResult& phase) {
-  return {participant.id, participant.condition, std::string(name_of(phase.role)), phase.segment};
-}
-
-std::string header_line(CsvRow header) {
-  header.insert(header.end(), {"mean_of", "origin"});
-  return csv_line(header);
-}
-
-std::string result_line(CsvRow row, const ParticipantResult& result) {
-  row.push_back(result.group_size > 0 ? std::to_string(result.group_size) : "");
-  row.push_back(origin_name(result.participant.origin));
-  return csv_line(row);
+// Every row starts with the test that it is about, and ends by saying whether it is a mean and whether the data are
+// real.
+Fields about_test(const ParticipantResult& result, const PhaseResult& phase, const Fields& fields) {
+  const Participant& person = result.participant;
+  const Fields test{{"participant", person.id},
+                    {"condition", person.condition},
+                    {"phase", name_of(phase.role)},
+                    {"segment", phase.segment}};
+  return test + fields +
+         Fields{{"mean_of", result.group_size > 0 ? number_cell(result.group_size) : ""},
+                {"origin", origin_name(person.origin)}};
 }
 
 std::optional<double> fitted_value(const ModelResult& model, const std::string& parameter) {
@@ -74,181 +64,156 @@ std::optional<double> fitted_value(const ModelResult& model, const std::string& 
   return std::nullopt;
 }
 
-void add_fit(CsvRow& row, const PhaseResult& phase, const ModelResult& model, const OpenColumns& columns) {
-  row.push_back(model.model);
-  for (const auto value :
-       std::initializer_list<std::optional<double>>{phase.trials, model.nll, model.ssd, model.aad, model.pva, model.aic,
-                                                    model.bic, model.p_chance, model.free_parameters, model.c}) {
-    row.push_back(number_cell(value));
-  }
-  add_numbers(row, model.weights, columns.features);
-  for (const std::string& name : columns.parameters) row.push_back(number_cell(fitted_value(model, name)));
+Fields fit_fields(const PhaseResult& phase, const ModelResult& model, const OpenColumns& columns) {
+  Fields fields = Fields{{"model", model.model},
+                         {"trials", phase.trials},
+                         {"nll", model.nll},
+                         {"ssd", model.ssd},
+                         {"aad", model.aad},
+                         {"pva", model.pva},
+                         {"aic", model.aic},
+                         {"bic", model.bic},
+                         {"p_chance", model.p_chance},
+                         {"free_parameters", model.free_parameters},
+                         {"c", model.c}} +
+                  numbered_fields("w", model.weights, columns.features);
+  for (const std::string& name : columns.parameters) fields.emplace_back(name, fitted_value(model, name));
   const auto& held_out = model.cross_validation;
-  row.push_back(held_out ? number_cell(held_out->accuracy) : "");
-  row.push_back(held_out ? number_cell(held_out->brier) : "");
+  return fields + Fields{{"cv_accuracy", held_out ? number_cell(held_out->accuracy) : ""},
+                         {"cv_brier", held_out ? number_cell(held_out->brier) : ""}};
 }
 
-void add_check_cells(CsvRow& row, const std::optional<LabelChecks>& checks) {
-  const LabelChecks& known = checks.value_or(LabelChecks{});
-  for (const double value :
-       {known.first_probability, known.first_wins, known.second_wins, known.difference, known.difference_interval.low,
-        known.difference_interval.high, known.log_bayes_factor, known.log_bayes_factor_error}) {
-    row.push_back(checks ? number_cell(value) : "");
-  }
+Fields strategy_row(const ParticipantResult& result, const PhaseResult& phase) {
+  const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
+  const LabelChecks checks = phase.checks.value_or(LabelChecks{});
+  const auto if_checked = [&](double value) { return phase.checks ? number_cell(value) : ""; };
+  const auto& rule = phase.single_feature;
+  return about_test(result, phase,
+                    {{"strategy", phase.strategy},
+                     {"model_1", model(0)},
+                     {"model_2", model(1)},
+                     {"difference", phase.difference},
+                     {"p_model_1_better", phase.p_first_better},
+                     {"p_model_2_better", phase.p_second_better},
+                     {"strategy_aic", phase.strategy_aic},
+                     {"strategy_bic", phase.strategy_bic},
+                     {"strategy_crossfit", checks.strategy_crossfit},
+                     {"reliability", checks.reliability},
+                     {"excluded", result.excluded},
+                     {"single_feature", rule ? result.participant.feature_names.at(rule->feature) : ""},
+                     {"crossfit_model_1", if_checked(checks.first_probability)},
+                     {"bootstrap_model_1", if_checked(checks.first_wins)},
+                     {"bootstrap_model_2", if_checked(checks.second_wins)},
+                     {"raw_difference", if_checked(checks.difference)},
+                     {"raw_difference_low", if_checked(checks.difference_interval.low)},
+                     {"raw_difference_high", if_checked(checks.difference_interval.high)},
+                     {"log_bayes_factor", if_checked(checks.log_bayes_factor)},
+                     {"log_bayes_factor_error", if_checked(checks.log_bayes_factor_error)}});
 }
 
-void add_prediction(CsvRow& row, const PhaseResult& phase, const ModelResult& model, const Trial& trial,
-                    const OpenColumns& columns) {
-  const auto prediction = std::ranges::lower_bound(model.predictions, trial.features, {}, &ItemPrediction::item);
-  if (prediction == model.predictions.end() || prediction->item != trial.features) {
-    throw std::logic_error("A test item has no prediction.");
-  }
+Fields prediction_fields(const PhaseResult& phase, const std::string& model, const Trial& trial, int position,
+                         const ItemPrediction& prediction, const OpenColumns& columns) {
+  Fields fields = Fields{{"model", model}, {"block", trial.block}, {"trial", trial.number.value_or(position)}} +
+                  item_fields(trial.features, columns.features) +
+                  Fields{{"category", trial.category}, {"response", trial.response}, {"count", trial.count}};
   for (const std::string& response : columns.responses) {
     const std::size_t index = std::ranges::find(phase.responses, response) - phase.responses.begin();
-    row.push_back(index < phase.responses.size() ? number_cell(prediction->probabilities.at(index)) : "");
+    fields.emplace_back("p_" + response,
+                        index < phase.responses.size() ? number_cell(prediction.probabilities.at(index)) : "");
   }
-  row.push_back(number_cell(std::exp(prediction->log_summed_similarity)));
-  row.push_back(number_cell(prediction->log_summed_similarity));
+  return std::move(fields) + Fields{{"summed_similarity", std::exp(prediction.log_summed_similarity)},
+                                    {"log_summed_similarity", prediction.log_summed_similarity}};
 }
 
-std::string prediction_lines(const ParticipantResult& result, const PhaseResult& phase, const OpenColumns& columns) {
-  const Participant& participant = result.participant;
-  std::string lines;
+void add_predictions(ResultTable& table, const ParticipantResult& result, const PhaseResult& phase,
+                     const OpenColumns& columns) {
   for (const ModelResult& model : phase.models) {
     int position = 0;
-    for (const Trial& trial : participant.trials) {
+    for (const Trial& trial : result.participant.trials) {
       if (trial.role != phase.role || trial.segment != phase.segment || trial.judged) continue;
-      ++position;
-      CsvRow row = test_cells(participant, phase);
-      row.insert(row.end(), {model.model, number_cell(trial.block), number_cell(trial.number.value_or(position))});
-      add_item(row, trial.features, columns.features);
-      row.insert(row.end(), {trial.category, trial.response, number_cell(trial.count)});
-      add_prediction(row, phase, model, trial, columns);
-      lines += result_line(std::move(row), result);
+      const auto found = std::ranges::lower_bound(model.predictions, trial.features, {}, &ItemPrediction::item);
+      if (found == model.predictions.end() || found->item != trial.features)
+        throw std::logic_error("A test item has no prediction.");
+      table.add(about_test(result, phase, prediction_fields(phase, model.model, trial, ++position, *found, columns)));
     }
   }
-  return lines;
 }
 
 }  // namespace
 
 std::string fits_csv(const StudyResult& study) {
   const OpenColumns columns = open_columns(study);
-  CsvRow header = test_header();
-  header.insert(header.end(),
-                {"model", "trials", "nll", "ssd", "aad", "pva", "aic", "bic", "p_chance", "free_parameters", "c"});
-  add_numbered_names(header, "w", columns.features);
-  header.insert(header.end(), columns.parameters.begin(), columns.parameters.end());
-  header.insert(header.end(), {"cv_accuracy", "cv_brier"});
-  std::string text = header_line(header);
+  ResultTable table(about_test({}, {}, fit_fields({}, {}, columns)));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
-      for (const ModelResult& model : phase.models) {
-        CsvRow row = test_cells(result.participant, phase);
-        add_fit(row, phase, model, columns);
-        text += result_line(std::move(row), result);
-      }
+      for (const ModelResult& model : phase.models)
+        table.add(about_test(result, phase, fit_fields(phase, model, columns)));
     }
   }
-  return text;
+  return table.text();
 }
 
 std::string strategies_csv(const StudyResult& study) {
-  CsvRow header = test_header();
-  header.insert(header.end(), {"strategy",
-                               "model_1",
-                               "model_2",
-                               "difference",
-                               "p_model_1_better",
-                               "p_model_2_better",
-                               "strategy_aic",
-                               "strategy_bic",
-                               "strategy_crossfit",
-                               "reliability",
-                               "excluded",
-                               "single_feature",
-                               "crossfit_model_1",
-                               "bootstrap_model_1",
-                               "bootstrap_model_2",
-                               "raw_difference",
-                               "raw_difference_low",
-                               "raw_difference_high",
-                               "log_bayes_factor",
-                               "log_bayes_factor_error"});
-  std::string text = header_line(header);
+  ResultTable table(strategy_row({}, {}));
   for (const ParticipantResult& result : everyone_fitted(study)) {
-    for (const PhaseResult& phase : result.phases) {
-      const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
-      CsvRow row = test_cells(result.participant, phase);
-      row.insert(row.end(), {phase.strategy, model(0), model(1), number_cell(phase.difference),
-                             number_cell(phase.p_first_better), number_cell(phase.p_second_better), phase.strategy_aic,
-                             phase.strategy_bic, phase.checks ? phase.checks->strategy_crossfit : "",
-                             phase.checks ? number_cell(phase.checks->reliability) : "", result.excluded});
-      row.push_back(phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : "");
-      add_check_cells(row, phase.checks);
-      text += result_line(std::move(row), result);
-    }
+    for (const PhaseResult& phase : result.phases) table.add(strategy_row(result, phase));
   }
-  return text;
+  return table.text();
 }
 
 std::string intervals_csv(const StudyResult& study) {
-  CsvRow header = test_header();
-  header.insert(header.end(), {"model", "parameter", "estimate", "low", "high"});
-  std::string text = header_line(header);
+  const auto fields = [](const ModelResult& model, const std::string& name, Interval interval) -> Fields {
+    return {{"model", model.model},
+            {"parameter", name},
+            {"estimate", fitted_value(model, name)},
+            {"low", interval.low},
+            {"high", interval.high}};
+  };
+  ResultTable table(about_test({}, {}, fields({}, {}, {})));
   for (const ParticipantResult& result : study.participants) {
     for (const PhaseResult& phase : result.phases) {
       for (const ModelResult& model : phase.models) {
-        for (const auto& [name, interval] : model.intervals) {
-          CsvRow row = test_cells(result.participant, phase);
-          row.insert(row.end(), {model.model, name, number_cell(fitted_value(model, name)), number_cell(interval.low),
-                                 number_cell(interval.high)});
-          text += result_line(std::move(row), result);
-        }
+        for (const auto& [name, interval] : model.intervals)
+          table.add(about_test(result, phase, fields(model, name, interval)));
       }
     }
   }
-  return text;
+  return table.text();
 }
 
 std::string shares_csv(const StudyResult& study) {
-  std::string text = csv_line({"condition", "phase", "segment", "strategy", "people", "labelled", "share", "low",
-                               "high", "rate_model_1", "rate_model_2", "rate_comparable", "rate_chance", "origin"});
+  const auto row = [](const GroupShares& group, std::size_t strategy) -> Fields {
+    const StrategyShare& share = group.shares[strategy];
+    return {{"condition", group.condition},
+            {"phase", name_of(group.role)},
+            {"segment", group.segment},
+            {"strategy", group.strategies[strategy]},
+            {"people", group.people},
+            {"labelled", share.labelled},
+            {"share", share.corrected},
+            {"low", share.interval.low},
+            {"high", share.interval.high},
+            {"rate_model_1", share.label_rates[0]},
+            {"rate_model_2", share.label_rates[1]},
+            {"rate_comparable", share.label_rates[2]},
+            {"rate_chance", share.label_rates[3]}};
+  };
+  ResultTable table(row({}, 0), {{"origin", origin_name(study.participants.at(0).participant.origin)}});
   for (const GroupShares& group : strategy_shares(study)) {
-    for (std::size_t s = 0; s < group.shares.size(); ++s) {
-      const StrategyShare& share = group.shares[s];
-      CsvRow row{group.condition,
-                 std::string(name_of(group.role)),
-                 group.segment,
-                 group.strategies[s],
-                 std::to_string(group.people),
-                 number_cell(share.labelled),
-                 number_cell(share.corrected),
-                 number_cell(share.interval.low),
-                 number_cell(share.interval.high)};
-      for (const double rate : share.label_rates) row.push_back(number_cell(rate));
-      row.push_back(origin_name(study.participants.front().participant.origin));
-      text += csv_line(row);
-    }
+    for (std::size_t strategy = 0; strategy < group.shares.size(); ++strategy) table.add(row(group, strategy));
   }
-  return text;
+  return table.text();
 }
 
 std::string predictions_csv(const StudyResult& study) {
   const OpenColumns columns = open_columns(study);
-  CsvRow header = test_header();
-  header.insert(header.end(), {"model", "block", "trial"});
-  add_item_names(header, columns.features);
-  header.insert(header.end(), {"category", "response", "count"});
-  for (const std::string& response : columns.responses) header.push_back("p_" + response);
-  header.insert(header.end(), {"summed_similarity", "log_summed_similarity"});
-  std::string text = header_line(header);
+  ResultTable table(about_test({}, {}, prediction_fields({}, {}, {}, 0, {}, columns)));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) {
-      if (phase.role != Role::training) text += prediction_lines(result, phase, columns);
+      if (phase.role != Role::training) add_predictions(table, result, phase, columns);
     }
   }
-  return text;
+  return table.text();
 }
 
 Json inputs_json(std::span<const InputFile> inputs) {

@@ -6,9 +6,8 @@
 #include <numeric>
 
 #include "runtime/analysis/study/strategy_shares.hpp"
-#include "runtime/common/csv.hpp"
 #include "runtime/data/item_facts.hpp"
-#include "runtime/storage/import/trial_table.hpp"
+#include "runtime/data/result_table.hpp"
 
 namespace kindred {
 namespace {
@@ -108,18 +107,31 @@ PhaseComparison compare_pair(const StudyTest& first, const StudyTest& second, La
 
 // One number to a row, since the analyses have few statistics in common.
 struct StatisticsTable {
-  std::string origin;
-  CsvRow subject;  // the analysis, the test, the other test and the labels
-  std::string text = csv_line({"analysis", "test", "other_test", "labels", "term", "statistic", "value", "origin"});
+  struct Topic {
+    std::string analysis;
+    std::string test;
+    std::string other_test;
+    Labelling by = Labelling::permutation;
+  };
+  Topic topic;
+  ResultTable rows;
 
-  void add(std::string_view term, std::string statistic, std::optional<double> value) {
-    CsvRow row = subject;
-    row.insert(row.end(), {std::string(term), std::move(statistic), number_cell(value), origin});
-    text += csv_line(row);
+  explicit StatisticsTable(Origin origin) : rows(row({}, {}, {}), {{"origin", origin_name(origin)}}) {}
+
+  [[nodiscard]] Fields row(std::string_view term, std::string_view statistic, std::optional<double> value) const {
+    return {{"analysis", topic.analysis},
+            {"test", topic.test},
+            {"other_test", topic.other_test},
+            {"labels", name_of(topic.by)},
+            {"term", term},
+            {"statistic", statistic},
+            {"value", value}};
   }
 
+  void add(std::string_view term, std::string_view statistic, double value) { rows.add(row(term, statistic, value)); }
+
   void add(const std::string& test, const UseRegression& regression, bool observed) {
-    subject = {observed ? "regression" : "mislabelling", test, "", std::string(name_of(regression.by))};
+    topic = {observed ? "regression" : "mislabelling", test, "", regression.by};
     add("", "n", regression.people);
     if (observed) add("", "prototype_users", regression.users);
     using enum LogisticFit::Status;
@@ -138,7 +150,7 @@ struct StatisticsTable {
   }
 
   void add(const PhaseComparison& pair) {
-    subject = {"mcnemar", pair.first->title(), pair.second->title(), std::string(name_of(pair.by))};
+    topic = {"mcnemar", pair.first->title(), pair.second->title(), pair.by};
     add("", "n", pair.people);
     add("", "both", pair.both);
     add("", "test_only", pair.first_only);
@@ -201,7 +213,7 @@ std::vector<PhaseComparison> compare_phases(std::span<const StudyTest> tests) {
 }
 
 std::string statistics_csv(const StudyResult& study) {
-  StatisticsTable table{origin_name(study.participants.at(0).participant.origin)};
+  StatisticsTable table(study.participants.at(0).participant.origin);
   const std::vector<StudyTest> tests = study_tests(study);
   for (const StudyTest& test : tests) {
     const auto [regressions, mislabelling] = regress_prototype_use(test);
@@ -212,7 +224,7 @@ std::string statistics_csv(const StudyResult& study) {
     for (std::size_t i = 0; i < kinds.size(); ++i) table.add(kinds[i], "assumed_share", mislabelling->true_shares[i]);
   }
   for (const PhaseComparison& pair : compare_phases(tests)) table.add(pair);
-  return table.text;
+  return table.rows.text();
 }
 
 }  // namespace kindred

@@ -7,46 +7,23 @@
 #include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/version.hpp"
-#include "runtime/common/csv.hpp"
-#include "runtime/storage/import/trial_table.hpp"
+#include "runtime/data/result_table.hpp"
 
 namespace kindred::typicality_file {
 namespace {
 
-// Every row ends with its origin, so that simulated results say what they are. Short rows are padded up to it.
-class Sheet {
- public:
-  Sheet(const TypicalityResult& result, CsvRow header, std::string_view each_dimension = {})
-      : origin_(origin_name(result.origin)) {
-    for (std::size_t k = 1; !each_dimension.empty() && k <= result.settings.dimensions.most; ++k) {
-      header.push_back(fmt::format("{}{}", each_dimension, k));
-    }
-    width_ = header.size();
-    header.emplace_back("origin");
-    text_ = csv_line(header);
-  }
-
-  void add(CsvRow row) {
-    row.resize(width_);
-    row.push_back(origin_);
-    text_ += csv_line(row);
-  }
-  [[nodiscard]] std::string text() const { return text_; }
-
- private:
-  std::string origin_;
-  std::size_t width_ = 0;
-  std::string text_;
-};
+// Every row ends with its origin, so that simulated results say what they are.
+ResultTable table_of(const TypicalityResult& result, const Fields& blank) {
+  return ResultTable(blank, {{"origin", origin_name(result.origin)}});
+}
 
 // Visits the mean ratings first.
 template <class Visit>
 void for_each_rater(const TypicalityResult& result, Visit visit) {
   for (const CategoryFits& category : result.categories) {
     for (const SpaceFits& fits : category.spaces) {
-      const std::string dimensions = std::to_string(fits.space.dimensions);
-      if (fits.mean) visit(category.ratings, dimensions, *fits.mean);
-      for (const RaterFits& rater : fits.raters) visit(category.ratings, dimensions, rater);
+      if (fits.mean) visit(category.ratings, fits.space.dimensions, *fits.mean);
+      for (const RaterFits& rater : fits.raters) visit(category.ratings, fits.space.dimensions, rater);
     }
   }
 }
@@ -54,102 +31,126 @@ void for_each_rater(const TypicalityResult& result, Visit visit) {
 }  // namespace
 
 std::string fits(const TypicalityResult& result) {
-  Sheet sheet(result, {"rater", "dimensions", "model", "r", "category", "items", "weighted", "p_chance", "c"}, "w");
-  for_each_rater(result, [&](const CategoryRatings& category, const std::string& dimensions, const RaterFits& rater) {
-    for (std::size_t model = 0; model < typicality_models.size(); ++model) {
-      const models::TypicalityFit& fit = rater.fits[model];
-      CsvRow row{rater.rater,
-                 dimensions,
-                 std::string(typicality_models[model]),
-                 number_cell(fit.r),
-                 category.name,
-                 std::to_string(rater.items),
-                 category.frequencies.empty() ? "0" : "1",
-                 rater.test ? number_cell(rater.test->p_chance[model]) : "",
-                 number_cell(fit.c)};
-      for (const double weight : fit.weights) row.push_back(number_cell(weight));
-      sheet.add(std::move(row));
-    }
+  const auto row = [&](const CategoryRatings& category, std::size_t dimensions, const RaterFits& rater,
+                       std::size_t model) {
+    const models::TypicalityFit& fit = rater.fits[model];
+    const Fields fields{{"rater", rater.rater},
+                        {"dimensions", dimensions},
+                        {"model", typicality_models[model]},
+                        {"r", fit.r},
+                        {"category", category.name},
+                        {"items", rater.items},
+                        {"weighted", !category.frequencies.empty()},
+                        {"p_chance", rater.test ? number_cell(rater.test->p_chance[model]) : ""},
+                        {"c", fit.c}};
+    return fields + numbered_fields("w", fit.weights, result.settings.dimensions.most);
+  };
+  ResultTable table = table_of(result, row({}, 0, {}, 0));
+  for_each_rater(result, [&](const auto&... fitted) {
+    for (std::size_t model = 0; model < typicality_models.size(); ++model) table.add(row(fitted..., model));
   });
-  return sheet.text();
+  return table.text();
 }
 
 std::string comparisons(const TypicalityResult& result) {
-  Sheet sheet(result, {"category", "rater", "dimensions", "r_prototype", "r_exemplar", "p_prototype_better",
-                       "p_exemplar_better", "verdict"});
-  for_each_rater(result, [&](const CategoryRatings& category, const std::string& dimensions, const RaterFits& rater) {
-    CsvRow row{category.name, rater.rater, dimensions, number_cell(rater.fits[0].r), number_cell(rater.fits[1].r)};
-    if (const auto& test = rater.test) {
-      row.insert(row.end(), {number_cell(test->p_first_better), number_cell(test->p_second_better),
-                             std::string(verdict_of(*test))});
-    }
-    sheet.add(std::move(row));
-  });
-  return sheet.text();
+  const auto row = [](const CategoryRatings& category, std::size_t dimensions, const RaterFits& rater) -> Fields {
+    const auto& test = rater.test;
+    return {{"category", category.name},
+            {"rater", rater.rater},
+            {"dimensions", dimensions},
+            {"r_prototype", rater.fits[0].r},
+            {"r_exemplar", rater.fits[1].r},
+            {"p_prototype_better", test ? number_cell(test->p_first_better) : ""},
+            {"p_exemplar_better", test ? number_cell(test->p_second_better) : ""},
+            {"verdict", test ? verdict_of(*test) : ""}};
+  };
+  ResultTable table = table_of(result, row({}, 0, {}));
+  for_each_rater(result, [&](const auto&... fitted) { table.add(row(fitted...)); });
+  return table.text();
 }
 
 std::string sign_tests(const TypicalityResult& result) {
-  Sheet sheet(result, {"over", "category", "dimensions", "prototype_better", "exemplar_better", "ties", "p"});
-  const auto add = [&](const char* over, const std::string& category, std::size_t dimensions, const SignTest& test) {
-    if (test.count() == 0) return;
-    sheet.add({over, category, std::to_string(dimensions), std::to_string(test.wins[0]), std::to_string(test.wins[1]),
-               std::to_string(test.ties), number_cell(test.p())});
+  const auto row = [](std::string_view over, std::string_view category, std::size_t dimensions,
+                      const SignTest& test) -> Fields {
+    return {{"over", over},
+            {"category", category},
+            {"dimensions", dimensions},
+            {"prototype_better", test.wins[0]},
+            {"exemplar_better", test.wins[1]},
+            {"ties", test.ties},
+            {"p", test.p()}};
   };
+  ResultTable table = table_of(result, row({}, {}, 0, {}));
   if (result.categories.size() > 1) {
-    for (const auto& [dimensions, test] : result.sign_tests()) add("categories", "", dimensions, test);
+    for (const auto& [dimensions, test] : result.sign_tests()) table.add(row("categories", "", dimensions, test));
   }
   for (const CategoryFits& category : result.categories) {
-    for (const SpaceFits& fits : category.spaces)
-      add("raters", category.ratings.name, fits.space.dimensions, fits.sign_test());
+    for (const SpaceFits& fits : category.spaces) {
+      if (!fits.raters.empty())
+        table.add(row("raters", category.ratings.name, fits.space.dimensions, fits.sign_test()));
+    }
   }
-  return sheet.text();
+  return table.text();
 }
 
 std::string stress(const TypicalityResult& result) {
-  Sheet sheet(result, {"category", "dimensions", "stress", "items", "pairs"});
-  for (const auto& [ratings, spaces, left_out, notices] : result.categories) {
-    for (const SpaceFits& fits : spaces) {
-      sheet.add({ratings.name, std::to_string(fits.space.dimensions), number_cell(fits.space.stress),
-                 std::to_string(ratings.items.size()), std::to_string(ratings.pairs.size())});
-    }
+  const auto row = [](const CategoryRatings& category, const models::Space& space) -> Fields {
+    return {{"category", category.name},
+            {"dimensions", space.dimensions},
+            {"stress", space.stress},
+            {"items", category.items.size()},
+            {"pairs", category.pairs.size()}};
+  };
+  ResultTable table = table_of(result, row({}, {}));
+  for (const CategoryFits& category : result.categories) {
+    for (const SpaceFits& fits : category.spaces) table.add(row(category.ratings, fits.space));
   }
-  return sheet.text();
+  return table.text();
 }
 
 std::string coordinates(const TypicalityResult& result) {
-  Sheet sheet(result, {"category", "dimensions", "item"}, "x");
+  const auto row = [&](std::string_view category, std::string_view item, const std::vector<double>& place) {
+    return Fields{{"category", category}, {"dimensions", place.size()}, {"item", item}} +
+           numbered_fields("x", place, result.settings.dimensions.most);
+  };
+  ResultTable table = table_of(result, row({}, {}, {}));
   for (const CategoryFits& category : result.categories) {
     for (const SpaceFits& fits : category.spaces) {
       for (std::size_t item = 0; item < fits.space.items(); ++item) {
-        CsvRow row{category.ratings.name, std::to_string(fits.space.dimensions), category.ratings.items[item]};
-        for (std::size_t k = 0; k < fits.space.dimensions; ++k) row.push_back(number_cell(fits.space.at(item, k)));
-        sheet.add(std::move(row));
+        std::vector<double> place(fits.space.dimensions);
+        for (std::size_t k = 0; k < place.size(); ++k) place[k] = fits.space.at(item, k);
+        table.add(row(category.ratings.name, category.ratings.items[item], place));
       }
     }
   }
-  return sheet.text();
+  return table.text();
 }
 
 std::string items(const TypicalityResult& result) {
-  Sheet sheet(result, {"category", "item", "typicality", "raters", "frequency"});
+  const auto row = [](const CategoryRatings& category, std::size_t item) -> Fields {
+    const auto rated = [&](const Rater& rater) { return rater.ratings[item].has_value(); };
+    return {{"category", category.name},
+            {"item", category.items[item]},
+            {"typicality", category.mean[item]},
+            {"raters", std::ranges::count_if(category.raters, rated)},
+            {"frequency", category.frequencies.empty() ? "" : number_cell(category.frequencies[item])}};
+  };
+  ResultTable table = table_of(result, row({.items = {""}, .mean = {std::nullopt}}, 0));
   for (const CategoryFits& category : result.categories) {
-    const CategoryRatings& ratings = category.ratings;
-    for (std::size_t item = 0; item < ratings.items.size(); ++item) {
-      const auto rated = [&](const Rater& rater) { return rater.ratings[item].has_value(); };
-      sheet.add({ratings.name, ratings.items[item], number_cell(ratings.mean[item]),
-                 std::to_string(std::ranges::count_if(ratings.raters, rated)),
-                 ratings.frequencies.empty() ? "" : number_cell(ratings.frequencies[item])});
-    }
+    for (std::size_t item = 0; item < category.ratings.items.size(); ++item) table.add(row(category.ratings, item));
   }
-  return sheet.text();
+  return table.text();
 }
 
 std::string left_out(const TypicalityResult& result) {
-  Sheet sheet(result, {"category", "rater", "reason"});
+  const auto row = [](std::string_view category, const LeftOutRater& left) -> Fields {
+    return {{"category", category}, {"rater", left.rater}, {"reason", left.reason}};
+  };
+  ResultTable table = table_of(result, row({}, {}));
   for (const CategoryFits& category : result.categories) {
-    for (const auto& [rater, reason] : category.left_out) sheet.add({category.ratings.name, rater, reason});
+    for (const LeftOutRater& left : category.left_out) table.add(row(category.ratings.name, left));
   }
-  return sheet.text();
+  return table.text();
 }
 
 std::string analysis(const TypicalityResult& result) {

@@ -118,13 +118,6 @@ void add_fit_scatter(Figures& figures, const StudyTest& study_test, const Analys
        scatter(clouds, axis(1), axis(0))});
 }
 
-// The place of a name among those seen so far.
-std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
-  const std::size_t place = std::ranges::find(names, name) - names.begin();
-  if (place == names.size()) names.push_back(name);
-  return place;
-}
-
 void note_at(std::vector<Sample>& samples, std::size_t place, double value) {
   if (samples.size() <= place) samples.resize(place + 1);
   samples[place].push_back(value);
