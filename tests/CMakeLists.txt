@@ -25,7 +25,7 @@ function(add_suite folder)
 endfunction()
 
 add_suite(models hwy::hwy rapidcheck nlopt)
-foreach(folder common design session storage analysis planning report)
+foreach(folder common data design session storage analysis planning report)
   add_suite(runtime/${folder} rapidcheck)
 endforeach()
 target_sources(analysis_tests PRIVATE models/oracle.cpp)

@@ -35,6 +35,10 @@ struct JudgmentFit {
   std::vector<double> predicted;        // by item
 };
 
+inline std::string judgments_title(const std::string& segment) {
+  return segment.empty() ? "probability judgments" : "probability judgments (" + segment + ")";
+}
+
 struct JudgmentResult {
   std::string segment;
   double trials = 0;              // answered ones

@@ -120,7 +120,20 @@ struct ParticipantResult {
   std::string excluded;                                           // the reason, if any
   std::vector<std::string> notices;
   std::vector<JudgmentResult> judgments;
+
+  // The phases but for training. Categorization is what most studies are about, so it leads.
+  [[nodiscard]] std::vector<const PhaseResult*> tests() const;
 };
+
+// A notice, with what it concerns.
+struct Notice {
+  std::string text;
+  std::string whom;  // a participant's ID, or a category's name
+  std::string test;  // its title, if it concerns one
+  std::string training_segment;
+};
+// The person's own, and then those of their tests, judgments and training segments.
+std::vector<Notice> notices_of(const ParticipantResult& result);
 
 struct StudyResult {
   AnalysisSettings settings;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "runtime/analysis/study/analyze.hpp"
-#include "runtime/report/participant/data_quality.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/report/participant/data_quality.hpp"
 #include "runtime/report/participant/participant_report.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/report/study/typicality_report.hpp"
@@ -23,12 +23,7 @@ std::filesystem::path folder_for_ratings(const std::filesystem::path& out, bool 
 }
 
 report::Document with_ratings(report::Document learning, const Findings& findings) {
-  if (!findings.ratings) return learning;
-  report::Document ratings = report::typicality_report(*findings.ratings);
-  // That opens with the warning about pilot or simulated data, which has been given already.
-  if (findings.ratings->origin != Origin::real) ratings.blocks.erase(ratings.blocks.begin());
-  learning.blocks.emplace_back(report::Heading{ratings.title});
-  std::ranges::move(ratings.blocks, std::back_inserter(learning.blocks));
+  if (findings.ratings) report::add_typicality(learning, *findings.ratings);
   return learning;
 }
 

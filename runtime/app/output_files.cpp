@@ -9,6 +9,7 @@
 #include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/analysis/study/study_statistics.hpp"
 #include "runtime/analysis/typicality/typicality_tables.hpp"
+#include "runtime/common/csv.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/plan_tables.hpp"
@@ -16,10 +17,9 @@
 #include "runtime/report/document/html.hpp"
 #include "runtime/report/participant/participant_report.hpp"
 #include "runtime/report/plans/plan_report.hpp"
+#include "runtime/report/plans/variability_report.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/report/study/typicality_report.hpp"
-#include "runtime/report/plans/variability_report.hpp"
-#include "runtime/common/csv.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred::report {
@@ -137,10 +137,10 @@ std::string figure_stem(std::size_t number, const std::string& title) {
 void write_report(OutputFolder& folder, const fs::path& within, const Document& report) {
   std::size_t figures = 0;
   std::string section;
-  for (const Block& block : report.blocks) {
-    if (const auto* heading = std::get_if<Heading>(&block)) section = heading->text;
-    if (!std::holds_alternative<Figures>(block)) continue;
-    for (const Figure& figure : std::get<Figures>(block)) {
+  for (const Element& element : report.elements) {
+    if (const auto* heading = std::get_if<Heading>(&element)) section = heading->text;
+    if (!std::holds_alternative<Figures>(element)) continue;
+    for (const Figure& figure : std::get<Figures>(element)) {
       const std::string title = fmt::format("{}. {}", section, figure.title);
       const std::string stem = "figures/" + figure_stem(++figures, title);
       const std::string description = fmt::format("{}. {}", report.subtitle, figure.caption);

@@ -7,13 +7,12 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/report/document/html.hpp"
-#include "runtime/report/participant/judgment_report.hpp"
 #include "runtime/report/document/wording.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
 #include "runtime/storage/export/export.hpp"
-#include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/export/output_folder.hpp"
+#include "runtime/storage/journal/durable_file.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;

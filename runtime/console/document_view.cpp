@@ -48,7 +48,7 @@ struct MarkPainter {
     const ImVec2 centre = at(dot.centre);
     canvas.AddCircleFilled({centre.x + 0.5F, centre.y + 0.5F}, dot.radius, packed(dot.colour), 16);
   }
-  void operator()(const Label& label) const {
+  void operator()(const Annotation& label) const {
     const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, label.text.c_str());
     Point corner{label.at.x, label.at.y - size.y / 2};
     if (label.anchor != Anchor::start) corner.x -= label.anchor == Anchor::middle ? size.x / 2 : size.x;
@@ -83,9 +83,9 @@ void DocumentView::paint() const {
   text(document_.title, title_, colours::ink);
   text(document_.subtitle, body_, colours::muted);
   gap(8);
-  for (const Block& block : document_.blocks) {
-    ImGui::PushID(&block);
-    std::visit([this](const auto& part) { paint(part); }, block);
+  for (const Element& element : document_.elements) {
+    ImGui::PushID(&element);
+    std::visit([this](const auto& part) { paint(part); }, element);
     ImGui::PopID();
     gap(4);
   }
@@ -139,7 +139,7 @@ void DocumentView::paint(const Table& table) const {
       text(words, font, colours::ink);
     };
     for (std::size_t i = 0; i < columns; ++i) cell(i, table.columns[i], strong_);
-    for (const std::vector<report::Cell>& row : table.rows) {
+    for (const std::vector<TableCell>& row : table.rows) {
       for (std::size_t i = 0; i < columns; ++i) cell(i, row[i].text, body_);
     }
     ImGui::EndTable();
@@ -167,7 +167,7 @@ void DocumentView::paint(const Figures& figures) const {
 }
 
 // Runs of nearly equal pixels become rectangles, so that the view needs no textures.
-void DocumentView::paint(const Pictures& pictures) const {
+void DocumentView::paint(const Thumbnails& pictures) const {
   const float scale = body_->FontSize / 20;
   for (const auto& [caption, bitmap] : pictures) {
     const int side = bitmap->side;

@@ -20,7 +20,7 @@ class DocumentView {
   void paint(const report::Callout& callout) const;
   void paint(const report::Table& table) const;
   void paint(const report::Figures& figures) const;
-  void paint(const report::Pictures& pictures) const;
+  void paint(const report::Thumbnails& pictures) const;
   void paint(const report::Drawing& drawing) const;
 
   const report::Document& document_;

@@ -1,60 +1,23 @@
 #include <fmt/core.h>
 
-#include <map>
-#include <set>
-
-#include "runtime/common/files.hpp"
-#include "runtime/common/text.hpp"
-#include "runtime/display/checks/prototype_pictures.hpp"
 #include "runtime/app/findings.hpp"
-#include "runtime/report/participant/judgment_report.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/display/checks/prototype_pictures.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/report/study/typicality_report.hpp"
-#include "runtime/report/document/wording.hpp"
+#include "runtime/storage/export/output_folder.hpp"
 #include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/import/import_summary.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/import/mapped_tables.hpp"
-#include "runtime/storage/export/output_folder.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
 
 namespace kindred::commands {
 namespace {
-
-// Training segments go under one name, so that what they share is said once.
-std::set<std::string> notices_of(const ParticipantResult& result) {
-  std::set<std::string> notices(result.notices.begin(), result.notices.end());
-  for (const PhaseResult& test : result.phases) {
-    const std::string name = test.role == Role::training ? "In training segments" : report::test_name(test);
-    for (const std::string& notice : test.notices) notices.insert(fmt::format("{}: {}", name, notice));
-  }
-  for (const JudgmentResult& test : result.judgments) {
-    for (const std::string& notice : test.notices)
-      notices.insert(fmt::format("{}: {}", report::judgment_name(test.segment), notice));
-  }
-  return notices;
-}
-
-// A notice that many participants share is printed once.
-void print_notices(const StudyResult& study) {
-  for (const std::string& notice : study.notices) fmt::print(stderr, "Notice: {}\n", notice);
-  std::map<std::string, std::vector<std::string>> people;
-  for (const ParticipantResult& result : study.participants) {
-    for (const std::string& notice : notices_of(result)) people[notice].push_back(result.participant.id);
-  }
-  for (const auto& [notice, ids] : people) {
-    fmt::print(stderr, "Notice for participant {}{}: {}\n", ids.front(),
-               ids.size() > 1 ? " and " + counted(ids.size() - 1, "other") : "", notice);
-  }
-  for (const ParticipantResult& mean : study.group_means) {
-    for (const std::string& notice : notices_of(mean)) {
-      if (!people.contains(notice)) fmt::print(stderr, "Notice ({}): {}\n", report::group_title(mean), notice);
-    }
-  }
-}
 
 Dataset read_with_map(const AnalyzeOptions& options) {
   const std::filesystem::path map = shipped_maps().find(options.map);
@@ -84,7 +47,7 @@ void analyze(const AnalyzeOptions& options) {
   const Findings findings =
       analyze_into(options.out, std::move(data), options.settings, progress_bar("Fitting"), draw_prototypes);
   if (findings.learning) {
-    print_notices(*findings.learning);
+    fmt::print(stderr, "{}", report::study_notices(*findings.learning));
     fmt::print("{}\nReport: {}\n", report::study_summary(*findings.learning),
                (options.out / report::report_file).string());
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "tools/commands/commands.hpp"
@@ -10,7 +11,7 @@ namespace kindred::commands {
 
 void export_tables(const ExportOptions& options) {
   const Dataset data = read_inputs({&options.data, 1}, {}, "all", options.config);
-  for (const std::string& notice : data.notices) fmt::print(stderr, "Notice: {}\n", notice);
+  fmt::print(stderr, "{}", report::plain_notices(data.notices));
   if (options.format == "csv") fmt::print(stderr, "{}\n", settings_summary(data));
   write_export(data, options.out,
                {.format = options.format == "bids" ? ExportFormat::bids : ExportFormat::csv,

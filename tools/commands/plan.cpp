@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "runtime/app/output_files.hpp"
 #include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/improvement.hpp"
-#include "runtime/app/output_files.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/plans/plan_report.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
@@ -21,7 +22,7 @@ void plan(const PlanOptions& options) {
   const DesignSet designs = read_designs(design, planning_request(phase, options.settings, options.participants));
   const SensitivityRange c = options.c ? parse_sensitivity_range(*options.c) : typical_sensitivity(designs);
   report::prepare_plan_folder(options.out, designs, options.improve);
-  for (const std::string& notice : designs.notices) fmt::print(stderr, "Notice: {}\n", notice);
+  fmt::print(stderr, "{}", report::plain_notices(designs.notices));
 
   // The search comes first, so that a design which it cannot take is refused at once.
   std::optional<DesignSet> improved;

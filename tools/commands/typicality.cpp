@@ -4,6 +4,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/study/typicality_report.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/import/rating_files.hpp"

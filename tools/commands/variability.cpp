@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/app/output_files.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/plans/variability_report.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/progress_bar.hpp"
@@ -16,7 +17,7 @@ void variability(const VariabilityOptions& options) {
   Variability result = prepare_variability(configs, {options.runs, options.seed, options.threads});
   report::prepare_variability_folder(options.out, result);
   simulate_variability(result, progress_bar("Simulating"));
-  for (const std::string& notice : result.notices) fmt::print(stderr, "Notice: {}\n", notice);
+  fmt::print(stderr, "{}", report::plain_notices(result.notices));
   report::write_variability(result, options.out);
   fmt::print("{}Report: {}\n", report::variability_summary(result), (options.out / report::report_file).string());
 }

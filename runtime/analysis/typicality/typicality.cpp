@@ -87,7 +87,7 @@ std::string why_left_out(const Rater& rater, const TypicalitySettings& settings)
 
 // Decides what will be fitted, and leaves the spaces and fits to be filled in.
 CategoryFits plan_category(CategoryRatings ratings, const TypicalitySettings& settings) {
-  CategoryFits category{.notices = ratings.notices};
+  CategoryFits category;
   std::vector<RaterFits> kept;
   for (const Rater& rater : ratings.raters) {
     if (std::string reason = why_left_out(rater, settings); reason.empty()) {
@@ -231,6 +231,16 @@ SignTest SpaceFits::sign_test() const {
   SignTest test;
   for (const RaterFits& rater : raters) test.add(rater);
   return test;
+}
+
+std::vector<Notice> notices_of(std::span<const CategoryFits> categories) {
+  std::vector<Notice> notices;
+  for (const CategoryFits& category : categories) {
+    for (const auto* texts : {&category.ratings.notices, &category.notices}) {
+      for (const std::string& text : *texts) notices.push_back({text, category.ratings.name});
+    }
+  }
+  return notices;
 }
 
 std::map<std::size_t, SignTest> TypicalityResult::sign_tests() const {

@@ -4,6 +4,7 @@
 
 #include "models/core/progress.hpp"
 #include "models/inference/labels.hpp"
+#include "runtime/analysis/results.hpp"
 #include "runtime/data/category_ratings.hpp"
 
 // Similarities and typicality ratings -> spaces, fits and comparisons; docs/typicality.md gives the method.
@@ -67,8 +68,9 @@ struct CategoryFits {
   CategoryRatings ratings;
   std::vector<SpaceFits> spaces;  // by rising dimensionality; the notices say why any is missing
   std::vector<LeftOutRater> left_out;
-  std::vector<std::string> notices;
+  std::vector<std::string> notices;  // of the analysis; those of the reading are in `ratings`
 };
+std::vector<Notice> notices_of(std::span<const CategoryFits> categories);
 
 struct TypicalityResult {
   TypicalitySettings settings;

@@ -155,9 +155,7 @@ std::string left_out(const TypicalityResult& result) {
 
 std::string analysis(const TypicalityResult& result) {
   std::vector<std::string> notices = result.notices;
-  for (const CategoryFits& category : result.categories) {
-    for (const std::string& notice : category.notices) notices.push_back(category.ratings.name + ": " + notice);
-  }
+  for (const Notice& notice : notices_of(result.categories)) notices.push_back(notice.whom + ": " + notice.text);
   const TypicalitySettings& settings = result.settings;
   return Json::object(
              {{"version", program_version()},

@@ -15,6 +15,12 @@ double width_of_byte(unsigned char byte) {
   return label_size * (byte >= 'A' && byte <= 'Z' ? 0.72 : 0.6);
 }
 
+double widest_of(std::span<const std::string> texts) {
+  double widest = 0;
+  for (const std::string& text : texts) widest = std::max(widest, width_of(text));
+  return widest;
+}
+
 }  // namespace
 
 double width_of(std::string_view text) {
@@ -36,24 +42,22 @@ void add_rule(Drawing& chart, Point from, Point to, Colour colour, double width)
 }
 
 void add_label(Drawing& chart, Point at, std::string text, Anchor anchor, Colour colour) {
-  chart.marks.emplace_back(Label{at, std::move(text), anchor, colour});
+  chart.marks.emplace_back(Annotation{at, std::move(text), anchor, colour});
 }
 
 double share_y(double share) { return bottom - share * (bottom - top); }
 double slot_width(std::size_t slots) { return (right - share_axis) / static_cast<double>(slots); }
 double slot_x(std::size_t slot, std::size_t slots) { return share_axis + slot_width(slots) * (slot + 0.5); }
 
-void add_slot_labels(Drawing& chart, std::span<const Datum> data, const std::string& title) {
-  double widest = 0;
-  for (const Datum& datum : data) widest = std::max(widest, width_of(datum.label));
-  const auto every = static_cast<std::size_t>(std::ceil((widest + 3) / slot_width(data.size())));
-  for (std::size_t i = 0; i < data.size(); i += every) {
-    if (!data[i].label.empty()) add_label(chart, {slot_x(i, data.size()), bottom + 13}, data[i].label, Anchor::middle);
+void add_slot_labels(Drawing& chart, std::span<const std::string> labels, const std::string& title) {
+  const auto every = static_cast<std::size_t>(std::ceil((widest_of(labels) + 3) / slot_width(labels.size())));
+  for (std::size_t i = 0; i < labels.size(); i += every) {
+    if (!labels[i].empty()) add_label(chart, {slot_x(i, labels.size()), bottom + 13}, labels[i], Anchor::middle);
   }
   add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
 }
 
-Drawing share_axes(std::span<const Datum> data, const std::string& title, std::optional<double> chance) {
+Drawing share_axes(std::span<const std::string> labels, const std::string& title, std::optional<double> chance) {
   Drawing chart{chart_width, plot_height};
   for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
     const double y = share_y(share);
@@ -64,9 +68,18 @@ Drawing share_axes(std::span<const Datum> data, const std::string& title, std::o
     const double x = share_axis + 8 * dash;
     add_rule(chart, {x, share_y(*chance)}, {x + 4, share_y(*chance)}, colours::muted);
   }
-  add_slot_labels(chart, data, title);
+  add_slot_labels(chart, labels, title);
   return chart;
 }
+
+double add_column(Drawing& chart, double x, double half_width, double share, Colour colour, double sliver) {
+  const double y = std::min(share_y(share), bottom - sliver);
+  chart.marks.emplace_back(Box{{x - half_width, y}, {x + half_width, bottom}, colour});
+  return y;
+}
+
+double column_half_width(std::size_t slots) { return std::min(slot_width(slots) * 0.36, 28.0); }
+double names_width(std::span<const std::string> names) { return std::min(widest_of(names), most_for_names); }
 
 double tick_step(double span) {
   const double power = std::pow(10, std::floor(std::log10(span / 6)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "runtime/report/charts/charts.hpp"
@@ -24,20 +25,26 @@ double share_y(double share);
 double slot_width(std::size_t slots);
 double slot_x(std::size_t slot, std::size_t slots);
 // Labels as many slots as there is room for.
-void add_slot_labels(Drawing& chart, std::span<const Datum> data, const std::string& title);
-Drawing share_axes(std::span<const Datum> data, const std::string& title, std::optional<double> chance);
+void add_slot_labels(Drawing& chart, std::span<const std::string> labels, const std::string& title);
+Drawing share_axes(std::span<const std::string> labels, const std::string& title, std::optional<double> chance);
+// From the foot of the plot. Gives its top: zero is a sliver, unlike no data.
+double add_column(Drawing& chart, double x, double half_width, double share, Colour colour, double sliver = 1.5);
+double column_half_width(std::size_t slots);
 // 1, 2 or 5 times a power of ten, for three to six ticks.
 double tick_step(double span);
 
 enum class LegendKeys { swatches, markers };
 void add_legend(Drawing& chart, std::span<const Datum> parts, LegendKeys keys = LegendKeys::swatches);
 
+// The room that the names of rows take.
+inline constexpr double most_for_names = 150;
+double names_width(std::span<const std::string> names);
+
 template <class Labelled>
-std::vector<Datum> slots_of(std::span<const Labelled> things) {
-  std::vector<Datum> slots;
-  slots.reserve(things.size());
-  for (const Labelled& thing : things) slots.push_back({thing.label});
-  return slots;
+std::vector<std::string> labels_of(std::span<const Labelled> things) {
+  std::vector<std::string> labels(things.size());
+  std::ranges::transform(things, labels.begin(), &Labelled::label);
+  return labels;
 }
 
 }  // namespace kindred::report

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "runtime/common/csv.hpp"
 #include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/report/document/wording.hpp"
-#include "runtime/common/csv.hpp"
 
 namespace kindred::report {
 namespace {
@@ -114,8 +114,20 @@ Colour series_colour(std::size_t index) {
   return series.at(index % series.size());
 }
 
+std::vector<Datum> label_keys(const std::string& first_model, const std::string& second_model) {
+  return {{first_model, 0, series_colour(0)},
+          {second_model, 0, series_colour(1)},
+          {std::string(comparable_label), 0, colours::slate},
+          {std::string(chance_label), 0, colours::grey}};
+}
+
+std::optional<SeriesPoint> mean_point(std::span<const double> values) {
+  const std::optional<SampleMean> mean = sample_mean(values);
+  return mean ? std::optional(SeriesPoint{mean->value, mean->error.value_or(0)}) : std::nullopt;
+}
+
 Drawing share_line(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance) {
-  Drawing chart = share_axes(data, axis_title, chance);
+  Drawing chart = share_axes(labels_of(data), axis_title, chance);
   Line line{.colour = data.front().colour, .width = 2};
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (!data[i].value) continue;
@@ -127,15 +139,13 @@ Drawing share_line(std::span<const Datum> data, const std::string& axis_title, s
 }
 
 Drawing share_columns(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance) {
-  Drawing chart = share_axes(data, axis_title, chance);
-  const double slot = slot_width(data.size());
-  const double half = std::min(slot * 0.36, 28.0);
+  Drawing chart = share_axes(labels_of(data), axis_title, chance);
+
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (!data[i].value) continue;
     const double x = slot_x(i, data.size());
-    const double y = std::min(share_y(*data[i].value), bottom - 1.5);  // zero is a sliver, unlike no data
-    chart.marks.emplace_back(Box{{x - half, y}, {x + half, bottom}, data[i].colour});
-    if (slot < width_of("100%") + 4) continue;
+    const double y = add_column(chart, x, column_half_width(data.size()), *data[i].value, data[i].colour);
+    if (slot_width(data.size()) < width_of("100%") + 4) continue;
     // Blank the grid behind the figure.
     chart.marks.emplace_back(Box{{x - 16, y - 15}, {x + 16, y - 2}, colours::paper});
     add_label(chart, {x, y - 9}, percent(*data[i].value), Anchor::middle, colours::ink);
@@ -145,9 +155,7 @@ Drawing share_columns(std::span<const Datum> data, const std::string& axis_title
 
 Drawing share_rows(std::span<const Datum> data) {
   constexpr double row_height = 20;
-  constexpr double most_for_names = 150;
-  double names = 0;
-  for (const Datum& datum : data) names = std::max(names, std::min(width_of(datum.label), most_for_names));
+  const double names = names_width(labels_of(data));
   const double left = names + 8;
   const double full = right - 34;
   Drawing chart{chart_width, 6};
@@ -224,7 +232,7 @@ Drawing stacked_counts(std::span<const Stack> stacks) {
 }
 
 Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_title) {
-  Drawing chart = share_axes(slots_of(stacks), axis_title, std::nullopt);
+  Drawing chart = share_axes(labels_of(stacks), axis_title, std::nullopt);
   const double half = std::min(slot_width(stacks.size()) * 0.42, 28.0);
   for (std::size_t i = 0; i < stacks.size(); ++i) {
     const double x = slot_x(i, stacks.size());
@@ -243,7 +251,7 @@ Drawing stacked_columns(std::span<const Stack> stacks, const std::string& axis_t
 }
 
 Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& axis_title, Colour colour) {
-  Drawing chart = share_axes(slots_of(points), axis_title, std::nullopt);
+  Drawing chart = share_axes(labels_of(points), axis_title, std::nullopt);
   const double slot = slot_width(points.size());
   const double split = share_axis + slot * std::ranges::count(points, true, &ProfilePoint::old);
   const bool any_old = points.front().old;
@@ -253,9 +261,8 @@ Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& a
   const double half = std::min(slot * 0.4, 20.0);
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (!points[i].observed) continue;
-    const double x = slot_x(i, points.size());
-    const double y = std::min(share_y(*points[i].observed), bottom - 2);  // zero is a sliver, unlike no data
-    chart.marks.emplace_back(Box{{x - half, y}, {x + half, bottom}, points[i].old ? colours::grey : colours::rule});
+    add_column(chart, slot_x(i, points.size()), half, *points[i].observed,
+               points[i].old ? colours::grey : colours::rule, 2);
   }
   if (any_old && any_new) add_rule(chart, {split, top - 6}, {split, bottom}, colours::ink);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -269,10 +276,7 @@ Drawing series_lines(std::span<const Series> series, std::span<const std::string
                      const std::string& axis_title) {
   Drawing chart{chart_width, plot_height};
   const auto [foot, highest] = add_value_axis(chart, series);
-  std::vector<Datum> slots;
-  slots.reserve(labels.size());
-  for (const std::string& label : labels) slots.push_back({label});
-  add_slot_labels(chart, slots, axis_title);
+  add_slot_labels(chart, labels, axis_title);
 
   const double slot = slot_width(labels.size());
   const double dodge = std::min(2.0, slot / 2 / series.size());  // so that bars do not hide each other

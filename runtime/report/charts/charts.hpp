@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/analysis/results.hpp"
+#include "runtime/analysis/statistics.hpp"
 #include "runtime/report/document/drawing.hpp"
 
 // Every chart has the same width, so that figures line up and fit a phone.
@@ -21,6 +22,9 @@ struct Datum {
   Colour colour = colours::ink;
   std::optional<Interval> interval;  // drawn by share_rows
 };
+
+// The labels that a comparison of two models can give, with their colours and counts of 0.
+std::vector<Datum> label_keys(const std::string& first_model, const std::string& second_model);
 
 // For shares from 0 to 1, with a dashed line at `chance`.
 Drawing share_line(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance);
@@ -54,14 +58,17 @@ struct ProfilePoint {
 // A column for each observed share and a dot for each predicted one. The old items must come first.
 Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& axis_title, Colour colour);
 
-struct Estimate {
+struct SeriesPoint {
   double value = 0;
   double error = 0;  // half the length of its bar
 };
+// The mean and its standard error; nothing for no values.
+std::optional<SeriesPoint> mean_point(std::span<const double> values);
+
 struct Series {
   std::string name;
   Colour colour = colours::ink;
-  std::vector<std::optional<Estimate>> points;  // finite, and one for each label
+  std::vector<std::optional<SeriesPoint>> points;  // finite, and one for each label
 };
 // For values that cannot be negative. The axis spans the values, and need not start at zero.
 Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,

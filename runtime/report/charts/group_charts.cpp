@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/report/charts/chart_layout.hpp"
 
 namespace kindred::report {
 namespace {
@@ -21,13 +21,12 @@ void record_means(Drawing& chart, std::span<const GroupMean> means) {
 }  // namespace
 
 Drawing mean_columns(std::span<const GroupMean> means, const std::string& axis_title, std::optional<double> chance) {
-  Drawing chart = share_axes(slots_of(means), axis_title, chance);
-  const double half = std::min(slot_width(means.size()) * 0.36, 28.0);
+  Drawing chart = share_axes(labels_of(means), axis_title, chance);
+  const double half = column_half_width(means.size());
   for (std::size_t i = 0; i < means.size(); ++i) {
     const SampleMean& mean = means[i].mean;
     const double x = slot_x(i, means.size());
-    const double y = std::min(share_y(mean.value), bottom - 1.5);  // zero is a sliver, unlike no data
-    chart.marks.emplace_back(Box{{x - half, y}, {x + half, bottom}, means[i].colour});
+    add_column(chart, x, half, mean.value, means[i].colour);
     if (!mean.error) continue;
     const double low = share_y(std::max(0.0, mean.value - *mean.error));
     const double high = share_y(std::min(1.0, mean.value + *mean.error));
@@ -40,12 +39,10 @@ Drawing mean_columns(std::span<const GroupMean> means, const std::string& axis_t
 
 Drawing mean_rows(std::span<const GroupMean> means, const std::string& axis_title) {
   constexpr double row_height = 22;
-  constexpr double most_for_names = 150;
-  double names = 0;
+  const double names = names_width(labels_of(means));
   double low = 0;
   double high = 0.05;
   for (const auto& [label, mean, colour] : means) {
-    names = std::max(names, std::min(width_of(label), most_for_names));
     low = std::min(low, mean.value - mean.error.value_or(0));
     high = std::max(high, mean.value + mean.error.value_or(0));
   }

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/report/charts/chart_layout.hpp"
 
 namespace kindred::report {
 namespace {
@@ -16,12 +16,12 @@ constexpr double tallest_map = 470;
 constexpr double longest_item_name = 170;
 constexpr double centroid_arm = 5;
 
-struct Patch {
+struct Footprint {
   Point centre;
   double half_width = 0;
   double half_height = 0;
 
-  [[nodiscard]] bool overlaps(const Patch& other) const {
+  [[nodiscard]] bool overlaps(const Footprint& other) const {
     return std::abs(centre.x - other.centre.x) < half_width + other.half_width &&
            std::abs(centre.y - other.centre.y) < half_height + other.half_height;
   }
@@ -47,23 +47,23 @@ class NamePlacer {
   bool place(const Dot& dot, const std::string& name) {
     constexpr int directions = 24;
     constexpr double crossing_cost = 12;
-    std::optional<Patch> best;
+    std::optional<Footprint> best;
     double least = HUGE_VAL;
     for (int gap = 2; gap < std::min(least, 120.0); gap += 4) {
       for (int direction = 0; direction < directions; ++direction) {
         const double angle = 2 * std::numbers::pi * direction / directions;
-        Patch patch{{}, width_of(name) / 2 + 1, label_size / 2 + 1};
+        Footprint footprint{{}, width_of(name) / 2 + 1, label_size / 2 + 1};
         const auto offset = [&](double along, double half) {
           return along * (dot.radius + gap) + std::clamp(2 * along, -1.0, 1.0) * half;
         };
-        patch.centre = {dot.centre.x + offset(std::cos(angle), patch.half_width),
-                        dot.centre.y + offset(std::sin(angle), patch.half_height)};
-        if (!is_free(patch)) continue;
-        const double cost = gap + std::abs(std::sin(2 * angle)) + crossing_cost * crossings(dot, patch) +
-                            (is_ambiguous(dot, patch) ? 5 : 0);
+        footprint.centre = {dot.centre.x + offset(std::cos(angle), footprint.half_width),
+                            dot.centre.y + offset(std::sin(angle), footprint.half_height)};
+        if (!is_free(footprint)) continue;
+        const double cost = gap + std::abs(std::sin(2 * angle)) + crossing_cost * crossings(dot, footprint) +
+                            (is_ambiguous(dot, footprint) ? 5 : 0);
         if (cost >= least) continue;
         least = cost;
-        best = patch;
+        best = footprint;
       }
     }
     if (best) draw(dot, *best, name);
@@ -71,25 +71,25 @@ class NamePlacer {
   }
 
  private:
-  [[nodiscard]] bool is_free(const Patch& patch) const {
-    const auto hit = [&](const Patch& other) { return patch.overlaps(other); };
-    return std::abs(patch.centre.x - chart_.width / 2) + patch.half_width < chart_.width / 2 - 2 &&
-           std::abs(patch.centre.y - chart_.height / 2) + patch.half_height < chart_.height / 2 - 2 &&
+  [[nodiscard]] bool is_free(const Footprint& footprint) const {
+    const auto hit = [&](const Footprint& other) { return footprint.overlaps(other); };
+    return std::abs(footprint.centre.x - chart_.width / 2) + footprint.half_width < chart_.width / 2 - 2 &&
+           std::abs(footprint.centre.y - chart_.height / 2) + footprint.half_height < chart_.height / 2 - 2 &&
            std::ranges::none_of(marks_, hit) && std::ranges::none_of(names_, hit);
   }
 
   // Whether the name could be taken for another dot's.
-  [[nodiscard]] bool is_ambiguous(const Dot& dot, const Patch& patch) const {
-    const double own = patch.distance_to(dot.centre) - dot.radius;
+  [[nodiscard]] bool is_ambiguous(const Dot& dot, const Footprint& footprint) const {
+    const double own = footprint.distance_to(dot.centre) - dot.radius;
     return std::ranges::any_of(dots_, [&](const Dot& other) {
-      return &other != &dot && patch.distance_to(other.centre) - other.radius < own + 2;
+      return &other != &dot && footprint.distance_to(other.centre) - other.radius < own + 2;
     });
   }
 
-  static std::vector<Patch> leader_points(const Dot& dot, const Patch& patch) {
-    const Point end = patch.nearest_to(dot.centre);
-    const double length = patch.distance_to(dot.centre);
-    std::vector<Patch> points;
+  static std::vector<Footprint> leader_points(const Dot& dot, const Footprint& footprint) {
+    const Point end = footprint.nearest_to(dot.centre);
+    const double length = footprint.distance_to(dot.centre);
+    std::vector<Footprint> points;
     for (int along = static_cast<int>(dot.radius) + 3; along < length; along += 3) {
       points.push_back(
           {{std::lerp(dot.centre.x, end.x, along / length), std::lerp(dot.centre.y, end.y, along / length)}});
@@ -98,34 +98,35 @@ class NamePlacer {
   }
 
   // How many names and dots its leader would cross, and whether it would lie on an earlier leader.
-  [[nodiscard]] double crossings(const Dot& dot, const Patch& patch) const {
-    const std::vector<Patch> points = leader_points(dot, patch);
-    const auto crossed = [&](const Patch& other) {
-      return std::ranges::any_of(points, [&](const Patch& point) { return point.overlaps(other); });
+  [[nodiscard]] double crossings(const Dot& dot, const Footprint& footprint) const {
+    const std::vector<Footprint> points = leader_points(dot, footprint);
+    const auto crossed = [&](const Footprint& other) {
+      return std::ranges::any_of(points, [&](const Footprint& point) { return point.overlaps(other); });
     };
-    const bool covers = std::ranges::any_of(leaders_, [&](const Patch& point) { return point.overlaps(patch); });
+    const bool covers =
+        std::ranges::any_of(leaders_, [&](const Footprint& point) { return point.overlaps(footprint); });
     return 3 * (std::ranges::count_if(names_, crossed) + (covers ? 1 : 0)) + std::ranges::count_if(marks_, crossed);
   }
 
-  void draw(const Dot& dot, const Patch& patch, const std::string& name) {
-    // Text is narrower than its patch, so it is set against the side that faces the dot.
-    const Point end = patch.nearest_to(dot.centre);
-    const double side = (end.x - patch.centre.x) / patch.half_width;
+  void draw(const Dot& dot, const Footprint& footprint, const std::string& name) {
+    // Text is narrower than its footprint, so it is set against the side that faces the dot.
+    const Point end = footprint.nearest_to(dot.centre);
+    const double side = (end.x - footprint.centre.x) / footprint.half_width;
     const Anchor anchor = side < -0.5 ? Anchor::start : side > 0.5 ? Anchor::end : Anchor::middle;
-    const double shift = anchor == Anchor::middle ? 0 : std::copysign(patch.half_width - 1, side);
-    if (patch.distance_to(dot.centre) > dot.radius + 5 || is_ambiguous(dot, patch)) {
+    const double shift = anchor == Anchor::middle ? 0 : std::copysign(footprint.half_width - 1, side);
+    if (footprint.distance_to(dot.centre) > dot.radius + 5 || is_ambiguous(dot, footprint)) {
       add_rule(chart_, dot.centre, end, colours::muted, 0.7);
-      std::ranges::copy(leader_points(dot, patch), std::back_inserter(leaders_));
+      std::ranges::copy(leader_points(dot, footprint), std::back_inserter(leaders_));
     }
-    add_label(chart_, {patch.centre.x + shift, patch.centre.y}, name, anchor, colours::ink);
-    names_.push_back(patch);
+    add_label(chart_, {footprint.centre.x + shift, footprint.centre.y}, name, anchor, colours::ink);
+    names_.push_back(footprint);
   }
 
   Drawing& chart_;
   std::span<const Dot> dots_;
-  std::vector<Patch> marks_;
-  std::vector<Patch> names_;
-  std::vector<Patch> leaders_;
+  std::vector<Footprint> marks_;
+  std::vector<Footprint> names_;
+  std::vector<Footprint> leaders_;
 };
 
 // The dots with the most neighbours choose first.

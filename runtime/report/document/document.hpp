@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,7 +29,7 @@ struct Callout {
   std::vector<std::string> lines;
 };
 
-struct Cell {
+struct TableCell {
   std::string text;
   std::string link;  // a relative path that needs no encoding, or empty
 };
@@ -36,7 +37,7 @@ struct Cell {
 struct Table {
   std::vector<std::string> columns;
   std::size_t text_columns = 1;  // the rest hold numbers, and align to the right
-  std::vector<std::vector<Cell>> rows;
+  std::vector<std::vector<TableCell>> rows;
 };
 
 struct Figure {
@@ -48,18 +49,42 @@ struct Figure {
 // Side by side, as far as they fit.
 using Figures = std::vector<Figure>;
 
-struct Picture {
+struct Thumbnail {
   std::string caption;
   std::shared_ptr<const Bitmap> bitmap;
 };
-using Pictures = std::vector<Picture>;
+using Thumbnails = std::vector<Thumbnail>;
 
-using Block = std::variant<Heading, Paragraph, Callout, Table, Figures, Pictures>;
+using Element = std::variant<Heading, Paragraph, Callout, Table, Figures, Thumbnails>;
 
 struct Document {
   std::string title;
   std::string subtitle;
-  std::vector<Block> blocks;
+  std::vector<Element> elements;
+
+  // Takes elements, lists of them and optional ones. An empty table or group of figures is left out.
+  void add(auto&&... parts) { (append(std::forward<decltype(parts)>(parts)), ...); }
+  void add_section(std::string heading, auto&&... parts) {
+    add(Heading{std::move(heading)}, std::forward<decltype(parts)>(parts)...);
+  }
+
+ private:
+  void append(Element element) { elements.push_back(std::move(element)); }
+  void append(Table table) {
+    if (!table.rows.empty()) elements.emplace_back(std::move(table));
+  }
+  template <class Part>
+  void append(std::optional<Part> part) {
+    if (part) append(std::move(*part));
+  }
+  template <class Part>
+  void append(std::vector<Part> parts) {
+    if constexpr (std::is_constructible_v<Element, std::vector<Part>>) {
+      if (!parts.empty()) elements.emplace_back(std::move(parts));
+    } else {
+      for (Part& part : parts) append(std::move(part));
+    }
+  }
 };
 
 }  // namespace kindred::report

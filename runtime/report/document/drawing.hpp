@@ -60,14 +60,14 @@ enum class Anchor { start, middle, end };
 inline constexpr double label_size = 12;
 
 // One line of text, centred vertically on `at`.
-struct Label {
+struct Annotation {
   Point at;
   std::string text;
   Anchor anchor = Anchor::start;
   Colour colour = colours::muted;
 };
 
-using Mark = std::variant<Line, Box, Dot, Label>;
+using Mark = std::variant<Line, Box, Dot, Annotation>;
 
 struct Drawing {
   double width = 0;

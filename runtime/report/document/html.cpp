@@ -79,7 +79,7 @@ std::string svg(const Dot& dot) {
                      dot.radius, css(dot.colour));
 }
 
-std::string svg(const Label& label) {
+std::string svg(const Annotation& label) {
   const char* anchor = label.anchor == Anchor::start ? "start" : "end";
   if (label.anchor == Anchor::middle) anchor = "middle";
   return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="{}" fill="{}">{}</text>)", label.at.x,
@@ -103,7 +103,7 @@ std::string html(const Table& table) {
   std::string text = R"(<div class="table"><table><thead><tr>)";
   for (std::size_t i = 0; i < table.columns.size(); ++i) text += cell("th", i, escaped(table.columns[i]));
   text += "</tr></thead><tbody>\n";
-  for (const std::vector<Cell>& row : table.rows) {
+  for (const std::vector<TableCell>& row : table.rows) {
     text += "<tr>";
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string words = escaped(row[i].text);
@@ -115,7 +115,7 @@ std::string html(const Table& table) {
   return text + "</tbody></table></div>";
 }
 
-std::string html(const Pictures& pictures) {
+std::string html(const Thumbnails& pictures) {
   std::string text = R"(<div class="pictures">)";
   for (const auto& [caption, bitmap] : pictures) {
     text += fmt::format(
@@ -167,8 +167,8 @@ std::string to_html(const Document& document) {
 <main>
 )",
                                  escaped(document.title), palette(), style, escaped(document.subtitle));
-  for (const Block& block : document.blocks)
-    page += std::visit([](const auto& part) { return html(part); }, block) + '\n';
+  for (const Element& element : document.elements)
+    page += std::visit([](const auto& part) { return html(part); }, element) + '\n';
   return page + "</main>\n</body>\n</html>\n";
 }
 

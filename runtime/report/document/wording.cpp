@@ -38,6 +38,9 @@ std::string capitalised(std::string text) {
 
 std::string test_name(const PhaseResult& test) { return capitalised(test_title(test.role, test.segment)); }
 
+std::string judgment_name(const std::string& segment) { return capitalised(judgments_title(segment)); }
+std::string pva_text(std::optional<double> pva) { return decimal(pva, 1) + (pva ? "%" : ""); }
+
 std::string decimal(std::optional<double> value, int places) {
   if (!value) return "–";
   if (std::abs(*value) < 0.5 * std::pow(10, -places)) value = 0;  // never "-0.00"
@@ -62,9 +65,25 @@ const std::string& label_of(const PhaseResult& test) {
   return test.strategy.empty() ? test.strategy_aic : test.strategy;
 }
 
-Paragraph input_note(const InputFile& input) {
-  return {fmt::format("Input: {} (SHA-256 {}…)", std::filesystem::path(input.path).filename().string(),
-                      input.checksum.substr(0, 12))};
+std::vector<std::string> numbers_up_to(std::size_t count) {
+  std::vector<std::string> numbers;
+  while (numbers.size() < count) numbers.push_back(std::to_string(numbers.size() + 1));
+  return numbers;
+}
+
+std::string plain_text(const Callout& callout) {
+  std::string text = callout.title;
+  for (const std::string& line : callout.lines) text += "\n  " + line;
+  return text;
+}
+
+std::vector<Paragraph> input_notes(std::span<const InputFile> inputs) {
+  std::vector<Paragraph> notes;
+  for (const auto& input : inputs) {
+    notes.push_back({fmt::format("Input: {} (SHA-256 {}…)", std::filesystem::path(input.path).filename().string(),
+                                 input.checksum.substr(0, 12))});
+  }
+  return notes;
 }
 
 std::optional<Callout> origin_warning(Origin origin) {

@@ -18,11 +18,19 @@ std::string bare_p(std::optional<double> p);           // "< .001" or ".034", un
 std::string people(std::size_t count, Origin origin);  // "3 simulated participants"
 std::string capitalised(std::string text);
 std::string test_name(const PhaseResult& test);                // "Categorization" or "Categorization (final)"
+std::string judgment_name(const std::string& segment);         // "Probability judgments", or with "(final)"
+std::string pva_text(std::optional<double> pva);               // "93.5%", or a dash for none
 std::string decimal(std::optional<double> value, int places);  // "0.125", "infinite", or a dash for none
 std::string item_text(const models::Stimulus& item);           // "0110" or "5.9, 11"
 std::string condition_title(const std::string& condition);     // its name, or "No condition"
 std::string_view loss_name(const AnalysisSettings& settings);  // "NLL" or "SSD"
 std::string group_title(const ParticipantResult& mean);        // "Mean of 12 participants in condition small"
+
+std::vector<std::string> numbers_up_to(std::size_t count);  // "1", "2", ...
+// For a terminal: the title, with the lines indented under it.
+std::string plain_text(const Callout& callout);
+
+inline constexpr std::string_view error_note = "Bars are one standard error either side.";
 
 // The permutation test's label or, where nothing was shuffled, the one by AIC.
 const std::string& label_of(const PhaseResult& test);
@@ -34,8 +42,8 @@ inline constexpr std::string_view bound_key =
     "more extreme value. Parameters that trade off against it, as c does against tau or gamma, then depend on that "
     "limit too.";
 
-// Without its folder: a path can name the machine's user, and reports get passed around.
-Paragraph input_note(const InputFile& input);
+// Without their folders: a path can name the machine's user, and reports get passed around.
+std::vector<Paragraph> input_notes(std::span<const InputFile> inputs);
 // Nothing for real data.
 std::optional<Callout> origin_warning(Origin origin);
 

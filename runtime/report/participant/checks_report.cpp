@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "runtime/report/charts/charts.hpp"
-#include "runtime/report/participant/verdicts.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/verdicts.hpp"
 
 namespace kindred::report {
 namespace {
@@ -29,7 +29,7 @@ Figure cross_fit_figure(const PhaseResult& test, const AnalysisSettings& setting
           rival_distributions(checks.simulated, names, {actual, checks.difference, colours::ink})};
 }
 
-std::vector<Cell> cross_fit_row(const PhaseResult& test) {
+std::vector<TableCell> cross_fit_row(const PhaseResult& test) {
   const double first = test.checks->first_probability;
   return {{"Cross-fitting"},
           {leader(test, first - 0.5, toss_up_margin)},
@@ -37,7 +37,7 @@ std::vector<Cell> cross_fit_row(const PhaseResult& test) {
                        test.models[first >= 0.5 ? 0 : 1].model, probability(std::max(first, 1 - first)))}};
 }
 
-std::vector<Cell> bootstrap_row(const PhaseResult& test, const AnalysisSettings& settings) {
+std::vector<TableCell> bootstrap_row(const PhaseResult& test, const AnalysisSettings& settings) {
   const LabelChecks& checks = *test.checks;
   const auto [low, high] = checks.difference_interval;
   const int places = settings.least_squares ? 3 : 2;
@@ -52,7 +52,7 @@ std::vector<Cell> bootstrap_row(const PhaseResult& test, const AnalysisSettings&
                    test.models[1].model, times(checks.second_wins), decimal(low, places), decimal(high, places))}};
 }
 
-std::vector<Cell> held_out_row(const PhaseResult& test) {
+std::vector<TableCell> held_out_row(const PhaseResult& test) {
   const CrossValidation& first = *test.models[0].cross_validation;
   const CrossValidation& second = *test.models[1].cross_validation;
   return {{"Held-out items"},
@@ -63,7 +63,7 @@ std::vector<Cell> held_out_row(const PhaseResult& test) {
                        percent(second.accuracy))}};
 }
 
-std::vector<Cell> bayes_row(const PhaseResult& test) {
+std::vector<TableCell> bayes_row(const PhaseResult& test) {
   const double log_factor = test.checks->log_bayes_factor;
   const double error = test.checks->log_bayes_factor_error;
   const double factor = std::exp(std::abs(log_factor));
@@ -78,14 +78,13 @@ std::vector<Cell> bayes_row(const PhaseResult& test) {
 
 void add_checks(Document& document, const PhaseResult& test, const AnalysisSettings& settings) {
   if (!test.checks) return;
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{test_name(test) + ": how far the comparison can be trusted"});
-  blocks.emplace_back(Figures{cross_fit_figure(test, settings)});
+  document.add_section(test_name(test) + ": how far the comparison can be trusted",
+                       Figures{cross_fit_figure(test, settings)});
   Table table{{"Check", "Points to", "Result"}, 3, {cross_fit_row(test), bootstrap_row(test, settings)}};
   if (test.models[0].cross_validation && test.models[1].cross_validation) table.rows.push_back(held_out_row(test));
   table.rows.push_back(bayes_row(test));
-  blocks.emplace_back(std::move(table));
-  blocks.emplace_back(Paragraph{
+  document.add(std::move(table));
+  document.add(Paragraph{
       "Each check compares only these two models, and neither need be true. Only cross-fitting allows for how well "
       "they imitate each other on these items. The Bayes factor depends on its priors: a flat Dirichlet for the "
       "weights, and c log-uniform from 1 to 100 (or to its bound, if lower), with each feature's range counted as 1. A "

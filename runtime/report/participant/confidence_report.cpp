@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "runtime/analysis/behaviour.hpp"
-#include "runtime/analysis/statistics.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/analysis/statistics.hpp"
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/wording.hpp"
 
@@ -69,10 +69,9 @@ void add_confidence(Document& document, const ParticipantResult& result) {
     if (!test.models.empty()) add_confidence_by_model(figures, result.participant, test);
   }
   if (figures.empty()) return;
-  document.blocks.emplace_back(Heading{"Confidence"});
-  document.blocks.emplace_back(
-      Paragraph{"Confidence runs from 0% at the low end of its scale to 100% at the high end."});
-  document.blocks.emplace_back(std::move(figures));
+  document.add_section("Confidence",
+                       Paragraph{"Confidence runs from 0% at the low end of its scale to 100% at the high end."},
+                       std::move(figures));
 }
 
 }  // namespace kindred::report

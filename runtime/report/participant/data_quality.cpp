@@ -39,8 +39,8 @@ struct QualityTally {
     if (const auto cut = numeric_detail(trial.details, "interrupted")) note(interrupted, *cut > 0);
   }
 
-  [[nodiscard]] std::vector<Cell> row(const std::string& title) const {
-    const auto of_all = [&](std::optional<double> count) -> Cell {
+  [[nodiscard]] std::vector<TableCell> row(const std::string& title) const {
+    const auto of_all = [&](std::optional<double> count) -> TableCell {
       if (!count) return {"–"};
       return {*count < 1e-9 ? "0" : fmt::format("{:.10g} ({})", *count, percent(*count / trials))};
     };
@@ -82,9 +82,7 @@ void add_data_quality(Document& document, const ParticipantResult& result) {
   facts.push_back(fmt::format(
       "A fast guess came within {} ms of the stimulus. The last two columns count trials; a dash means not recorded.",
       fast_guess_seconds * 1000));
-  document.blocks.emplace_back(Heading{"Data quality"});
-  document.blocks.emplace_back(std::move(table));
-  document.blocks.emplace_back(Paragraph{fmt::to_string(fmt::join(facts, " "))});
+  document.add_section("Data quality", std::move(table), Paragraph{fmt::to_string(fmt::join(facts, " "))});
 }
 
 }  // namespace kindred::report

@@ -44,17 +44,16 @@ struct JudgedOrder {
   std::vector<std::size_t> items;
   std::vector<std::string> numbers;  // in that order
 
-  explicit JudgedOrder(const JudgmentResult& test) : items(test.items.size()) {
+  explicit JudgedOrder(const JudgmentResult& test) : items(test.items.size()), numbers(numbers_up_to(items.size())) {
     std::iota(items.begin(), items.end(), 0);
     std::ranges::stable_sort(items, {}, [&](std::size_t item) { return -test.items[item].judged.mean; });
-    while (numbers.size() < items.size()) numbers.push_back(std::to_string(numbers.size() + 1));
   }
 
   [[nodiscard]] Series line(std::string name, Colour colour, const auto& value_of) const {
     Series series{std::move(name), colour};
     for (const std::size_t item : items) {
       const std::optional<double> value = value_of(item);
-      series.points.push_back(value ? std::optional(Estimate{*value}) : std::nullopt);
+      series.points.push_back(value ? std::optional(SeriesPoint{*value}) : std::nullopt);
     }
     return series;
   }
@@ -105,7 +104,7 @@ Table judged_fits_table(const JudgmentResult& test) {
                           {fmt::to_string(fmt::join(values, ", "))},
                           {decimal(fit.rmsd, 3)},
                           {decimal(fit.held_out_rmsd, 3)},
-                          {fit.pva ? decimal(fit.pva, 1) + "%" : "–"}});
+                          {pva_text(fit.pva)}});
   }
   return table;
 }
@@ -164,10 +163,6 @@ Figures signature_figures(const JudgmentResult& test, const JudgedOrder& order, 
 
 }  // namespace
 
-std::string judgment_name(const std::string& segment) {
-  return segment.empty() ? "Probability judgments" : fmt::format("Probability judgments ({})", segment);
-}
-
 Callout judgment_finding(const JudgmentResult& test) {
   const auto [headline, backing] = source_verdict(test);
   const JudgmentFit& best = test.fits[test.best];
@@ -183,31 +178,29 @@ Callout judgment_finding(const JudgmentResult& test) {
 
 void add_judgments(Document& document, const JudgmentResult& test, const Participant& participant) {
   const JudgedOrder order(test);
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{judgment_name(test.segment) + ": fit, bias and variability"});
-  blocks.emplace_back(judged_figures(test, order, participant.categories.front()));
-  blocks.emplace_back(judged_fits_table(test));
+  document.add_section(judgment_name(test.segment) + ": fit, bias and variability",
+                       judged_figures(test, order, participant.categories.front()), judged_fits_table(test));
   const bool bounded = std::ranges::any_of(test.fits, [](const JudgmentFit& fit) { return !fit.at_bound.empty(); });
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Paragraph{fmt::format(
       "Each model was fitted by least squares to the item means of {}. RMSD is its root mean squared deviation from "
       "them, and PVA the variance that it accounts for. The held-out RMSD is for items left out of the fit, so extra "
       "parameters do not flatter it. The ideal is the probability that this person's training supports.{}",
       counted(test.trials, "judgment"), bounded ? bound_key : "")});
-  if (test.items.size() <= most_numbered_items) blocks.emplace_back(judged_items_table(test, order));
+  if (test.items.size() <= most_numbered_items) document.add(judged_items_table(test, order));
   if (!test.noise) return;
-  blocks.emplace_back(Heading{judgment_name(test.segment) + ": where the variability may come from"});
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{judgment_name(test.segment) + ": where the variability may come from"});
+  document.add(Paragraph{fmt::format(
       "Each source of noise makes different items vary. These signatures were simulated from the fitted {} model, on "
       "this person's training and test items and around their mean judgments. Each includes response noise, and is "
       "shown at the sizes of noise that come closest.",
       test.fits[test.best].model)});
-  blocks.emplace_back(signature_figures(test, order, participant));
+  document.add(signature_figures(test, order, participant));
   const std::vector<std::size_t>& simulated = test.noise->signatures.front().named_as;
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Paragraph{fmt::format(
       "Can this design tell them apart? For each row, {} were simulated with noise of many sizes, and were given a "
       "source, or none, by the same rule as this person.",
       counted(std::reduce(simulated.begin(), simulated.end()), "set") + " of judgments")});
-  blocks.emplace_back(noise_confusion_table(test.noise->signatures));
+  document.add(noise_confusion_table(test.noise->signatures));
 }
 
 Table noise_confusion_table(std::span<const models::NoiseSignature> signatures) {
@@ -215,7 +208,7 @@ Table noise_confusion_table(std::span<const models::NoiseSignature> signatures) 
   for (const models::NoiseSignature& signature : signatures) {
     if (signature.source != models::Noise::none)
       table.columns.push_back(capitalised(std::string(models::noise_name(signature.source))));
-    auto& row = table.rows.emplace_back(1, Cell{capitalised(account_title(signature.source))});
+    auto& row = table.rows.emplace_back(1, TableCell{capitalised(account_title(signature.source))});
     const double people = std::reduce(signature.named_as.begin(), signature.named_as.end());
     for (const std::size_t count : signature.named_as) row.push_back({percent(count / people)});
   }

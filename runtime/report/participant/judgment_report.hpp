@@ -6,7 +6,6 @@
 // One participant's probability judgments.
 namespace kindred::report {
 
-std::string judgment_name(const std::string& segment);  // "Probability judgments", or with "(final)"
 Callout judgment_finding(const JudgmentResult& test);
 void add_judgments(Document& document, const JudgmentResult& test, const Participant& participant);
 

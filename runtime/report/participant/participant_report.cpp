@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
 #include "runtime/report/charts/charts.hpp"
+#include "runtime/report/document/notices.hpp"
+#include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/checks_report.hpp"
 #include "runtime/report/participant/confidence_report.hpp"
 #include "runtime/report/participant/data_quality.hpp"
@@ -16,7 +17,6 @@
 #include "runtime/report/participant/profiles.hpp"
 #include "runtime/report/participant/segment_report.hpp"
 #include "runtime/report/participant/verdicts.hpp"
-#include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
 namespace {
@@ -168,7 +168,7 @@ Table fits_table(const PhaseResult& test, const Participant& participant) {
                           {decimal(model.nll, 3)},
                           {decimal(model.ssd, 4)},
                           {decimal(model.aad, 3)},
-                          {model.pva ? decimal(model.pva, 1) + "%" : "–"},
+                          {pva_text(model.pva)},
                           {decimal(model.aic, 1)},
                           {decimal(model.bic, 1)},
                           {model.p_chance ? p_value(*model.p_chance) : "not tested"}});
@@ -198,16 +198,11 @@ Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
   return {text};
 }
 
-void add_figures(Document& document, Figures figures) {
-  if (!figures.empty()) document.blocks.emplace_back(std::move(figures));
-}
-
 void add_evidence(Document& document, const PhaseResult& test, const ParticipantResult& result,
                   const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
-  auto& blocks = document.blocks;
   add_checks(document, test, settings);
-  blocks.emplace_back(Heading{test_name(test) + ": how well the models fit"});
+  document.add(Heading{test_name(test) + ": how well the models fit"});
   Figures nulls = null_figures(test, settings);
   if (!nulls.empty()) {
     const std::string shuffles = counted(settings.permutations, "shuffle");
@@ -216,13 +211,11 @@ void add_evidence(Document& document, const PhaseResult& test, const Participant
             ? fmt::format("the mean answers, and again to the mean after each of {} within every person", shuffles)
             : fmt::format("the {}, and again to each of {} of those answers among the items",
                           counted(test.trials, "actual answer"), shuffles);
-    blocks.emplace_back(Paragraph{fmt::format(
+    document.add(Paragraph{fmt::format(
         "Each model was fitted to {}. The grey shapes show the shuffles: what luck alone would give.", method)});
   }
-  add_figures(document, std::move(nulls));
-  add_figures(document, weight_figures(test, participant, settings));
-  blocks.emplace_back(fits_table(test, participant));
-  blocks.emplace_back(fits_key(test, settings));
+  document.add(std::move(nulls), weight_figures(test, participant, settings), fits_table(test, participant),
+               fits_key(test, settings));
   add_profiles(document, test, participant);
 }
 
@@ -232,22 +225,10 @@ std::string page_title(const ParticipantResult& result) {
                      result.participant.id);
 }
 
-// A notice that several segments share is given once.
-void add_segment_notices(std::vector<std::string>& notices, const ParticipantResult& result) {
-  std::map<std::string, std::vector<std::string>> segments;
-  for (const PhaseResult& phase : result.phases) {
-    if (phase.role != Role::training) continue;
-    for (const std::string& notice : phase.notices) segments[notice].push_back(phase.segment);
-  }
-  for (const auto& [notice, numbers] : segments) {
-    notices.push_back(fmt::format("Training ({}): {}", fmt::join(numbers, ", "), notice));
-  }
-}
-
 void add_prototypes(Document& document, const ParticipantResult& result) {
   const Participant& participant = result.participant;
   if (participant.prototypes.empty()) return;
-  Pictures pictures;
+  Thumbnails pictures;
   std::vector<std::string> codes;
   for (std::size_t i = 0; i < participant.prototypes.size(); ++i) {
     const models::Stimulus& prototype = participant.prototypes[i];
@@ -256,9 +237,9 @@ void add_prototypes(Document& document, const ParticipantResult& result) {
     if (!result.prototype_pictures.empty())
       pictures.push_back({participant.categories[i], result.prototype_pictures[i]});
   }
-  document.blocks.emplace_back(Paragraph{
-      fmt::format("The prototypes are the most typical members of the categories: {}.", fmt::join(codes, "; "))});
-  if (!pictures.empty()) document.blocks.emplace_back(std::move(pictures));
+  document.add(Paragraph{fmt::format("The prototypes are the most typical members of the categories: {}.",
+                                     fmt::join(codes, "; "))},
+               std::move(pictures));
 }
 
 std::string subtitle(const Participant& participant) {
@@ -268,42 +249,30 @@ std::string subtitle(const Participant& participant) {
   return fmt::format("{}", fmt::join(parts, " · "));
 }
 
-void add_findings(Document& document, const ParticipantResult& result, std::span<const PhaseResult* const> tests) {
-  auto& blocks = document.blocks;
-  for (const PhaseResult* test : tests) {
-    blocks.emplace_back(finding(*test));
-    if (const auto warning = single_feature_warning(*test, result.participant)) blocks.emplace_back(*warning);
-  }
-  for (const JudgmentResult& test : result.judgments) blocks.emplace_back(judgment_finding(test));
+void add_findings(Document& document, const ParticipantResult& result) {
+  const std::vector<const PhaseResult*> tests = result.tests();
+  for (const PhaseResult* test : tests) document.add(finding(*test), single_feature_warning(*test, result.participant));
+  for (const JudgmentResult& test : result.judgments) document.add(judgment_finding(test));
   const bool tested = !tests.empty() || !result.judgments.empty();
-  if (const auto training = training_finding(result); training && !tested) blocks.emplace_back(*training);
+  if (!tested) document.add(training_finding(result));
   if (!tested && rated_items(result.participant)) {
-    blocks.emplace_back(
+    document.add(
         Callout{Tone::finding, "Typicality and similarity ratings get no label.", {"They are analysed separately."}});
   } else if (!tested && result.phases.empty()) {
-    blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
+    document.add(Callout{Tone::warning, "There are no test answers to fit, so there is no label."});
   }
   if (result.group_size > 0) {
-    blocks.emplace_back(Callout{Tone::warning,
-                                "A group's mean, not a person",
-                                {"Averaged answers can favour a model that describes nobody in the group."}});
+    document.add(Callout{Tone::warning,
+                         "A group's mean, not a person",
+                         {"Averaged answers can favour a model that describes nobody in the group."}});
   }
-  if (const auto warning = origin_warning(result.participant.origin)) blocks.emplace_back(*warning);
+  document.add(origin_warning(result.participant.origin));
   if (!result.excluded.empty()) {
-    blocks.emplace_back(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
+    document.add(Callout{Tone::warning, "Left out of the study's summaries", {capitalised(result.excluded)}});
   }
   // Notices stand beside the labels because some qualify them, as when a p-value is near its threshold.
-  std::vector<std::string> notices = result.notices;
-  for (const PhaseResult* test : tests) {
-    for (const std::string& notice : test->notices) notices.push_back(fmt::format("{}: {}", test_name(*test), notice));
-  }
-  for (const JudgmentResult& test : result.judgments) {
-    for (const std::string& notice : test.notices)
-      notices.push_back(fmt::format("{}: {}", judgment_name(test.segment), notice));
-  }
-  add_segment_notices(notices, result);
-  if (!notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", std::move(notices)});
-  if (!result.phases.empty()) blocks.emplace_back(what_a_label_is_worth());
+  document.add(notices_box(result));
+  if (!result.phases.empty()) document.add(what_a_label_is_worth());
 }
 
 }  // namespace
@@ -311,21 +280,13 @@ void add_findings(Document& document, const ParticipantResult& result, std::span
 Document participant_report(const ParticipantResult& result, const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
   Document document{page_title(result), subtitle(participant)};
-
-  // Categorization is what most studies are about, so it leads.
-  std::vector<const PhaseResult*> tests;
-  for (const Role role : {Role::categorization, Role::recognition}) {
-    for (const PhaseResult& test : result.phases) {
-      if (test.role == role) tests.push_back(&test);
-    }
-  }
-  add_findings(document, result, tests);
+  const std::vector<const PhaseResult*> tests = result.tests();
+  add_findings(document, result);
 
   Figures behaviour;
   add_learning_curve(behaviour, participant);
   for (const PhaseResult* test : tests) add_test_behaviour(behaviour, participant, *test);
-  if (!behaviour.empty()) document.blocks.emplace_back(Heading{"Performance"});
-  add_figures(document, std::move(behaviour));
+  if (!behaviour.empty()) document.add_section("Performance", std::move(behaviour));
   add_prototypes(document, result);
 
   for (const PhaseResult* test : tests) {

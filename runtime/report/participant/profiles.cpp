@@ -7,8 +7,8 @@
 #include <map>
 #include <tuple>
 
-#include "runtime/report/charts/charts.hpp"
 #include "runtime/analysis/five_four.hpp"
+#include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
@@ -78,11 +78,11 @@ Table profile_table(const Profile& profile) {
     ++number;
     for (std::size_t response = 0; response < profile.responses(); ++response) {
       const auto observed = observed_share(item, response);
-      std::vector<Cell> row{{std::to_string(number)},
-                            {item_text(item.item)},
-                            {item.old ? "old,\u00A0" + profile.categories[i] : "new"},
-                            {profile.test.responses[response]},
-                            {observed ? percent(*observed) : "missed"}};
+      std::vector<TableCell> row{{std::to_string(number)},
+                                 {item_text(item.item)},
+                                 {item.old ? "old,\u00A0" + profile.categories[i] : "new"},
+                                 {profile.test.responses[response]},
+                                 {observed ? percent(*observed) : "missed"}};
       for (const ModelResult& model : profile.test.models) {
         row.push_back({percent(model.predictions.at(i).probabilities.at(response))});
       }
@@ -116,13 +116,13 @@ void add_advantage(Document& document, const Profile& profile, const FiveFour& s
   for (const ModelResult& model : profile.test.models) {
     add_row(model.model, model.predictions.at(a1).probabilities, model.predictions.at(a2).probabilities);
   }
-  document.blocks.emplace_back(Heading{test_name(profile.test) + ": the A2 advantage"});
-  document.blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{test_name(profile.test) + ": the A2 advantage"});
+  document.add(Paragraph{fmt::format(
       "The training items form Medin and Schaffer's 5-4 structure. A1 ({}) is closer to the prototype of “{}” than A2 "
       "({}), but A2 is more like that category's other members and less like the other's. Prototype models therefore "
       "favour A1, and exemplar models usually favour A2.",
       item_text(structure.a1), structure.category, item_text(structure.a2))});
-  document.blocks.emplace_back(std::move(table));
+  document.add(std::move(table));
 }
 
 }  // namespace
@@ -136,12 +136,12 @@ void add_profiles(Document& document, const PhaseResult& test, const Participant
       figures.push_back(profile_figure(profile, model, response));
     }
   }
-  document.blocks.emplace_back(Heading{test_name(test) + ": observed and predicted answers"});
-  document.blocks.emplace_back(
+  document.add(Heading{test_name(test) + ": observed and predicted answers"});
+  document.add(
       Paragraph{"Each grey column shows how often an item got the answer, and its dot shows what the model predicts. "
                 "Old items, those seen in training, are darker and stand on the left."});
-  document.blocks.emplace_back(std::move(figures));
-  if (profile.listed()) document.blocks.emplace_back(profile_table(profile));
+  document.add(std::move(figures));
+  if (profile.listed()) document.add(profile_table(profile));
   if (test.role != Role::categorization) return;
   if (const auto structure = find_five_four(participant)) add_advantage(document, profile, *structure);
 }

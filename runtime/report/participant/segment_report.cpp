@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "runtime/analysis/statistics.hpp"
-#include "runtime/report/participant/label_counts.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/label_counts.hpp"
 
 namespace kindred::report {
 namespace {
@@ -46,11 +45,9 @@ Course course_of(const StudyResult& study, const std::optional<std::string>& con
 }
 
 // With its standard error.
-std::optional<Estimate> mean_fit(const SegmentFits& segment, const std::string& model) {
+std::optional<SeriesPoint> mean_fit(const SegmentFits& segment, const std::string& model) {
   const auto found = segment.fits.find(model);
-  if (found == segment.fits.end()) return std::nullopt;
-  const std::optional<SampleMean> mean = sample_mean(found->second);
-  return mean ? std::optional(Estimate{mean->value, mean->error.value_or(0)}) : std::nullopt;
+  return found == segment.fits.end() ? std::nullopt : mean_point(found->second);
 }
 
 std::string mean_fit_text(const SegmentFits& segment, const std::string& model) {
@@ -86,13 +83,19 @@ void add_course_figures(Document& document, const Course& course, const std::str
   figures.push_back({"Labels by segment" + suffix,
                      course.labels.by_aic > 0 ? "Where nothing was shuffled, the label is by AIC." : "",
                      stacked_columns(stacks, segment_axis)});
-  document.blocks.emplace_back(std::move(figures));
+  document.add(std::move(figures));
 }
 
-void add_fit_columns(Table& table, const AnalysisSettings& settings) {
-  for (const std::string& model : settings.models) {
-    table.columns.push_back(fmt::format("{} ({})", model, loss_name(settings)));
-  }
+Table segment_table(std::vector<std::string> columns, std::size_t text_columns, const AnalysisSettings& settings) {
+  for (const std::string& model : settings.models)
+    columns.push_back(fmt::format("{} ({})", model, loss_name(settings)));
+  return {std::move(columns), text_columns};
+}
+
+void add_segment_row(Table& table, std::vector<TableCell> row, const SegmentFits& segment,
+                     const AnalysisSettings& settings) {
+  for (const std::string& model : settings.models) row.push_back({mean_fit_text(segment, model)});
+  table.rows.push_back(std::move(row));
 }
 
 }  // namespace
@@ -101,31 +104,26 @@ void add_segments(Document& document, const ParticipantResult& result, const Ana
   Course course;
   course.add(result);
   if (course.segments.empty()) return;
-  Table table{{"Segment", "Label", "One feature does as well", "Answers"}, 3};
-  add_fit_columns(table, settings);
+  Table table = segment_table({"Segment", "Label", "One feature does as well", "Answers"}, 3, settings);
   for (const PhaseResult& phase : result.phases) {
     if (phase.role != Role::training || phase.models.empty()) continue;
-    std::vector<Cell> row{
+    std::vector<TableCell> row{
         {phase.segment},
         {label_of(phase) + (phase.strategy.empty() ? " (by AIC)" : "")},
         {phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : ""},
         {fmt::format("{:.6g}", phase.trials)}};
-    for (const std::string& model : settings.models) {
-      row.push_back({mean_fit_text(course.segments.at(std::stoi(phase.segment)), model)});
-    }
-    table.rows.push_back(std::move(row));
+    add_segment_row(table, std::move(row), course.segments.at(std::stoi(phase.segment)), settings);
   }
-  document.blocks.emplace_back(Heading{"Strategy through training"});
-  document.blocks.emplace_back(
-      Figures{{fmt::format("Misfit ({}) by segment", loss_name(settings)),
-               "Lower is better. Each segment is fitted on its own.", fit_lines(course, settings)}});
-  document.blocks.emplace_back(std::move(table));
+  document.add_section("Strategy through training",
+                       Figures{{fmt::format("Misfit ({}) by segment", loss_name(settings)),
+                                "Lower is better. Each segment is fitted on its own.", fit_lines(course, settings)}},
+                       std::move(table));
 }
 
 void add_study_segments(Document& document, const StudyResult& study) {
   const Course course = course_of(study);
   if (course.segments.empty()) return;
-  document.blocks.emplace_back(Heading{"Strategy through training"});
+  document.add(Heading{"Strategy through training"});
   add_course_figures(document, course, "", study.settings);
   std::set<std::string> conditions;
   for (const ParticipantResult& result : study.participants) conditions.insert(result.participant.condition);
@@ -135,15 +133,13 @@ void add_study_segments(Document& document, const StudyResult& study) {
     }
   }
 
-  Table table{{"Segment", "Labels", "People"}, 2};
-  add_fit_columns(table, study.settings);
+  Table table = segment_table({"Segment", "Labels", "People"}, 2, study.settings);
   for (const auto& [number, segment] : course.segments) {
-    std::vector<Cell> row{
+    std::vector<TableCell> row{
         {std::to_string(number)}, {label_summary(segment.labels, study.settings)}, {std::to_string(segment.people)}};
-    for (const std::string& model : study.settings.models) row.push_back({mean_fit_text(segment, model)});
-    table.rows.push_back(std::move(row));
+    add_segment_row(table, std::move(row), segment, study.settings);
   }
-  document.blocks.emplace_back(std::move(table));
+  document.add(std::move(table));
 }
 
 std::vector<std::string> segment_summary(const StudyResult& study) {

@@ -7,6 +7,7 @@
 
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts/charts.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
@@ -99,16 +100,14 @@ Callout improvement_verdict(const Plan& plan, const Recovery& after) {
 }
 
 Figures confusion_figures(const Plan& plan, const Recovery& recovery) {
-  const std::array label_colours{series_colour(0), series_colour(1), colours::slate, colours::grey};
   Figures figures;
   for (const std::size_t method : recovery.methods()) {
     std::vector<Stack> stacks(plan.generators.size());
     for (std::size_t generator = 0; generator < stacks.size(); ++generator) {
-      stacks[generator].label = capitalised(users_of(plan, generator));
-      for (std::size_t label = 0; label < plan.strategies.size(); ++label) {
-        stacks[generator].parts.push_back(
-            {plan.strategies[label], recovery.labels[method][generator][label], label_colours[label]});
-      }
+      Stack& stack = stacks[generator] = {capitalised(users_of(plan, generator)),
+                                          label_keys(plan.strategies[0], plan.strategies[1])};
+      for (std::size_t label = 0; label < stack.parts.size(); ++label)
+        stack.parts[label].value = recovery.labels[method][generator][label];
     }
     figures.push_back({std::string(method_titles[method]), "", stacked_counts(stacks)});
   }
@@ -120,7 +119,7 @@ Table confusion_table(const Plan& plan, const Recovery& recovery) {
   table.columns.insert(table.columns.end(), plan.strategies.begin(), plan.strategies.end());
   for (const std::size_t method : recovery.methods()) {
     for (std::size_t generator = 0; generator < plan.generators.size(); ++generator) {
-      auto& row = table.rows.emplace_back(1, Cell{std::string(generator == 0 ? method_titles[method] : "")});
+      auto& row = table.rows.emplace_back(1, TableCell{std::string(generator == 0 ? method_titles[method] : "")});
       row.push_back({users_of(plan, generator)});
       for (std::size_t label = 0; label < plan.strategies.size(); ++label)
         row.push_back({with_margin(recovery.rate(method, generator, label))});
@@ -134,7 +133,7 @@ Table right_labels_table(const Plan& plan) {
   Table table{{"Condition", "Test items"}, 2};
   for (const std::size_t method : methods) table.columns.emplace_back(method_titles[method]);
   const auto add = [&](const std::string& title, const char* items, const Recovery& recovery) {
-    auto& row = table.rows.emplace_back(std::vector<Cell>{{title}, {items}});
+    auto& row = table.rows.emplace_back(std::vector<TableCell>{{title}, {items}});
     for (const std::size_t method : methods) row.push_back({with_margin(recovery.mean_rate(method))});
   };
   add("All", "as given", plan.given.all);
@@ -184,7 +183,7 @@ Figures growth_figures(const Plan& plan) {
       Series& line = lines.emplace_back(Series{std::string(method_titles[method]), method_colours[method]});
       for (const DesignScore& score : plan.growth) {
         const Rate rate = score.all.rate(method, model, model);
-        line.points.emplace_back(Estimate{100 * rate.share, 100 * rate.error});
+        line.points.emplace_back(SeriesPoint{100 * rate.share, 100 * rate.error});
       }
     }
     add("Right labels for " + users_of(plan, model), "Percent. Bars are one Monte Carlo standard error.", lines);
@@ -196,7 +195,7 @@ Figures growth_figures(const Plan& plan) {
       Series& line = lines.emplace_back(Series{plan.generators[model], series_colour(model)});
       for (const DesignScore& score : plan.growth) {
         const auto& found = score.all.parameters[model][parameter];
-        line.points.push_back(found ? std::optional(Estimate{found->median_error}) : std::nullopt);
+        line.points.push_back(found ? std::optional(SeriesPoint{found->median_error}) : std::nullopt);
       }
     }
     add(fmt::format("Error in {}", recovered_parameters[parameter]), "Median distance from the true value.", lines);
@@ -205,8 +204,8 @@ Figures growth_figures(const Plan& plan) {
 }
 
 void add_plan_method(Document& document, const Plan& plan) {
-  document.blocks.emplace_back(Heading{"How this was made"});
-  document.blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{"How this was made"});
+  document.add(Paragraph{fmt::format(
       "Simulated people took the {} test of {} in turn, and missed no trial. Their attention weights came from a flat "
       "Dirichlet distribution, and c uniformly from {} to {}. People who are less sensitive than that, or who follow "
       "neither model, would be labelled differently. Each was analysed as a real participant is, with {} and {}.",
@@ -216,9 +215,8 @@ void add_plan_method(Document& document, const Plan& plan) {
   for (const auto& [name, text] : setting_texts(plan.settings)) {
     if (!text.empty()) settings.push_back(fmt::format("{} {}", name, text));
   }
-  document.blocks.emplace_back(
-      Paragraph{fmt::format("Kindred {}. Settings: {}.", program_version(), fmt::join(settings, "; "))});
-  for (const InputFile& input : plan.inputs) document.blocks.emplace_back(input_note(input));
+  document.add(Paragraph{fmt::format("Kindred {}. Settings: {}.", program_version(), fmt::join(settings, "; "))},
+               input_notes(plan.inputs));
 }
 
 }  // namespace
@@ -228,32 +226,35 @@ Document plan_report(const Plan& plan) {
       "Study plan",
       fmt::format("{} against {} on the {} test, from {}", capitalised(plan.generators[0]), plan.generators[1],
                   plan.test, people(plan.given.all.people * plan.generators.size(), Origin::simulated))};
-  const auto add = [&](auto... blocks) { (document.blocks.emplace_back(std::move(blocks)), ...); };
-  add(design_verdict(plan));
-  if (plan.improved) add(improvement_verdict(plan, plan.improved->all));
-  if (!plan.notices.empty()) add(Callout{Tone::warning, "Notices", plan.notices});
+  document.add(design_verdict(plan));
+  if (plan.improved) document.add(improvement_verdict(plan, plan.improved->all));
+  document.add(notices_box(plan.notices));
 
-  add(Heading{"Right labels"},
+  document.add_section(
+      "Right labels",
       Paragraph{fmt::format("The mean over {} and {}. “Comparable” and “chance” count as wrong. Each ± is the Monte "
                             "Carlo error in percentage points, as a 95% margin; more simulated participants narrow it.",
                             users_of(plan, 0), users_of(plan, 1))},
       right_labels_table(plan));
-  add(Heading{"Who gets which label"},
+  document.add_section(
+      "Who gets which label",
       Paragraph{fmt::format("Each bar and row stands for {} of one kind. The right label for a guesser is “chance”.",
                             people(plan.given.all.people, Origin::simulated))},
       confusion_figures(plan, plan.given.all), confusion_table(plan, plan.given.all));
   if (plan.improved) {
-    add(Heading{"Who gets which label with the improved items"}, confusion_figures(plan, plan.improved->all),
-        confusion_table(plan, plan.improved->all));
+    document.add_section("Who gets which label with the improved items", confusion_figures(plan, plan.improved->all),
+                         confusion_table(plan, plan.improved->all));
   }
   if (Table table = recovered_parameters_table(plan); !table.rows.empty()) {
-    add(Heading{"Parameter recovery"},
+    document.add_section(
+        "Parameter recovery",
         Paragraph{
             "Each model’s fitted parameters against the true ones, for its own users. Someone who makes no errors "
             "gets a huge c, so the rank correlation and the median error say more about c than the other two."},
         std::move(table));
   }
-  add(Heading{"With fewer or more test trials"},
+  document.add_section(
+      "With fewer or more test trials",
       Paragraph{fmt::format("The test as given, a random half of it, and every trial shown two or four times. The "
                             "changed lengths rest on {} of each kind.",
                             people(plan.growth.front().all.people, Origin::simulated))},

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "runtime/common/csv.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/report/charts/spread_charts.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
-#include "runtime/common/csv.hpp"
 
 namespace kindred::report {
 namespace {
@@ -69,12 +70,11 @@ void add_noise_recovery(Document& document, const StructureVariability& structur
                             {decimal(recovery.signed_error, 2)}});
     }
   }
-  document.blocks.emplace_back(Heading{structure.study->name + ": parameter recovery"});
-  document.blocks.emplace_back(Paragraph{
+  document.add(Heading{structure.study->name + ": parameter recovery"});
+  document.add(Paragraph{
       "Each dot is a simulated person, whose choices were fitted by a model that knows of no noise. Dots below the "
       "diagonal are underestimates. The errors in the table are shares of the range that the true values came from."});
-  document.blocks.emplace_back(std::move(figures));
-  document.blocks.emplace_back(std::move(table));
+  document.add(std::move(figures), std::move(table));
 }
 
 std::vector<double> item_measures(const VariabilitySummary& summary, std::size_t noise, double NoisyItem::* measure) {
@@ -84,27 +84,24 @@ std::vector<double> item_measures(const VariabilitySummary& summary, std::size_t
 }
 
 void add_noisy_items(Document& document, const StructureVariability& structure, const VariabilitySummary& summary) {
-  std::vector<std::string> numbers;
-  while (numbers.size() < summary.items.size()) numbers.push_back(std::to_string(numbers.size() + 1));
+  const std::vector<std::string> numbers = numbers_up_to(summary.items.size());
   const auto lines = [&](double NoisyItem::* measure) {
     std::vector<Series> series;
     for (const models::Noise form : structure.forms) {
       Series line{std::string(models::noise_name(form)), noise_colour(form)};
       for (const double value : item_measures(summary, series.size(), measure))
-        line.points.emplace_back(Estimate{value});
+        line.points.emplace_back(SeriesPoint{value});
       series.push_back(std::move(line));
     }
     return series_lines(series, numbers, "Test item");
   };
   const std::string name =
       structure.study->name + (summary.condition.value_or("").empty() ? "" : ", " + *summary.condition);
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{name + ": choices"});
-  blocks.emplace_back(
-      Figures{{fmt::format("Share of “{}” answers", structure.category), "The mean over the runs.",
-               lines(&NoisyItem::mean_share)},
-              {"Variance of that share", "From one run to the next.", lines(&NoisyItem::share_variance)}});
-  blocks.emplace_back(Heading{name + ": variability of the predictions"});
+  document.add_section(name + ": choices", Figures{{fmt::format("Share of “{}” answers", structure.category),
+                                                    "The mean over the runs.", lines(&NoisyItem::mean_share)},
+                                                   {"Variance of that share", "From one run to the next.",
+                                                    lines(&NoisyItem::share_variance)}});
+  document.add(Heading{name + ": variability of the predictions"});
   Figures figures{{fmt::format("Probability of “{}”", structure.category), "The model's mean prediction.",
                    lines(&NoisyItem::mean_prediction)},
                   {"SD of that probability", "From trial to trial within a run; the median over the runs.",
@@ -115,7 +112,7 @@ void add_noisy_items(Document& document, const StructureVariability& structure, 
                                   std::span(numbers).first(numbers.size() > 36 ? 0 : numbers.size()),
                                   structure.study->appearance.feature_names, noise_colour(structure.forms[noise]))});
   }
-  blocks.emplace_back(std::move(figures));
+  document.add(std::move(figures));
 }
 
 Callout variability_finding(const StructureVariability& structure) {
@@ -160,11 +157,8 @@ std::string variability_method(const StructureVariability& structure) {
 
 Document variability_report(const Variability& variability) {
   Document document{"Sources of variability", "A simulation after Seitz et al."};
-  auto& blocks = document.blocks;
-  for (const StructureVariability& structure : variability.structures)
-    blocks.emplace_back(variability_finding(structure));
-  blocks.emplace_back(*origin_warning(Origin::simulated));
-  if (!variability.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", variability.notices});
+  for (const StructureVariability& structure : variability.structures) document.add(variability_finding(structure));
+  document.add(origin_warning(Origin::simulated), notices_box(variability.notices));
   for (const StructureVariability& structure : variability.structures) {
     add_noise_recovery(document, structure);
     const std::span<const VariabilitySummary> summaries = structure.summaries;
@@ -172,8 +166,8 @@ Document variability_report(const Variability& variability) {
       if (!summary.items.empty()) add_noisy_items(document, structure, summary);
     }
   }
-  blocks.emplace_back(Heading{"How this was made"});
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{"How this was made"});
+  document.add(Paragraph{fmt::format(
       "Each run drew a new schedule, and new parameters for the model {}, with weights from a flat Dirichlet "
       "distribution. The model then took the last categorization test once under each form of noise. The noise was "
       "uniform, reached one SD of the true values either way, and was drawn afresh on each trial. A choice was sampled "
@@ -182,18 +176,16 @@ Document variability_report(const Variability& variability) {
       "items.csv has each.",
       variability_model)});
   for (const StructureVariability& structure : variability.structures)
-    blocks.emplace_back(Paragraph{variability_method(structure)});
-  blocks.emplace_back(Paragraph{fmt::format("Kindred {}, with seed {}.", program_version(), variability.request.seed)});
-  for (const InputFile& input : variability.inputs) blocks.emplace_back(input_note(input));
+    document.add(Paragraph{variability_method(structure)});
+  document.add(Paragraph{fmt::format("Kindred {}, with seed {}.", program_version(), variability.request.seed)},
+               input_notes(variability.inputs));
   return document;
 }
 
 std::string variability_summary(const Variability& variability) {
   std::string text;
-  for (const StructureVariability& structure : variability.structures) {
-    const Callout callout = variability_finding(structure);
-    text += fmt::format("{}\n  {}\n", callout.title, fmt::join(callout.lines, "\n  "));
-  }
+  for (const StructureVariability& structure : variability.structures)
+    text += plain_text(variability_finding(structure)) + '\n';
   return text;
 }
 

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "runtime/report/charts/group_charts.hpp"
-#include "runtime/report/participant/judgment_report.hpp"
 #include "runtime/report/charts/spread_charts.hpp"
-#include "runtime/report/study/study_report.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/judgment_report.hpp"
+#include "runtime/report/study/study_report.hpp"
 
 namespace kindred::report {
 namespace {
@@ -71,8 +71,7 @@ Figures judge_figures(std::span<const Judge> judges) {
     figures.push_back({"Bias and variability", "One point for each person: root mean squares over their items.",
                        scatter(clouds, "Bias", "Variability (SD)")});
   }
-  figures.push_back(
-      {"Misfit to the mean judgments", "Bars are one standard error either side.", mean_rows(misfits, "RMSD")});
+  figures.push_back({"Misfit to the mean judgments", std::string(error_note), mean_rows(misfits, "RMSD")});
   return figures;
 }
 
@@ -139,18 +138,15 @@ std::vector<Callout> judgment_summaries(const StudyResult& study) {
 }
 
 void add_study_judgments(Document& document, const StudyResult& study) {
-  auto& blocks = document.blocks;
   for (const auto& [segment, judges] : judges_of(study)) {
     if (judges.empty()) continue;
-    blocks.emplace_back(Heading{judgment_name(segment)});
-    blocks.emplace_back(judge_figures(judges));
-    blocks.emplace_back(judges_table(judges));
+    document.add_section(judgment_name(segment), judge_figures(judges), judges_table(judges));
     const std::vector<models::NoiseSignature> pooled = pooled_confusion(judges);
     if (pooled.empty()) continue;
-    blocks.emplace_back(Paragraph{
+    document.add(Paragraph{
         "Some sources are easier to find than others, so the counts above are not the sources' shares. This is what "
         "was named for simulated people, pooled over the participants' own designs and fits."});
-    blocks.emplace_back(noise_confusion_table(pooled));
+    document.add(noise_confusion_table(pooled));
   }
 }
 

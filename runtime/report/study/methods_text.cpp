@@ -8,8 +8,8 @@
 #include <set>
 
 #include "runtime/common/version.hpp"
-#include "runtime/report/document/wording.hpp"
 #include "runtime/data/item_facts.hpp"
+#include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
 namespace {
@@ -186,14 +186,12 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
   fitting.least_squares = fitting.least_squares || !choices;
   const std::string analysis = fitting_sentences(fitting, tests) + labelling_sentences(study) +
                                (judgments ? judgment_sentences(study.settings) : "");
-  document.blocks.emplace_back(Heading{"Methods"});
-  document.blocks.emplace_back(Paragraph{design_sentences(study)});
-  document.blocks.emplace_back(Paragraph{analysis});
+  document.add_section("Methods", Paragraph{design_sentences(study)}, Paragraph{analysis});
   Table references{{"References"}};
   for (const auto& [citation, reference] : method_sources) {
-    if (analysis.find(citation) != std::string::npos) references.rows.push_back({Cell{std::string(reference)}});
+    if (analysis.find(citation) != std::string::npos) references.rows.push_back({TableCell{std::string(reference)}});
   }
-  if (!references.rows.empty()) document.blocks.emplace_back(std::move(references));
+  document.add(std::move(references));
 }
 
 }  // namespace kindred::report

@@ -21,7 +21,7 @@ Figure corrected_figure(const GroupShares& group) {
           counted(group.people, "participant") + ". Lines are 95% intervals.", share_rows(rows)};
 }
 
-std::vector<Cell> corrected_row(const GroupShares& group, std::size_t strategy) {
+std::vector<TableCell> corrected_row(const GroupShares& group, std::size_t strategy) {
   const StrategyShare& share = group.shares[strategy];
   std::vector<std::string> rates(share.label_rates.size());
   std::ranges::transform(share.label_rates, rates.begin(), percent);
@@ -52,13 +52,10 @@ void add_test_shares(Document& document, std::span<const GroupShares> groups) {
                       condition_title(group.condition), fmt::join(alike, " and ")));
     }
   }
-  auto& blocks = document.blocks;
-  blocks.emplace_back(
-      Heading{capitalised(test_title(first.role, first.segment)) + ": shares corrected for mislabelling"});
-  if (!inseparable.lines.empty()) blocks.emplace_back(std::move(inseparable));
-  if (!figures.empty()) blocks.emplace_back(std::move(figures));
-  blocks.emplace_back(std::move(table));
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{capitalised(test_title(first.role, first.segment)) + ": shares corrected for mislabelling"});
+  if (!inseparable.lines.empty()) document.add(std::move(inseparable));
+  document.add(std::move(figures), std::move(table));
+  document.add(Paragraph{fmt::format(
       "Confusion rates say how often simulated users of a strategy were labelled {} / {} / comparable / chance on "
       "these participants' items. The corrected shares are the mixture that best explains the actual labels at those "
       "rates. They assume that everyone used one of the three strategies, with typical parameters like the simulated "

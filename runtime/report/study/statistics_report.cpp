@@ -11,7 +11,7 @@
 namespace kindred::report {
 namespace {
 
-Cell count_cell(std::size_t count) { return {std::to_string(count)}; }
+TableCell count_cell(std::size_t count) { return {std::to_string(count)}; }
 std::string labels_name(Labelling by) { return capitalised(std::string(name_of(by))); }
 
 void add_shares_by_condition(Figures& figures, const StudyTest& study_test, const std::string& label, Colour colour) {
@@ -25,8 +25,7 @@ void add_shares_by_condition(Figures& figures, const StudyTest& study_test, cons
   for (const auto& [condition, sample] : labelled) {
     rows.push_back({condition_title(condition), *sample_mean(sample), colour});
   }
-  figures.push_back(
-      {"Labelled " + label, "Bars are one standard error either side.", mean_rows(rows, "Proportion of people")});
+  figures.push_back({"Labelled " + label, std::string(error_note), mean_rows(rows, "Proportion of people")});
 }
 
 std::string why_unfitted(const UseRegression& regression) {
@@ -66,9 +65,9 @@ Callout regression_finding(const UseRegression& regression, const std::optional<
 void add_coefficients(Table& table, const std::string& name, const UseRegression& regression, bool observed) {
   for (std::size_t i = 0; i < regression.fit.coefficients.size(); ++i) {
     const auto& [estimate, error, z, p] = regression.fit.coefficients[i];
-    std::vector<Cell> row{{i == 0 ? fmt::format("{} (n = {})", name, regression.people) : ""},
-                          {std::string(i == 0 ? "intercept" : regression.terms[i - 1])},
-                          {decimal(estimate, 3)}};
+    std::vector<TableCell> row{{i == 0 ? fmt::format("{} (n = {})", name, regression.people) : ""},
+                               {std::string(i == 0 ? "intercept" : regression.terms[i - 1])},
+                               {decimal(estimate, 3)}};
     if (observed) row.insert(row.end(), {{decimal(error, 3)}, {decimal(z, 2)}, {bare_p(p)}});
     row.resize(table.columns.size());
     table.rows.push_back(std::move(row));
@@ -93,10 +92,7 @@ Paragraph about_mislabelling(const Mislabelling& mislabelling, const PhaseResult
 void add_label_comparison(Document& document, const StudyTest& test) {
   const auto& models = test.takers.front().test->models;
   if (models.size() < 2) return;
-  const std::array<Datum, 4> labels{{{models[0].model, 0, series_colour(0)},
-                                     {models[1].model, 0, series_colour(1)},
-                                     {std::string(comparable_label), 0, colours::slate},
-                                     {std::string(chance_label), 0, colours::grey}}};
+  const std::vector<Datum> labels = label_keys(models[0].model, models[1].model);
   std::vector<Stack> stacks;
   Table table{{"Labels", labels[0].label, labels[1].label, labels[2].label, labels[3].label}};
   const bool shuffled = std::ranges::any_of(test.takers, [](const auto& one) { return !one.test->strategy.empty(); });
@@ -111,8 +107,8 @@ void add_label_comparison(Document& document, const StudyTest& test) {
       if (!taker.test->strategy.empty()) agreement.push_back(label == taker.test->strategy ? 1 : 0);
     }
     if (counts.empty()) continue;
-    Stack stack{labels_name(by), {labels.begin(), labels.end()}};
-    auto& row = table.rows.emplace_back(1, Cell{stack.label});
+    Stack stack{labels_name(by), labels};
+    auto& row = table.rows.emplace_back(1, TableCell{stack.label});
     for (Datum& part : stack.parts) {
       part.value = counts[part.label];
       row.push_back(count_cell(counts[part.label]));
@@ -126,9 +122,7 @@ void add_label_comparison(Document& document, const StudyTest& test) {
                    stacked_counts(stacks)}};
   for (const Datum& model : std::span(labels).first(2))
     add_shares_by_condition(figures, test, model.label, model.colour);
-  document.blocks.emplace_back(Heading{capitalised(test.title()) + ": labels compared"});
-  document.blocks.emplace_back(std::move(figures));
-  document.blocks.emplace_back(std::move(table));
+  document.add_section(capitalised(test.title()) + ": labels compared", std::move(figures), std::move(table));
 }
 
 void add_regression(Document& document, const StudyTest& test) {
@@ -154,44 +148,42 @@ void add_regression(Document& document, const StudyTest& test) {
     coding += fmt::format(" {} does not vary in this study, so it is left out.",
                           main.terms.front() == coherence_term ? "Set size" : "Coherence");
   }
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{capitalised(test.title()) + ": prototype use and the training set"});
-  if (!main.fit.coefficients.empty()) blocks.emplace_back(regression_finding(main, mislabelling));
-  if (!unfitted.lines.empty()) blocks.emplace_back(std::move(unfitted));
-  blocks.emplace_back(Paragraph{coding});
-  if (!table.rows.empty()) blocks.emplace_back(std::move(table));
-  if (mislabelling) blocks.emplace_back(about_mislabelling(*mislabelling, *test.takers.front().test));
+  document.add(Heading{capitalised(test.title()) + ": prototype use and the training set"});
+  if (!main.fit.coefficients.empty()) document.add(regression_finding(main, mislabelling));
+  if (!unfitted.lines.empty()) document.add(std::move(unfitted));
+  document.add(Paragraph{coding}, std::move(table));
+  if (mislabelling) document.add(about_mislabelling(*mislabelling, *test.takers.front().test));
 }
 
 void add_phase_comparisons(Document& document, std::span<const StudyTest> tests) {
   const std::vector<PhaseComparison> pairs = compare_phases(tests);
   if (pairs.empty()) return;
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{"Prototype use from test to test"});
-  blocks.emplace_back(Paragraph{
+  document.add(Heading{"Prototype use from test to test"});
+  document.add(Paragraph{
       "McNemar's test asks whether more people are labelled prototype users in one test alone than in the other "
       "alone. χ² has the continuity correction. Prefer the exact p where fewer than 25 people differ; where nobody "
       "does, there is no test."});
+  std::vector<Table> tables;
   const PhaseComparison* previous = nullptr;
   for (const PhaseComparison& pair : pairs) {
     if (previous == nullptr || previous->first != pair.first || previous->second != pair.second) {
-      blocks.emplace_back(Table{{"Labels", "n", "Both", "Only " + pair.first->title(), "Only " + pair.second->title(),
-                                 "χ²(1)", "p", "Exact p"}});
+      tables.push_back({{"Labels", "n", "Both", "Only " + pair.first->title(), "Only " + pair.second->title(), "χ²(1)",
+                         "p", "Exact p"}});
     }
     previous = &pair;
-    std::vector<Cell> row{{labels_name(pair.by)},
-                          count_cell(pair.people),
-                          count_cell(pair.both),
-                          count_cell(pair.first_only),
-                          count_cell(pair.second_only)};
+    std::vector<TableCell> row{{labels_name(pair.by)},
+                               count_cell(pair.people),
+                               count_cell(pair.both),
+                               count_cell(pair.first_only),
+                               count_cell(pair.second_only)};
     if (pair.result) {
       row.insert(row.end(),
                  {{decimal(pair.result->chi_squared, 2)}, {bare_p(pair.result->p)}, {bare_p(pair.result->exact_p)}});
     }
-    auto& table = std::get<Table>(blocks.back());
-    row.resize(table.columns.size(), {"–"});
-    table.rows.push_back(std::move(row));
+    row.resize(tables.back().columns.size(), {"–"});
+    tables.back().rows.push_back(std::move(row));
   }
+  document.add(std::move(tables));
 }
 
 }  // namespace kindred::report

@@ -17,8 +17,6 @@ using Sample = std::vector<double>;  // one value for each person
 template <class Value>
 using ByCondition = std::map<std::string, Value>;
 
-constexpr std::string_view error_note = "Bars are one standard error either side.";
-
 std::string shown_condition(const std::string& condition, std::size_t conditions) {
   return condition.empty() && conditions == 1 ? "Everyone included" : condition_title(condition);
 }
@@ -32,7 +30,7 @@ void add_mean(std::vector<GroupMean>& means, std::string label, const Sample& sa
 }
 
 // "0.71 (0.02)"
-Cell mean_cell(const Sample& sample) {
+TableCell mean_cell(const Sample& sample) {
   const auto mean = sample_mean(sample);
   if (!mean) return {"–"};
   return {decimal(mean->value, 2) + (mean->error ? " (" + decimal(mean->error, 2) + ")" : "")};
@@ -42,17 +40,14 @@ Cell mean_cell(const Sample& sample) {
 void add_condition_lines(Figures& figures, const ByCondition<std::vector<Sample>>& samples, const Figure& words,
                          const std::string& axis_title) {
   constexpr std::size_t most_lines = 8;
-  std::vector<std::string> labels;
-  for (const auto& [condition, points] : samples) {
-    while (labels.size() < points.size()) labels.push_back(std::to_string(labels.size() + 1));
-  }
+  std::size_t longest = 0;
+  for (const auto& [condition, points] : samples) longest = std::max(longest, points.size());
+  const std::vector<std::string> labels = numbers_up_to(longest);
   std::vector<Series> lines;
   for (const auto& [condition, points] : samples) {
     Series line{shown_condition(condition, samples.size()), series_colour(lines.size())};
     line.points.resize(labels.size());
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      if (const auto mean = sample_mean(points[i])) line.points[i] = {mean->value, mean->error.value_or(0)};
-    }
+    for (std::size_t i = 0; i < points.size(); ++i) line.points[i] = mean_point(points[i]);
     lines.push_back(std::move(line));
   }
   for (std::span<const Series> rest = lines; !rest.empty();) {
@@ -101,10 +96,8 @@ std::optional<double> common_chance(const StudyTest& test) {
 void add_fit_scatter(Figures& figures, const StudyTest& study_test, const AnalysisSettings& settings) {
   const auto& models = study_test.takers.front().test->models;
   if (models.size() < 2) return;
-  std::vector<Cloud> clouds{{models[0].model, series_colour(0)},
-                            {models[1].model, series_colour(1)},
-                            {std::string(comparable_label), colours::slate},
-                            {std::string(chance_label), colours::grey}};
+  std::vector<Cloud> clouds;
+  for (const Datum& key : label_keys(models[0].model, models[1].model)) clouds.push_back({key.label, key.colour});
   for (const auto& [participant, test] : study_test.takers) {
     const auto cloud = std::ranges::find(clouds, label_of(*test), &Cloud::name);
     if (cloud == clouds.end() || test->models.size() < 2) continue;
@@ -174,7 +167,7 @@ struct ParameterSamples {
     Table table{{capitalised(model) + " model", "n"}};
     table.columns.insert(table.columns.end(), names.begin(), names.end());
     for (const auto& [condition, samples] : values) {
-      std::vector<Cell> row{{shown_condition(condition, values.size())}, {std::to_string(samples.front().size())}};
+      std::vector<TableCell> row{{shown_condition(condition, values.size())}, {std::to_string(samples.front().size())}};
       for (std::size_t i = 0; i < names.size(); ++i)
         row.push_back(mean_cell(i < samples.size() ? samples[i] : Sample()));
       table.rows.push_back(std::move(row));
@@ -211,8 +204,7 @@ void add_learning_curves(Document& document, const StudyResult& study) {
   figures.push_back(
       {"At the end of training", std::string(error_note),
        mean_rows(last, by_block ? "Proportion correct in the last block" : "Proportion correct in the last part")});
-  document.blocks.emplace_back(Heading{"Training"});
-  document.blocks.emplace_back(std::move(figures));
+  document.add_section("Training", std::move(figures));
 }
 
 void add_test_behaviour(Document& document, const StudyTest& test) {
@@ -241,14 +233,12 @@ void add_test_behaviour(Document& document, const StudyTest& test) {
     figures.push_back({"Corrected hit rate", "Zero means that old and new items were not told apart.",
                        mean_rows(corrected, "Hits minus false alarms")});
   }
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{capitalised(test.title()) + (recognition ? ": hits and false alarms" : ": accuracy")});
-  blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{capitalised(test.title()) + (recognition ? ": hits and false alarms" : ": accuracy")});
+  document.add(Paragraph{fmt::format(
       "{} Trained items are in the Old column alone. {} The table gives means, with standard errors in brackets.",
       recognition ? "How often items were called old." : "How often items were put in the right category.",
       error_note)});
-  blocks.emplace_back(std::move(figures));
-  blocks.emplace_back(std::move(table));
+  document.add(std::move(figures), std::move(table));
 }
 
 void add_test_confidence(Document& document, const StudyTest& test) {
@@ -263,14 +253,14 @@ void add_test_confidence(Document& document, const StudyTest& test) {
   if (groups.empty()) return;
   Table table{{"Condition", "Right answers", "n", "Wrong answers", "n"}};
   for (const auto& [condition, samples] : groups) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{shown_condition(condition, groups.size())});
+    std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell{shown_condition(condition, groups.size())});
     for (const Sample& sample : samples) row.insert(row.end(), {mean_cell(sample), {std::to_string(sample.size())}});
   }
-  document.blocks.emplace_back(Heading{capitalised(test.title()) + ": confidence"});
-  document.blocks.emplace_back(Paragraph{
+  document.add(Heading{capitalised(test.title()) + ": confidence"});
+  document.add(Paragraph{
       "The mean of people's mean confidence, from 0 at the low end of its scale to 1 at the high end, with standard "
       "errors in brackets. No model is fitted to it."});
-  document.blocks.emplace_back(std::move(table));
+  document.add(std::move(table));
 }
 
 void add_study_fits(Document& document, const StudyTest& test, const AnalysisSettings& settings) {
@@ -285,16 +275,14 @@ void add_study_fits(Document& document, const StudyTest& test, const AnalysisSet
   Figures figures;
   add_fit_scatter(figures, test, settings);
   for (const auto& [place, sample] : samples) sample.add_figures(figures, models[place], series_colour(place));
-  auto& blocks = document.blocks;
-  blocks.emplace_back(Heading{capitalised(test.title()) + ": fits and parameters"});
-  if (!figures.empty()) blocks.emplace_back(std::move(figures));
-  blocks.emplace_back(Paragraph{
+  document.add_section(capitalised(test.title()) + ": fits and parameters", std::move(figures));
+  document.add(Paragraph{
       "Means over everyone included, whatever their label, with standard errors in brackets. A few near-perfect fits "
       "can have a very large sensitivity c, and then dominate its mean; fits.csv has each person's values."});
   for (const auto& [place, sample] : samples) {
-    blocks.emplace_back(sample.table(models[place]));
+    document.add(sample.table(models[place]));
     for (const auto& [name, fits] : sample.at_bound) {
-      blocks.emplace_back(Paragraph{
+      document.add(Paragraph{
           fmt::format("In {} of the {} model, {} is {} and so is no estimate. Its mean depends on that bound.",
                       counted(fits, "fit"), models[place], name, bound_mark)});
     }

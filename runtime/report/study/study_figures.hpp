@@ -9,9 +9,8 @@ namespace kindred::report {
 void add_learning_curves(Document& document, const StudyResult& study);
 // Accuracy, or hits and false alarms, by typicality.
 void add_test_behaviour(Document& document, const StudyTest& test);
-// The scatter of the two fits, and the mean parameters.
-// Nothing for a test without confidence ratings.
 void add_test_confidence(Document& document, const StudyTest& test);
+// The scatter of the two fits, and the mean parameters.
 void add_study_fits(Document& document, const StudyTest& test, const AnalysisSettings& settings);
 
 }  // namespace kindred::report

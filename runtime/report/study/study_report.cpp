@@ -8,24 +8,24 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts/charts.hpp"
-#include "runtime/report/study/judgment_summary.hpp"
+#include "runtime/report/document/notices.hpp"
+#include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/label_counts.hpp"
-#include "runtime/report/study/methods_text.hpp"
 #include "runtime/report/participant/segment_report.hpp"
+#include "runtime/report/participant/verdicts.hpp"
+#include "runtime/report/study/judgment_summary.hpp"
+#include "runtime/report/study/methods_text.hpp"
 #include "runtime/report/study/shares_report.hpp"
 #include "runtime/report/study/statistics_report.hpp"
 #include "runtime/report/study/study_figures.hpp"
-#include "runtime/report/participant/verdicts.hpp"
-#include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
 namespace {
 
 std::string page_path(std::string_view prefix, std::string_view id) {
   constexpr std::size_t longest = 40;
-  std::string name(id.substr(0, longest));
+  std::string name = ascii_lower(id.substr(0, longest));
   for (char& letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
     if ((letter < 'a' || letter > 'z') && (letter < '0' || letter > '9') && letter != '_') letter = '-';
   }
   // A name that had to change gets a dot, which no unchanged one has, and the ID's checksum. The prefix rules out CON.
@@ -72,7 +72,7 @@ Table counts_table(const std::string& test, std::span<const Stack> stacks) {
   for (const Datum& part : stacks.front().parts) table.columns.push_back(part.label);
   table.columns.emplace_back("total");
   for (const Stack& stack : stacks) {
-    auto& row = table.rows.emplace_back(1, Cell{stack.label});
+    auto& row = table.rows.emplace_back(1, TableCell{stack.label});
     double total = 0;
     for (const Datum& part : stack.parts) {
       row.push_back({fmt::format("{}", *part.value)});
@@ -93,16 +93,15 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
     if (stacks.size() > 1) tables.push_back(counts_table(test.name, stacks));
   }
   if (figures.empty()) return;
-  document.blocks.emplace_back(Heading{"Strategy shares"});
-  document.blocks.emplace_back(
+  document.add(Heading{"Strategy shares"});
+  document.add(
       Paragraph{"Prototype models compare an item with each category's most typical member, and exemplar models "
                 "with the examples seen in training. “Comparable” means that the answers do not tell the models apart, "
                 "and “chance” that no model fits them clearly better than luck would."});
-  document.blocks.emplace_back(std::move(figures));
-  document.blocks.insert(document.blocks.end(), tables.begin(), tables.end());
+  document.add(std::move(figures), std::move(tables));
 }
 
-Cell link_to(const ParticipantResult& result) {
+TableCell link_to(const ParticipantResult& result) {
   return {result.group_size == 0 ? result.participant.id : group_title(result), page_name(result)};
 }
 
@@ -134,7 +133,7 @@ Table labels_table(std::string heading, std::span<const ParticipantResult> resul
   for (const TestCounts& test : tests) table.columns.push_back(test.name);
   table.columns.emplace_back("Note");
   for (const ParticipantResult& result : results) {
-    std::vector<Cell> row{link_to(result), {result.participant.condition}};
+    std::vector<TableCell> row{link_to(result), {result.participant.condition}};
     for (const TestCounts& test : tests) {
       const auto found = std::ranges::find(result.phases, test.name, test_name);
       row.push_back({found == result.phases.end() ? "" : label_of(*found)});
@@ -143,10 +142,7 @@ Table labels_table(std::string heading, std::span<const ParticipantResult> resul
         row.back().text += ", " + probability(*found->checks->reliability) + " reliable";
       if (found->single_feature) row.back().text += " (or one feature)";
     }
-    const auto has_notices = [](const auto& part) { return !part.notices.empty(); };
-    const bool noticed = has_notices(result) || std::ranges::any_of(result.phases, has_notices) ||
-                         std::ranges::any_of(result.judgments, has_notices);
-    row.push_back({noticed ? "has notices" : ""});
+    row.push_back({notices_of(result).empty() ? "" : "has notices"});
     if (!result.excluded.empty()) row.back().text = "excluded";
     table.rows.push_back(std::move(row));
   }
@@ -188,13 +184,8 @@ std::string page_name(const ParticipantResult& result) {
 
 std::string study_summary(const StudyResult& study) {
   std::string summary = head_count(study);
-  for (const TestCounts& test : count_labels(study)) {
-    const Callout callout = summary_of(test, study.settings);
-    summary += '\n' + callout.title;
-    for (const std::string& line : callout.lines) summary += "\n  " + line;
-  }
-  for (const Callout& callout : judgment_summaries(study))
-    summary += '\n' + callout.title + "\n  " + callout.lines.front();
+  for (const TestCounts& test : count_labels(study)) summary += '\n' + plain_text(summary_of(test, study.settings));
+  for (const Callout& callout : judgment_summaries(study)) summary += '\n' + plain_text(callout);
   for (const std::string& line : segment_summary(study)) summary += '\n' + line;
   for (const ParticipantResult& mean : study.group_means) {
     for (const PhaseResult& test : mean.phases) {
@@ -214,17 +205,16 @@ Document study_report(const StudyResult& study) {
       study.participants, [&](const ParticipantResult& result) { return result.participant.study == first.study; });
   Document document{one_study && !first.study.empty() ? "Study report: " + first.study : "Study report",
                     head_count(study)};
-  auto& blocks = document.blocks;
   const std::vector<std::string> segments = segment_summary(study);
   const std::vector<Callout> judgments = judgment_summaries(study);
   if (tests.empty() && segments.empty() && judgments.empty())
-    blocks.emplace_back(Callout{Tone::warning, "There are no test answers to fit, so there are no labels."});
-  for (const TestCounts& test : tests) blocks.emplace_back(summary_of(test, study.settings));
-  blocks.insert(blocks.end(), judgments.begin(), judgments.end());
-  if (!segments.empty()) blocks.emplace_back(Callout{Tone::finding, "From the start of training to its end", segments});
-  if (const auto warning = origin_warning(first.origin)) blocks.emplace_back(*warning);
-  if (!tests.empty() || !segments.empty()) blocks.emplace_back(what_a_label_is_worth());
-  if (!study.notices.empty()) blocks.emplace_back(Callout{Tone::warning, "Notices", notices_without_paths(study)});
+    document.add(Callout{Tone::warning, "There are no test answers to fit, so there are no labels."});
+  for (const TestCounts& test : tests) document.add(summary_of(test, study.settings));
+  document.add(judgments);
+  if (!segments.empty()) document.add(Callout{Tone::finding, "From the start of training to its end", segments});
+  document.add(origin_warning(first.origin));
+  if (!tests.empty() || !segments.empty()) document.add(what_a_label_is_worth());
+  document.add(notices_box(notices_without_paths(study)));
   const std::vector<StudyTest> taken = study_tests(study);
   add_learning_curves(document, study);
   for (const StudyTest& test : taken) {
@@ -242,23 +232,20 @@ Document study_report(const StudyResult& study) {
   add_study_judgments(document, study);
   add_study_segments(document, study);
   if (!study.group_means.empty()) {
-    blocks.emplace_back(Heading{"Group means"});
-    blocks.emplace_back(
+    document.add_section(
+        "Group means",
         Paragraph{"These are fits to averaged answers. They are not people, and are in no count above."});
-    blocks.emplace_back(labels_table("Group", study.group_means, tests));
+    document.add(labels_table("Group", study.group_means, tests));
   }
   if (!exclusions.rows.empty()) {
-    blocks.emplace_back(Heading{"Excluded"});
-    blocks.emplace_back(Paragraph{"These participants are in the tables, but not in the counts above."});
     drop_empty_columns(exclusions);
-    blocks.emplace_back(std::move(exclusions));
+    document.add_section("Excluded", Paragraph{"These participants are in the tables, but not in the counts above."},
+                         std::move(exclusions));
   }
   add_methods(document, study, taken);
-  blocks.emplace_back(Heading{"Participants"});
-  blocks.emplace_back(labels_table("Participant", study.participants, tests));
-  blocks.emplace_back(Heading{"Settings"});
-  blocks.emplace_back(settings_table(study.settings));
-  blocks.emplace_back(
+  document.add_section("Participants", labels_table("Participant", study.participants, tests));
+  document.add_section("Settings", settings_table(study.settings));
+  document.add(
       Paragraph{fmt::format("Made by Kindred {} from {}. The file analysis.json lists the inputs with their checksums.",
                             program_version(), counted(study.inputs.size(), "file"))});
   return document;

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/analysis/statistics.hpp"
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/charts/item_map.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
@@ -69,15 +69,15 @@ Callout typicality_finding(const TypicalityResult& result) {
 Table correlation_overview(const TypicalityResult& result) {
   const std::map<std::size_t, SignTest> tests = result.sign_tests();
   Table table{{"Category"}};
-  std::vector<Cell> wins{{"Categories won"}};
-  std::vector<Cell> p{{"Sign test, p"}};
+  std::vector<TableCell> wins{{"Categories won"}};
+  std::vector<TableCell> p{{"Sign test, p"}};
   for (const auto& [dimensions, test] : tests) {
     table.columns.push_back(counted(dimensions, "dimension"));
     wins.push_back({wins_text(test)});
     p.push_back({bare_p(test.p())});
   }
   for (const CategoryFits& category : result.categories) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{category.ratings.name});
+    std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell{category.ratings.name});
     for (const SpaceFits& fits : category.spaces) {
       if (fits.mean) row.push_back({correlations_text(*fits.mean)});
     }
@@ -99,11 +99,11 @@ Figure correlation_figure(const CategoryFits& category, bool by_rater) {
       std::vector<double> values;
       for (const RaterFits& rater : by_rater ? std::span(fits.raters) : std::span(&*fits.mean, 1))
         values.push_back(rater.fits[model].r);
-      const SampleMean mean = *sample_mean(values);
+      const SeriesPoint mean = *mean_point(values);
       negative = negative || mean.value < 0;
       series[model].name = typicality_models[model];
       series[model].colour = series_colour(model);
-      series[model].points.emplace_back(Estimate{mean.value, mean.error.value_or(0)});
+      series[model].points.emplace_back(mean);
     }
   }
   const std::string caption = by_rater ? "The mean of the raters' own correlations, with its standard error."
@@ -145,7 +145,7 @@ Table fits_by_dimension(const CategoryFits& category) {
   if (shuffled) table.columns.insert(table.columns.end(), {"Prototype better, p", "Exemplar better, p", "Verdict"});
   if (raters) table.columns.insert(table.columns.end(), {"Raters won, prototype / exemplar", "Sign test, p"});
   for (const SpaceFits& fits : category.spaces) {
-    std::vector<Cell> row{{std::to_string(fits.space.dimensions)}, {decimal(fits.space.stress, 3)}};
+    std::vector<TableCell> row{{std::to_string(fits.space.dimensions)}, {decimal(fits.space.stress, 3)}};
     if (fits.mean) row.insert(row.end(), {{decimal(fits.mean->fits[0].r, 3)}, {decimal(fits.mean->fits[1].r, 3)}});
     if (fits.mean && shuffled) {
       const models::PermutationTest& test = *fits.mean->test;
@@ -163,7 +163,6 @@ Table fits_by_dimension(const CategoryFits& category) {
 void add_ranked_ratings(Document& document, std::vector<std::string> columns,
                         std::vector<std::pair<double, std::string>> rated) {
   constexpr std::size_t most_listed = 60;
-  if (rated.empty()) return;
   std::ranges::stable_sort(rated, std::greater(), &std::pair<double, std::string>::first);
   Table table{std::move(columns)};
   for (std::size_t i = 0; i < rated.size(); ++i) {
@@ -173,7 +172,7 @@ void add_ranked_ratings(Document& document, std::vector<std::string> columns,
       table.rows.push_back({{fmt::format("and {} between these", rated.size() - most_listed)}, {}});
     }
   }
-  document.blocks.emplace_back(std::move(table));
+  document.add(std::move(table));
 }
 
 // For one person's session, and wherever there are no fits to show instead.
@@ -197,29 +196,22 @@ void add_plain_ratings(Document& document, const CategoryFits& category) {
 void add_category(Document& document, const CategoryFits& category) {
   const CategoryRatings& ratings = category.ratings;
   const std::size_t items = ratings.items.size();
-  document.blocks.emplace_back(Heading{capitalised(ratings.name)});
   std::string about = fmt::format("{}, with similarities for {} of their {}. Typicality from {}.",
                                   counted(items, "item"), ratings.pairs.size(),
                                   counted(items * (items - 1) / 2.0, "pair"), counted(ratings.raters.size(), "rater"));
   for (const std::string& notice : ratings.notices) about += " " + notice;
-  document.blocks.emplace_back(Paragraph{about});
-  // The notices of the reading come first, and those of the analysis after them.
-  if (category.notices.size() > ratings.notices.size()) {
-    document.blocks.emplace_back(
-        Callout{Tone::warning, "Notices", {category.notices.begin() + ratings.notices.size(), category.notices.end()}});
-  }
+  document.add_section(capitalised(ratings.name), Paragraph{about}, notices_box(category.notices));
   if (!category.spaces.empty()) {
     Figures figures{map_figure(category)};
     if (has_fits(category)) figures.push_back(correlation_figure(category, false));
     if (category.spaces.front().raters.size() > 1) figures.push_back(correlation_figure(category, true));
-    document.blocks.emplace_back(std::move(figures));
-    document.blocks.emplace_back(fits_by_dimension(category));
+    document.add(std::move(figures), fits_by_dimension(category));
   }
   if (!category.left_out.empty() && !category.spaces.empty()) {
     std::vector<std::string> raters;
     raters.reserve(category.left_out.size());
     for (const auto& [rater, reason] : category.left_out) raters.push_back(fmt::format("{} ({})", rater, reason));
-    document.blocks.emplace_back(
+    document.add(
         Paragraph{fmt::format("Left out of the individual fits, but not of the mean: {}.", fmt::join(raters, "; "))});
   }
   if (ratings.raters.size() == 1 || !has_fits(category)) add_plain_ratings(document, category);
@@ -227,8 +219,8 @@ void add_category(Document& document, const CategoryFits& category) {
 
 void add_typicality_method(Document& document, const TypicalityResult& result) {
   const TypicalitySettings& settings = result.settings;
-  document.blocks.emplace_back(Heading{"Method"});
-  document.blocks.emplace_back(Paragraph{fmt::format(
+  document.add(Heading{"Method"});
+  document.add(Paragraph{fmt::format(
       "Similarities were scaled by {} SMACOF, rotated to their principal axes and given a mean distance of 1; stress "
       "is Kruskal's stress-1. Following Voorspoels, Vanpaemel and Storms (2008), an item's typicality was predicted by "
       "its summed similarity to all items (exemplar model) or its similarity to their centroid (prototype model), with "
@@ -239,16 +231,27 @@ void add_typicality_method(Document& document, const TypicalityResult& result) {
       name_of(settings.scaling),
       result.is_weighted() ? "items weighted by their frequencies" : "all items weighted equally", settings.min_sd)});
   if (settings.permutations > 0) {
-    document.blocks.emplace_back(Paragraph{fmt::format(
+    document.add(Paragraph{fmt::format(
         "For the verdict, both models were fitted to {} of the ratings among the items (seed {}). It is chance if "
         "neither beats its shuffles at p < .05. Otherwise a model wins if its relative advantage in 1 − r lies in the "
         "outer 12.5% of the shuffles' on its side, and the two are comparable if neither does.",
         counted(settings.permutations, "shuffle"), settings.seed)});
   }
-  document.blocks.emplace_back(Paragraph{
+  document.add(Paragraph{
       "A higher r is not proof of a representation. The exemplar model can take more shapes, so it tends to fit even "
       "random ratings better; shuffling allows for that, and sign tests do not. The spaces of a category share their "
       "data, so they are not independent tests."});
+}
+
+void add_typicality_results(Document& document, const TypicalityResult& result) {
+  document.add(typicality_finding(result), notices_box(result.notices));
+  const bool fitted = std::ranges::any_of(result.categories, has_fits);
+  if (fitted && result.categories.size() > 1) {
+    document.add(Paragraph{"Correlations with the mean ratings: prototype model / exemplar model."},
+                 correlation_overview(result));
+  }
+  for (const CategoryFits& category : result.categories) add_category(document, category);
+  if (fitted) add_typicality_method(document, result);
 }
 
 }  // namespace
@@ -257,17 +260,14 @@ Document typicality_report(const TypicalityResult& result) {
   const std::size_t count = result.categories.size();
   Document document{"Typicality", fmt::format("Prototype and exemplar models of {}",
                                               count == 1 ? "one category" : fmt::format("{} categories", count))};
-  if (auto warning = origin_warning(result.origin)) document.blocks.emplace_back(std::move(*warning));
-  document.blocks.emplace_back(typicality_finding(result));
-  if (!result.notices.empty()) document.blocks.emplace_back(Callout{Tone::warning, "Notices", result.notices});
-  const bool fitted = std::ranges::any_of(result.categories, has_fits);
-  if (fitted && count > 1) {
-    document.blocks.emplace_back(Paragraph{"Correlations with the mean ratings: prototype model / exemplar model."});
-    document.blocks.emplace_back(correlation_overview(result));
-  }
-  for (const CategoryFits& category : result.categories) add_category(document, category);
-  if (fitted) add_typicality_method(document, result);
+  document.add(origin_warning(result.origin));
+  add_typicality_results(document, result);
   return document;
+}
+
+void add_typicality(Document& document, const TypicalityResult& result) {
+  document.add(Heading{"Typicality"});
+  add_typicality_results(document, result);
 }
 
 std::string typicality_summary(const TypicalityResult& result) {
@@ -276,30 +276,11 @@ std::string typicality_summary(const TypicalityResult& result) {
   const Table table = correlation_overview(result);
   text += fmt::format("{:<24}", "r, prototype / exemplar");
   for (const std::string& column : std::span(table.columns).subspan(1)) text += fmt::format("{:>14}", column);
-  for (const std::vector<Cell>& row : table.rows) {
+  for (const std::vector<TableCell>& row : table.rows) {
     text += fmt::format("\n{:<24}", row.front().text);
-    for (const Cell& cell : std::span(row).subspan(1)) text += fmt::format("{:>14}", cell.text);
+    for (const TableCell& cell : std::span(row).subspan(1)) text += fmt::format("{:>14}", cell.text);
   }
   return text + "\n";
-}
-
-std::string typicality_notices(const TypicalityResult& result) {
-  std::string text;
-  for (const std::string& notice : result.notices) text += fmt::format("Notice: {}\n", notice);
-  std::map<std::string, std::vector<std::string>> categories;
-  for (const CategoryFits& category : result.categories) {
-    for (const std::string& notice : category.notices) categories[notice].push_back(category.ratings.name);
-    std::vector<std::string> raters;
-    raters.reserve(category.left_out.size());
-    for (const LeftOutRater& left : category.left_out) raters.push_back(left.rater);
-    if (raters.empty() || category.spaces.empty()) continue;
-    categories[fmt::format("Left out of the individual fits, for too few ratings or too low an SD (see --min-sd): {}.",
-                           fmt::join(raters, ", "))]
-        .push_back(category.ratings.name);
-  }
-  for (const auto& [notice, names] : categories)
-    text += fmt::format("Notice for {}: {}\n", fmt::join(names, ", "), notice);
-  return text;
 }
 
 }  // namespace kindred::report

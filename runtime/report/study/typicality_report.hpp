@@ -8,9 +8,9 @@
 namespace kindred::report {
 
 Document typicality_report(const TypicalityResult& result);
+// The same as a section of a report that has already said where its data came from.
+void add_typicality(Document& document, const TypicalityResult& result);
 // For the terminal: the correlations with the mean ratings.
 std::string typicality_summary(const TypicalityResult& result);
-// For standard error: a line for each notice. One that several categories share is given once.
-std::string typicality_notices(const TypicalityResult& result);
 
 }  // namespace kindred::report

@@ -16,15 +16,15 @@ inline std::vector<Point> points_of(const Mark& mark) {
   if (const auto* line = std::get_if<Line>(&mark)) return line->points;
   if (const auto* box = std::get_if<Box>(&mark)) return {box->from, box->to};
   if (const auto* dot = std::get_if<Dot>(&mark)) return {dot->centre};
-  return {std::get<Label>(mark).at};
+  return {std::get<Annotation>(mark).at};
 }
 
 // Gives the number of figures.
 inline std::size_t check_marks_lie_inside(const Document& document) {
   std::size_t count = 0;
-  for (const Block& block : document.blocks) {
-    if (!std::holds_alternative<Figures>(block)) continue;
-    for (const Figure& figure : std::get<Figures>(block)) {
+  for (const Element& element : document.elements) {
+    if (!std::holds_alternative<Figures>(element)) continue;
+    for (const Figure& figure : std::get<Figures>(element)) {
       ++count;
       const auto inside = [&](Point point) {
         return point.x >= 0 && point.x <= figure.drawing.width && point.y >= 0 && point.y <= figure.drawing.height;

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/app/output_files.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/report/document/html.hpp"
-#include "runtime/app/output_files.hpp"
-#include "runtime/report/participant/participant_report.hpp"
-#include "runtime/report/study/study_report.hpp"
-#include "runtime/report/participant/verdicts.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/participant_report.hpp"
+#include "runtime/report/participant/verdicts.hpp"
+#include "runtime/report/study/study_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
@@ -20,7 +21,7 @@ using testing::example_result;
 
 TEST_CASE("A participant's report opens with the label and then shows all the evidence") {
   const Document document = participant_report(example_result("p1"), {});
-  CHECK(std::get<Callout>(document.blocks.at(0)).title ==
+  CHECK(std::get<Callout>(document.elements.at(0)).title ==
         "Categorization: these answers favour the prototype model over the exemplar model.");
   CHECK(check_marks_lie_inside(document) == 3 + 2 * 7);
   const std::string page = to_html(document);
@@ -55,6 +56,30 @@ TEST_CASE("The opening sentence follows the label") {
   test.strategy = "prototype";
   test.models.pop_back();
   CHECK(holds(finding(test).lines[0], "No other model"));
+}
+
+TEST_CASE("A notice says whom and which test it concerns, and is given once for those who share it") {
+  ParticipantResult first{.participant = {.id = "a"}, .notices = {"Own."}};
+  first.phases = {{.role = Role::training, .segment = "1", .notices = {"Few."}},
+                  {.role = Role::training, .segment = "2", .notices = {"Few."}},
+                  {.role = Role::recognition, .notices = {"Flat."}},
+                  {.role = Role::categorization, .segment = "final", .notices = {"Flat."}}};
+  first.judgments = {{.notices = {"Alike."}}};
+  CHECK(notices_box(first)->lines == std::vector<std::string>{"Own.", "Categorization (final): Flat.",
+                                                              "Recognition: Flat.", "Probability judgments: Alike.",
+                                                              "Training (1, 2): Few."});
+  CHECK_FALSE(notices_box(ParticipantResult{}));
+
+  const ParticipantResult second{.participant = {.id = "b"}, .notices = {"Own."}};
+  const ParticipantResult mean{.group_size = 2, .notices = {"Own.", "Pooled."}};
+  CHECK(study_notices({.participants = {first, second}, .group_means = {mean}, .notices = {"A copy."}}) ==
+        "Notice: A copy.\n"
+        "Notice for participant a: Categorization (final): Flat.\n"
+        "Notice for participant a: In training segments: Few.\n"
+        "Notice for participant a and 1 other: Own.\n"
+        "Notice for participant a: Probability judgments: Alike.\n"
+        "Notice for participant a: Recognition: Flat.\n"
+        "Notice (Mean of 2 participants): Pooled.\n");
 }
 
 TEST_CASE("Simulation, exclusion and notices are said, and sections without data are left out") {

@@ -2,9 +2,9 @@
 
 #include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/analysis/study/strategy_shares.hpp"
-#include "runtime/report/study/study_report.hpp"
-#include "runtime/report/participant/verdicts.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/verdicts.hpp"
+#include "runtime/report/study/study_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
 
@@ -47,7 +47,7 @@ TEST_CASE("The opening sentence is no surer than the label's reliability") {
                                            {0.45, "toss-up"},
                                            {0.0, "points to the exemplar model (reliability about 1%)"}}) {
     const Document document = participant_report(checked_result(reliability), {});
-    const std::string title = std::get<Callout>(document.blocks.at(0)).title;
+    const std::string title = std::get<Callout>(document.elements.at(0)).title;
     CHECK_MESSAGE(holds(title, words), title);
     CHECK(holds(title, "favour") == (reliability >= 0.9));
     check_marks_lie_inside(document);
@@ -60,7 +60,7 @@ TEST_CASE("Someone who took no test still gets an opening sentence") {
   segment.role = Role::training;
   segment.segment = "1";
   result.phases = {segment};
-  CHECK(std::get<Callout>(participant_report(result, {}).blocks.at(0)).title ==
+  CHECK(std::get<Callout>(participant_report(result, {}).elements.at(0)).title ==
         "Training: the label is “prototype” in segment 1.");
 }
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "runtime/common/files.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
@@ -106,8 +106,8 @@ TEST_CASE("Accuracy at the end of training counts those who finished early") {
   StudyResult study{.participants = {testing::example_result("1"), testing::example_result("2")}};
   std::erase_if(study.participants[0].participant.trials, [](const Trial& trial) { return trial.block == 2; });
   const Document document = study_report(study);
-  const auto training =
-      std::ranges::find_if(document.blocks, [](const Block& block) { return std::holds_alternative<Figures>(block); });
+  const auto training = std::ranges::find_if(
+      document.elements, [](const Element& element) { return std::holds_alternative<Figures>(element); });
   CHECK(std::get<Figures>(*training).at(1).drawing.data.at(1) ==
         std::vector<std::string>{"small set", "0.75", "0.25", "2"});
 }

@@ -5,9 +5,10 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/analysis/typicality/typicality_tables.hpp"
+#include "runtime/app/output_files.hpp"
 #include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/report/charts/item_map.hpp"
-#include "runtime/app/output_files.hpp"
+#include "runtime/report/document/notices.hpp"
 #include "runtime/report/study/typicality_report.hpp"
 #include "runtime/storage/import/rating_files.hpp"
 #include "tests/runtime/report/page_checks.hpp"
@@ -108,7 +109,7 @@ TEST_CASE("no name on a map covers another, however crowded it is") {
     const ItemMap map = item_map(items, {});
     std::vector<Box> names;
     for (const Mark& mark : map.drawing.marks) {
-      const auto* label = std::get_if<Label>(&mark);
+      const auto* label = std::get_if<Annotation>(&mark);
       if (label == nullptr) continue;
       const double width = width_of(label->text);
       const double left = label->at.x - width * static_cast<int>(label->anchor) / 2;
