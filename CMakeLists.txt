@@ -35,10 +35,6 @@ pkg_check_modules(WORKBOOKS REQUIRED ${ORCUS_MODULE_NAME} ${orcus_model} ${IXION
 find_library(GLPK_LIBRARY glpk REQUIRED)
 pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif lcms2 gl x11)
-if(SCREEN_imgui_VERSION VERSION_GREATER_EQUAL 1.87)
-  message(FATAL_ERROR "The console needs Dear ImGui 1.86, as in Debian 12: later versions handle keys differently, and "
-                      "this is ${SCREEN_imgui_VERSION}. Install 1.86 and put its imgui.pc on PKG_CONFIG_PATH.")
-endif()
 
 # The build folder has the shape of an installation, so the program finds its files by one rule.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,8 +1,6 @@
 #include "runtime/console/console_window.hpp"
 
-#include <backends/imgui_impl_sdl.h>
 #include <fmt/core.h>
-#include <imgui_internal.h>
 
 #include <array>
 
@@ -38,17 +36,10 @@ bool can_show(Page page, const ChosenStudy& chosen) {
   }
 }
 
-// Dear ImGui's Tab stops only at text fields, unless other controls are marked like them. Each panel starts afresh.
 void begin_panel(const char* name, ImVec2 size, ImVec2 padding) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
   ImGui::BeginChild(name, size, false, panel_flags);
   ImGui::PopStyleVar();
-  ImGui::PushItemFlag(ImGuiItemFlags_Inputable, true);
-}
-
-void end_panel() {
-  ImGui::PopItemFlag();
-  ImGui::EndChild();
 }
 
 class ConsoleWindow {
@@ -82,30 +73,19 @@ class ConsoleWindow {
   // Stops after a key or a click, because Dear ImGui would miss one that came and went within a frame.
   bool take_events() {
     bool any = false;
-    ImGuiIO& io = ImGui::GetIO();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       any = true;
       if (asks_to_close(event)) open_ = false;
-      ImGui_ImplSDL2_ProcessEvent(&event);
-      if (event.type == SDL_MOUSEBUTTONDOWN) break;
-      if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP) continue;
-      io.KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;  // as it was then, not as it is now
-      io.KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
-      if (event.key.keysym.sym == SDLK_RETURN) io.KeysDown[SDL_SCANCODE_SPACE] = false;
-      if (event.type == SDL_KEYDOWN) take_key(event.key);
-      break;
+      if (event.type == SDL_KEYDOWN) scroll_or_dismiss(event.key.keysym.sym);
+      const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
+      is_key ? ui::take_key(event) : pass_to_imgui(event);
+      if (is_key || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) break;
     }
     return any;
   }
 
-  void take_key(const SDL_KeyboardEvent& event) {
-    ImGuiIO& io = ImGui::GetIO();
-    const SDL_Keycode key = event.keysym.sym;
-    if (key == SDLK_TAB) ImGui::GetCurrentContext()->NavDisableHighlight = false;
+  void scroll_or_dismiss(SDL_Keycode key) {
     if (key == SDLK_ESCAPE && !ImGui::IsAnyItemActive()) console_.dismiss_message();
-    if (key == SDLK_RETURN && !io.KeyCtrl && !io.WantTextInput && event.repeat == 0) {
-      io.KeysDown[SDL_SCANCODE_SPACE] = true;  // Dear ImGui's key for using a control
-    }
     if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN || console_.state().page == Page::report) scroll_ += scroll_by(key);
   }
 
@@ -142,8 +122,6 @@ class ConsoleWindow {
   }
 
   void draw() {
-    // Dear ImGui's Tab would stay on a control that is not being typed in.
-    if (int& direction = ImGui::GetCurrentContext()->NavTabbingDir; direction == 0 && has_focus_) direction = 1;
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -160,9 +138,9 @@ class ConsoleWindow {
     shown_message_ = state.message.lines;
     if (scroll_ != 0) ImGui::SetScrollY(std::max(0.0F, ImGui::GetScrollY() + std::exchange(scroll_, 0.0F)));
     draw_page();
-    end_panel();
+    ImGui::EndChild();
     ImGui::End();
-    has_focus_ = ImGui::GetCurrentContext()->NavIdIsAlive;
+    ui::end_frame();
   }
 
   void draw_sidebar() {
@@ -177,8 +155,7 @@ class ConsoleWindow {
       ImGui::BeginDisabled(!allowed);
       const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", i + 1), page == state.page);
       ImGui::EndDisabled();
-      if (allowed && (pressed || ui::shortcut(SDL_SCANCODE_1 + static_cast<int>(i)))) {
-        ImGui::ClearActiveID();
+      if (allowed && (pressed || ui::shortcut(static_cast<SDL_Scancode>(SDL_SCANCODE_1 + i)))) {
         console_.dismiss_message();
         console_.go_to(page);
       }
@@ -187,9 +164,9 @@ class ConsoleWindow {
       ImGui::Dummy({0, 16});
       ui::line(task->title() + "\u2026");
       if (task->share() > 0) ImGui::ProgressBar(static_cast<float>(task->share()), {-1, 8}, "");
-      if (ImGui::Button("Cancel (Ctrl+.)") || ui::shortcut(SDL_SCANCODE_PERIOD)) console_.cancel();
+      if (ui::button("Cancel (Ctrl+.)") || ui::shortcut(SDL_SCANCODE_PERIOD)) console_.cancel();
     }
-    end_panel();
+    ImGui::EndChild();
   }
 
   void draw_page() {
@@ -230,7 +207,6 @@ class ConsoleWindow {
   std::filesystem::path forms_study_;
   float scroll_ = 0;
   bool open_ = true;
-  bool has_focus_ = false;  // some control had it in the last frame
 };
 
 }  // namespace

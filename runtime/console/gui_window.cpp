@@ -2,8 +2,12 @@
 
 #include <SDL_opengl.h>
 #include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
+#if IMGUI_VERSION_NUM < 19000
+#include <backends/imgui_impl_sdl.h>
+#else
+#include <backends/imgui_impl_sdl2.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -56,6 +60,9 @@ GuiWindow::GuiWindow(const char* title, int width) {
   if (!graphics_) throw_sdl_error("start OpenGL");
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+#if IMGUI_VERSION_NUM >= 19000
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // or it would act on the pointer before that is scaled
+#endif
   ImGui::StyleColorsLight();
   ImGuiStyle& style = ImGui::GetStyle();
   style.Colors[ImGuiCol_WindowBg] = {1, 1, 1, 1};
@@ -88,7 +95,13 @@ void GuiWindow::draw(const std::function<void()>& contents) {
   const auto scaled = [](ImVec2 size, float factor) { return ImVec2(size.x * factor, size.y * factor); };
   io.DisplaySize = scaled(io.DisplaySize, 1 / scale_);
   io.DisplayFramebufferScale = scaled(io.DisplayFramebufferScale, scale_);
+#if IMGUI_VERSION_NUM < 19000
   if (ImGui::IsMousePosValid()) io.MousePos = scaled(io.MousePos, 1 / scale_);
+#else
+  SDL_Point mouse{-1, -1};
+  if (SDL_GetMouseFocus() == window_.get()) SDL_GetMouseState(&mouse.x, &mouse.y);
+  io.AddMousePosEvent(static_cast<float>(mouse.x) / scale_, static_cast<float>(mouse.y) / scale_);
+#endif
   ImGui::NewFrame();
   contents();
   ImGui::Render();
@@ -96,6 +109,8 @@ void GuiWindow::draw(const std::function<void()>& contents) {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   SDL_GL_SwapWindow(window_.get());
 }
+
+void pass_to_imgui(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }
 
 bool asks_to_close(const SDL_Event& event) {
   return event.type == SDL_QUIT || (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE);

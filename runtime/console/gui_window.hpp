@@ -35,6 +35,7 @@ class GuiWindow {
   std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> graphics_{nullptr, SDL_GL_DeleteContext};
 };
 
+void pass_to_imgui(const SDL_Event& event);
 bool asks_to_close(const SDL_Event& event);
 // How far this key scrolls a page, in points.
 float scroll_by(SDL_Keycode key);

@@ -55,13 +55,13 @@ void preview_page(Console& console, Forms& forms, PreviewTextures& textures) {
     if (std::size_t cell = chosen.previewed_cell; ui::choice("Condition", cell, names)) console.preview(cell);
     ImGui::SameLine(0, 24);
   }
-  if (ImGui::RadioButton("Stimuli", !forms.preview_phases)) forms.preview_phases = false;
+  if (ui::tab_stop(ImGui::RadioButton("Stimuli", !forms.preview_phases))) forms.preview_phases = false;
   ImGui::SameLine();
-  if (ImGui::RadioButton("Phases", forms.preview_phases)) forms.preview_phases = true;
+  if (ui::tab_stop(ImGui::RadioButton("Phases", forms.preview_phases))) forms.preview_phases = true;
   if (ui::shortcut(SDL_SCANCODE_RETURN)) forms.preview_phases = !forms.preview_phases;
   textures.hold(chosen.preview);
   if (!chosen.preview) {
-    if (console.task() == nullptr && ImGui::Button("Draw the preview")) console.preview(0);
+    if (console.task() == nullptr && ui::button("Draw the preview")) console.preview(0);
     return;
   }
   for (const Gallery& gallery : forms.preview_phases ? chosen.preview->phases : chosen.preview->stimuli) {

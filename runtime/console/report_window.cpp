@@ -1,6 +1,5 @@
 #include "runtime/console/report_window.hpp"
 
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -42,7 +41,7 @@ void show_report(const report::Document& document) {
     if (frames == 0) SDL_WaitEvent(nullptr);
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       if (asks_to_close(event) || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) return;
-      ImGui_ImplSDL2_ProcessEvent(&event);
+      pass_to_imgui(event);
       if (event.type == SDL_KEYDOWN) scroll += scroll_by(event.key.keysym.sym);
       frames = frames_to_settle;
     }

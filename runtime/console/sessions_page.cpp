@@ -31,7 +31,8 @@ void select_session(const ListedSession& session, Forms& forms) {
 void session_row(const ListedSession& session, Forms& forms) {
   ImGui::TableNextColumn();
   ImGui::PushID(session.folder.c_str());
-  if (ImGui::Selectable("##session", session.folder == forms.selected, ImGuiSelectableFlags_SpanAllColumns)) {
+  if (ui::tab_stop(
+          ImGui::Selectable("##session", session.folder == forms.selected, ImGuiSelectableFlags_SpanAllColumns))) {
     select_session(session, forms);
   }
   ImGui::PopID();
@@ -85,7 +86,7 @@ void change_form(Console& console, const ListedSession& session, Forms& forms) {
   ImGui::BeginDisabled(console.task() != nullptr);
   if (forms.change == erasing) {
     if (ui::coloured_button("Erase for good", ui::danger)) console.erase(session, std::exchange(forms.change_text, {}));
-  } else if ((ImGui::Button("Add to record") || entered) && console.task() == nullptr) {
+  } else if ((ui::button("Add to record") || entered) && console.task() == nullptr) {
     const std::array kinds{Kind::note, excluded ? Kind::include : Kind::exclude, Kind::correct_id};
     console.amend(session, kinds.at(forms.change), std::exchange(forms.change_text, {}));
   }
@@ -103,12 +104,12 @@ void session_details(Console& console, const ListedSession& session, Forms& form
   if (ui::main_button("Open the report", idle && session.trials > 0)) console.open_report(session);
   if (session.status == ListedSession::Status::unfinished && session.origin != Origin::simulated) {
     ImGui::SameLine();
-    if (ImGui::Button("Resume the session")) console.resume(session);
+    if (ui::button("Resume the session")) console.resume(session);
   }
   if (session.status == ListedSession::Status::unfinished && session.origin == Origin::real) {
     ImGui::SameLine();
     const bool gone = session.dropped_out();
-    if (ImGui::Button(gone ? "Keep their place after all" : "Dropped out: free their place"))
+    if (ui::button(gone ? "Keep their place after all" : "Dropped out: free their place"))
       console.amend(session, gone ? Amendment::Kind::come_back : Amendment::Kind::drop_out, "");
   }
   change_form(console, session, forms);

@@ -47,7 +47,7 @@ void new_study_form(Console& console, Forms& forms) {
   ui::heading("Start a new study");
   ui::choice("From", forms.new_from, names);
   const bool entered = ui::field("Its name", forms.new_name, 320);
-  if (ImGui::Button("Create") || entered) console.create_study(shipped[forms.new_from], forms.new_name);
+  if (ui::button("Create") || entered) console.create_study(shipped[forms.new_from], forms.new_name);
   ui::hint("It is saved in " + console.state().browsed.path.string());
 }
 
@@ -151,7 +151,7 @@ void overview_page(Console& console, Forms& forms) {
   const std::string condition = condition_choice(*chosen.study, forms);
   if (ui::main_button("Pilot it", console.task() == nullptr)) console.pilot(condition);
   ImGui::SameLine();
-  if (ImGui::Button("Check again")) console.open(chosen.file);
+  if (ui::button("Check again")) console.open(chosen.file);
   ui::hint("A pilot takes no ID or place, and stays out of analyses.");
   draw_summary(chosen.summary);
 }
@@ -181,7 +181,7 @@ void export_page(Console& console, Forms& forms) {
   ui::title("Export", "Writes every trial, with a data dictionary, for other programs.");
   ui::field("Save in this folder", forms.export_out, 620);
   ui::choice("Format", forms.format, {"CSV: R, pandas, JASP, Excel", "BIDS"});
-  ImGui::Checkbox("Include identifying details", &forms.identifying);
+  ui::tab_stop(ImGui::Checkbox("Include identifying details", &forms.identifying));
   const std::string format = forms.format == 0 ? "csv" : "bids";
   ui::hint("The files go into its subfolder " + format + ".");
   if (ui::main_button("Export", console.task() == nullptr)) {

@@ -1,6 +1,6 @@
 #include "runtime/console/widgets.hpp"
 
-#include <SDL_scancode.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <array>
@@ -16,13 +16,6 @@ void line_in(Face face, const std::string& words) {
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
   line(words);
   ImGui::PopFont();
-}
-
-int resize_field(ImGuiInputTextCallbackData* data) {
-  auto& value = *static_cast<std::string*>(data->UserData);
-  value.resize(data->BufTextLen);
-  data->Buf = value.data();
-  return 0;
 }
 
 // Puts the label above the next control, and gives that control's ID.
@@ -104,14 +97,14 @@ void banner(const std::vector<std::string>& lines, bool failure) {
   ImGui::Dummy({width, height});
 }
 
-bool shortcut(int key) { return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(key, false); }
+bool button(const char* label) { return tab_stop(ImGui::Button(label)); }
 
 bool coloured_button(const char* label, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Button, colour);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colour & IM_COL32(0xFF, 0xFF, 0xFF, 0xDD));
   ImGui::PushStyleColor(ImGuiCol_ButtonActive, colour);
   ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32_WHITE);
-  const bool pressed = ImGui::Button(label);
+  const bool pressed = button(label);
   ImGui::PopStyleColor(4);
   return pressed;
 }
@@ -128,7 +121,7 @@ bool row(const std::string& words, const std::string& detail, bool selected) {
   const ImVec2 from = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::PushID((words + detail).c_str());
-  const bool pressed = ImGui::Selectable("##row", selected, 0, {0, ImGui::GetFontSize() + 2});
+  const bool pressed = tab_stop(ImGui::Selectable("##row", selected, 0, {0, ImGui::GetFontSize() + 2}));
   ImGui::PopID();
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddText({from.x + 4, from.y + 1}, ImGui::GetColorU32(ImGuiCol_Text), words.c_str());
@@ -139,15 +132,13 @@ bool row(const std::string& words, const std::string& detail, bool selected) {
 }
 
 bool field(const char* label, std::string& value, float width) {
-  return ImGui::InputText(labelled(label, width).c_str(), value.data(), value.capacity() + 1,
-                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackResize, resize_field,
-                          &value);
+  return tab_stop(ImGui::InputText(labelled(label, width).c_str(), &value, ImGuiInputTextFlags_EnterReturnsTrue));
 }
 
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {
   if (chosen >= options.size()) chosen = 0;
   const std::size_t before = chosen;
-  if (!ImGui::BeginCombo(labelled(label, 320).c_str(), options.at(chosen).c_str())) return false;
+  if (!ImGui::BeginCombo(labelled(label, 320).c_str(), options.at(chosen).c_str())) return tab_stop(false);
   for (std::size_t i = 0; i < options.size(); ++i) {
     if (row(options[i], "", i == before)) chosen = i;
     if (i == before) ImGui::SetItemDefaultFocus();

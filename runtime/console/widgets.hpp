@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/console/keys.hpp"
+
 // The console's look, and the controls that its pages share. Every string is shown as it is.
 namespace kindred::console::ui {
 
@@ -22,8 +24,7 @@ void line(const std::string& words);
 void hint(const std::string& words);
 void banner(const std::vector<std::string>& lines, bool failure);
 
-// Ctrl and this SDL scancode.
-bool shortcut(int key);
+bool button(const char* label);
 bool coloured_button(const char* label, ImU32 colour);
 // A page's main action, which Ctrl+Enter also takes.
 bool main_button(const char* label, bool enabled);
