@@ -73,8 +73,9 @@ set_source_files_properties(models/core/eigen_system.cpp PROPERTIES SKIP_UNITY_B
 target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
-file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/console/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "runtime/(display|console)/")
+file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/app/use_cases/*.cpp runtime/console/*.cpp
+     runtime/platform/linux/windowed/*.cpp)
+list(REMOVE_ITEM runtime_sources ${gui_sources})
 add_library(runtime STATIC ${runtime_sources})
 target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
                       PkgConfig::UNICODE pugixml::pugixml)

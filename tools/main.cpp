@@ -9,6 +9,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/version.hpp"
+#include "runtime/platform/system.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/usage.hpp"
 
@@ -26,11 +27,6 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, const char* name, cons
 
 void add_config(CLI::App& command, std::filesystem::path& config) {
   command.add_option("CONFIG", config, "The study's JSON file, or a shipped study's name")->required()->type_name("");
-}
-
-std::filesystem::path home_folder() {
-  const char* const home = std::getenv("HOME");
-  return home != nullptr ? home : std::filesystem::current_path();
 }
 
 void add_data_folder(CLI::App& command, std::filesystem::path& data) {
@@ -64,6 +60,7 @@ void add_run(CLI::App& app) {
   command.add_flag("--pilot", options.pilot, "A trial run, which takes no ID or place and stays out of analyses");
   command.add_flag("--resume", options.resume, "Go on with this participant's unfinished session");
   command.add_flag("--windowed", options.windowed, "Use a window instead of the whole screen");
+  command.add_flag("--json", options.json)->group("");  // for the console
 }
 
 void add_new(CLI::App& app) {
@@ -75,7 +72,7 @@ void add_new(CLI::App& app) {
 void add_check(CLI::App& app) {
   auto [command, options] = add_command(app, "check", "Check a study, summarise it and draw its stimuli", check);
   add_config(command, options.config);
-  command.add_option("--out", options.out, "Where to put the sheet of stimuli")->type_name("DIR");
+  command.add_option("--out", options.sheet_folder, "Where to put the sheet of stimuli")->type_name("DIR");
 }
 
 void add_simulate(CLI::App& app) {
@@ -115,10 +112,14 @@ void add_export(CLI::App& app) {
   auto [command, options] = add_command(app, "export", "Write a study's trials as tables", export_tables);
   command.add_option("DATA", options.data, "A data folder")->required()->type_name("");
   command.add_option("--out", options.out, "Where to put the tables")->required()->type_name("DIR");
-  command.add_option("--format", options.format, "Tidy tables (the default), or a BIDS data set")
+  const auto format = [&chosen = options.choices.format](const std::string& name) {
+    chosen = name == "bids" ? ExportFormat::bids : ExportFormat::csv;
+  };
+  command.add_option_function<std::string>("--format", format, "Tidy tables (the default), or a BIDS data set")
       ->transform(CLI::IsMember({"csv", "bids"}, CLI::ignore_case));
   add_settings_config(command, options.config);
-  command.add_flag("--identifying", options.identifying, "Include notes and the intake fields marked as identifying");
+  command.add_flag("--identifying", options.choices.identifying,
+                   "Include notes and the intake fields marked as identifying");
 }
 
 void add_variability(CLI::App& app) {
@@ -141,9 +142,13 @@ void add_plan(CLI::App& app) {
   command.add_option("--out", options.out, "Where to put the tables and the report")->required()->type_name("DIR");
   command.add_option("--participants", options.participants, "For each condition and generator (default: 100 or more)")
       ->check(CLI::Range(1, 100000));
-  command.add_option("--c", options.c, "The simulated people's sensitivity (default: 5:20 if binary)")
+  const auto c = [&range = options.c](const std::string& text) { range = parse_sensitivity_range(text); };
+  command.add_option_function<std::string>("--c", c, "The simulated people's sensitivity (default: 5:20 if binary)")
       ->type_name("LOW:HIGH");
-  command.add_option("--phase", options.phase, "The test to plan for (default: categorization)")
+  const auto phase = [&role = options.phase](const std::string& name) {
+    role = name == name_of(Role::recognition) ? Role::recognition : Role::categorization;
+  };
+  command.add_option_function<std::string>("--phase", phase, "The test to plan for (default: categorization)")
       ->transform(CLI::IsMember({"categorization", "recognition"}, CLI::ignore_case));
   CLI::Option* const improve = command.add_flag("--improve", options.improve, "Also search for better test items");
   command.add_flag("--drop-old", options.drop_old, "The search may drop the training items")->needs(improve);
@@ -204,6 +209,7 @@ std::string value_name(const CLI::Option& option) {
 CommandUsage usage_of(const CLI::App& command) {
   CommandUsage usage{command.get_name(), command.get_description()};
   for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty()) continue;
     usage.options.push_back({option->get_name(), value_name(*option), option->get_description(), option->get_required(),
                              option->get_items_expected_max() > 1});
   }

@@ -10,7 +10,6 @@
 #include "runtime/report/document/wording.hpp"
 #include "runtime/storage/export/export.hpp"
 #include "runtime/storage/export/output_folder.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 

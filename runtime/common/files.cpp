@@ -12,11 +12,13 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
+#include "runtime/platform/durable_file.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 
-fs::path resource_folder() { return fs::canonical("/proc/self/exe").parent_path().parent_path() / "share" / "kindred"; }
+fs::path resource_folder() { return program_file().parent_path().parent_path() / "share" / "kindred"; }
 
 // Not with a stream, which takes a failed read for the end of the file.
 std::string read_file(const fs::path& file) {
@@ -54,6 +56,20 @@ void replace_file(const fs::path& file, std::string_view contents) {
     std::error_code never_made;
     fs::remove(partial, never_made);
     fail_to_write(file, failure);
+  }
+}
+
+void save_verified(const fs::path& file, std::string_view bytes) {
+  const fs::path partial = fs::path(file) += ".partial";
+  try {
+    write_to_disk(partial, bytes);
+    if (read_file(partial) != bytes)
+      throw std::system_error(EIO, std::generic_category(), file.string() + " did not read back as it was written");
+    rename_on_disk(partial, file);
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw;
   }
 }
 

@@ -5,20 +5,15 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/console/preview.hpp"
 #include "runtime/design/config/pc_profile.hpp"
-#include "runtime/design/schedule/summary.hpp"
-#include "runtime/display/checks/cautions.hpp"
 #include "runtime/display/checks/prototype_pictures.hpp"
-#include "runtime/display/checks/screen_check.hpp"
-#include "runtime/app/output_files.hpp"
 #include "runtime/report/plans/plan_report.hpp"
-#include "runtime/app/session_ending.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
-#include "runtime/storage/import/inputs.hpp"
-#include "runtime/common/names.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 
@@ -40,12 +35,10 @@ ChosenStudy checked_study(const fs::path& file) {
   ChosenStudy chosen{.file = file, .saved = time_saved(file)};
   try {
     chosen.name = study_name(Json::read(file));
-    Study study = load_study(file);
-    check_analysis(study);
-    check_screens(study);
-    chosen.summary = summary_of(study);
-    chosen.cautions = cautions_about(study);
-    chosen.study = std::make_shared<const Study>(std::move(study));
+    CheckedStudy checked = check_study({file});
+    chosen.summary = checked.summary;
+    chosen.cautions = checked.cautions;
+    chosen.study = std::make_shared<const Study>(std::move(checked.study));
   } catch (const InputError& error) {
     chosen.problem = error.what();
   }
@@ -94,9 +87,19 @@ void save_all_labels(const StudyResult& study, const std::vector<ListedSession>&
   }
 }
 
+// A task has one bar for all its stages.
+Observer one_bar(const Progress& progress) {
+  return {[progress](const std::string&) { return progress; }};
+}
+
 }  // namespace
 
-Console::Console(fs::path home, fs::path preferences_file, CommandRunner runner)
+void Message::add(const Remark& remark) {
+  failure = failure || remark.kind == Remark::Kind::error;
+  if (remark.kind != Remark::Kind::aside) lines.push_back(remark.labelled());
+}
+
+Console::Console(fs::path home, fs::path preferences_file, SessionRunner runner)
     : home_(std::move(home)),
       preferences_file_(std::move(preferences_file)),
       runner_(std::move(runner)),
@@ -226,7 +229,7 @@ void Console::create_study(const fs::path& shipped, const std::string& name) {
         if (!name.empty() && !find_journals(preferences.data / safe_folder_name(name)).empty()) {
           throw InputError(fmt::format("A study named \"{}\" already has sessions. Choose another name.", name));
         }
-        const Task::Finish chosen = choose(copy_study(shipped, folder, name), preferences);
+        const Task::Finish chosen = choose(kindred::create_study({shipped, folder, name}), preferences);
         return [this, chosen, listing = list_folder(folder)] {
           chosen();
           state_.browsed = listing;
@@ -257,17 +260,19 @@ void Console::preview(std::size_t cell) {
   });
 }
 
-void Console::run_session(std::vector<std::string> arguments) {
+void Console::run_session(RunRequest request) {
   if (task_) return;
-  arguments.insert(arguments.begin(), {"run", state_.chosen.file, "--data", state_.preferences.data});
+  request.config = state_.chosen.file;
+  request.data = state_.preferences.data;
   act("A session is running",
-      [this, arguments, folder = study_folder(),
+      [this, request, folder = study_folder(),
        known = state_.chosen.sessions](const Progress& progress) -> Task::Finish {
         const std::vector<ListedSession> before = list_sessions(folder, known, progress);
-        const CommandResult result = runner_({arguments, true}, progress);
-        return [this, result, before, after = list_sessions(folder, before, progress)] {
+        Message message;
+        for (const Remark& remark : runner_(request, progress)) message.add(remark);
+        return [this, message, before, after = list_sessions(folder, before, progress)] {
           const ListedSession* const ran = session_that_grew(before, after);
-          state_.message = {!result.succeeded, result.lines};
+          state_.message = message;
           state_.chosen.sessions = after;
           if (ran != nullptr) state_.chosen.last_run = ran->folder;
           if (ran != nullptr && ran->status == ListedSession::Status::unfinished) {
@@ -275,29 +280,10 @@ void Console::run_session(std::vector<std::string> arguments) {
                 fmt::format(R"({} is unfinished, with {} saved. To go on, press "Resume the session".)", ran->id,
                             counted(ran->trials, "trial")));
           }
-          go_to(ran != nullptr || result.succeeded ? Page::sessions : state_.page);
+          go_to(ran != nullptr || !message.failure ? Page::sessions : state_.page);
         };
       });
   in_session_ = true;
-}
-
-// An option and its value are one word, so that an ID such as "--pilot" stays an ID.
-void Console::start_session(const std::string& participant, const std::string& condition) {
-  std::vector<std::string> arguments{"--participant=" + (participant.empty() ? " " : participant)};
-  if (!condition.empty()) arguments.push_back("--condition=" + condition);
-  run_session(std::move(arguments));
-}
-
-void Console::pilot(const std::string& condition) {
-  std::vector<std::string> arguments{"--pilot"};
-  if (!condition.empty()) arguments.push_back("--condition=" + condition);
-  run_session(std::move(arguments));
-}
-
-void Console::resume(const ListedSession& session) {
-  std::vector<std::string> arguments{"--participant=" + session.id, "--resume"};
-  if (session.origin == Origin::pilot) arguments.emplace_back("--pilot");
-  run_session(std::move(arguments));
 }
 
 void Console::refresh_sessions() {
@@ -363,30 +349,27 @@ void Console::analyse(const fs::path& out, const std::string& version) {
     const fs::path target = typed_path(out);
     const std::vector<ListedSession> sessions = list_sessions(folder, known, [&](double) { progress(0); });
     if (sessions.empty()) throw InputError("This study has no sessions yet.");
-    Dataset data = read_inputs({&folder, 1}, {}, trimmed(version), config);
-    const Message message{false, {"The tables and reports are in " + target.string(), settings_summary(data)}};
-    const Findings findings = analyze_into(target, std::move(data), {}, progress, draw_prototypes);
+    const auto [findings, settings] = analyze_study({{folder}, target, config, trimmed(version)}, one_bar(progress));
     if (findings.learning) save_all_labels(*findings.learning, sessions);
-    return showing(whole_study_report(findings), message);
+    return showing(whole_study_report(findings),
+                   {false, {"The tables and reports are in " + target.string(), settings}});
   });
 }
 
-void Console::export_data(const fs::path& out, const std::string& format, bool identifying) {
-  act("Exporting",
-      [=, this, folder = study_folder(), config = state_.chosen.file](const Progress& progress) -> Task::Finish {
-        ChildCommand command{{"export", folder, "--out", typed_path(out), "--format", format, "--config", config}};
-        if (identifying) command.arguments.emplace_back("--identifying");
-        return [this, result = runner_(command, progress)] { state_.message = {!result.succeeded, result.lines}; };
-      });
+void Console::export_data(const fs::path& out, ExportChoices choices) {
+  act("Exporting", [=, this, folder = study_folder(), config = state_.chosen.file](const Progress& progress) {
+    Message message;
+    const Observer observer{one_bar(progress).stage, [&](const Remark& remark) { message.add(remark); }};
+    const std::string written = export_study({folder, typed_path(out), config, choices}, observer);
+    message.lines.insert(message.lines.begin(), written);
+    return [this, message] { state_.message = message; };
+  });
 }
 
 void Console::plan(const fs::path& out, Role phase, std::optional<std::size_t> people) {
   act("Simulating participants", [=, this, file = state_.chosen.file](const Progress& progress) {
     const fs::path target = typed_path(out);
-    const DesignSet designs = read_designs(file, planning_request(phase, {}, people));
-    report::prepare_plan_folder(target, designs, false);
-    const Plan result = make_plan(designs, people, {}, progress);
-    report::write_plan(result, target);
+    const Plan result = plan_study({file, target, phase, people}, one_bar(progress));
     return showing(report::plan_report(result), {false, {"The tables and the report are in " + target.string()}});
   });
 }

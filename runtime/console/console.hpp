@@ -7,11 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/console/child_command.hpp"
+#include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/console/study_shelf.hpp"
 #include "runtime/console/task.hpp"
-#include "runtime/design/schedule/study.hpp"
-#include "runtime/report/document/document.hpp"
 #include "runtime/storage/sessions/session_list.hpp"
 
 namespace kindred::console {
@@ -23,6 +21,8 @@ enum class Page { studies, overview, preview, run, sessions, analyse, exports, p
 struct Message {
   bool failure = false;
   std::vector<std::string> lines;
+
+  void add(const Remark& remark);
 };
 
 // Real people only.
@@ -60,12 +60,14 @@ struct ConsoleState {
   Message message;
 };
 
+using SessionRunner = std::function<std::vector<Remark>(const RunRequest&, const Progress&)>;
+
 // What the console knows and does, without any drawing. Every action returns at once: its work is a Task, one at a
 // time, whose outcome update() puts in the state. An action is ignored while another is under way.
 class Console {
  public:
   // `home` is where browsing starts, and holds the default folders for data and results.
-  Console(std::filesystem::path home, std::filesystem::path preferences_file, CommandRunner runner);
+  Console(std::filesystem::path home, std::filesystem::path preferences_file, SessionRunner runner);
 
   [[nodiscard]] const ConsoleState& state() const { return state_; }
   [[nodiscard]] const Task* task() const { return task_.get(); }
@@ -83,10 +85,8 @@ class Console {
   void use_data_folder(const std::filesystem::path& folder);
   void preview(std::size_t cell);
 
-  // An empty `condition` is the next in the sequence.
-  void start_session(const std::string& participant, const std::string& condition);
-  void pilot(const std::string& condition);
-  void resume(const ListedSession& session);
+  // The study and the data folder are filled in.
+  void run_session(RunRequest request);
 
   void refresh_sessions();
   void open_report(const ListedSession& session);
@@ -95,13 +95,12 @@ class Console {
   void erase(const ListedSession& session, const std::string& confirmation);
 
   void analyse(const std::filesystem::path& out, const std::string& version);
-  void export_data(const std::filesystem::path& out, const std::string& format, bool identifying);
+  void export_data(const std::filesystem::path& out, ExportChoices choices);
   void plan(const std::filesystem::path& out, Role phase, std::optional<std::size_t> people);
 
  private:
   void begin(std::string title, const Task::Work& work);
   void act(std::string title, const Task::Work& work);
-  void run_session(std::vector<std::string> arguments);
   void follow_study_file();
   Task::Finish choose(const std::filesystem::path& file, Preferences preferences);
   Task::Finish showing(report::Document document, Message message = {});
@@ -111,7 +110,7 @@ class Console {
 
   std::filesystem::path home_;
   std::filesystem::path preferences_file_;
-  CommandRunner runner_;
+  SessionRunner runner_;
   ConsoleState state_;
   bool in_session_ = false;
   bool page_waits_ = false;     // it was opened during a task, so what it shows is still to be read

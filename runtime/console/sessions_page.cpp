@@ -104,7 +104,8 @@ void session_details(Console& console, const ListedSession& session, Forms& form
   if (ui::main_button("Open the report", idle && session.trials > 0)) console.open_report(session);
   if (session.status == ListedSession::Status::unfinished && session.origin != Origin::simulated) {
     ImGui::SameLine();
-    if (ui::button("Resume the session")) console.resume(session);
+    if (ui::button("Resume the session"))
+      console.run_session({.participant = session.id, .pilot = session.origin == Origin::pilot, .resume = true});
   }
   if (session.status == ListedSession::Status::unfinished && session.origin == Origin::real) {
     ImGui::SameLine();

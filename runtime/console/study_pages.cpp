@@ -149,7 +149,8 @@ void overview_page(Console& console, Forms& forms) {
   ui::banner({"No mistakes found."}, false);
   if (!chosen.cautions.empty()) ui::banner(chosen.cautions, true);
   const std::string condition = condition_choice(*chosen.study, forms);
-  if (ui::main_button("Pilot it", console.task() == nullptr)) console.pilot(condition);
+  if (ui::main_button("Pilot it", console.task() == nullptr))
+    console.run_session({.condition = condition, .pilot = true});
   ImGui::SameLine();
   if (ui::button("Check again")) console.open(chosen.file);
   ui::hint("A pilot takes no ID or place, and stays out of analyses.");
@@ -163,7 +164,8 @@ void run_page(Console& console, Forms& forms) {
   ui::field("Participant ID", forms.participant, 320);
   const std::string condition = condition_choice(*chosen.study, forms);
   if (ui::main_button("Start the session", console.task() == nullptr)) {
-    console.start_session(forms.participant, condition);
+    // A blank ID is refused as such, where none would be taken for a missing option.
+    console.run_session({.participant = forms.participant.empty() ? " " : forms.participant, .condition = condition});
   }
   ui::hint("Escape pauses. Ctrl+Shift+Q stops and keeps the data; after the thanks, it comes back here.");
   ui::heading("Participants so far");
@@ -185,7 +187,8 @@ void export_page(Console& console, Forms& forms) {
   const std::string format = forms.format == 0 ? "csv" : "bids";
   ui::hint("The files go into its subfolder " + format + ".");
   if (ui::main_button("Export", console.task() == nullptr)) {
-    console.export_data(std::filesystem::path(forms.export_out) / format, format, forms.identifying);
+    console.export_data(std::filesystem::path(forms.export_out) / format,
+                        {static_cast<ExportFormat>(forms.format), forms.identifying});
   }
 }
 

@@ -25,9 +25,4 @@ struct FolderListing {
 };
 FolderListing list_folder(const std::filesystem::path& folder);
 
-// Copies a shipped study, with its comments, to <folder>/<name>.json under the new name. Throws InputError if the name
-// is unfit or the file exists.
-std::filesystem::path copy_study(const std::filesystem::path& shipped, const std::filesystem::path& folder,
-                                 const std::string& name);
-
 }  // namespace kindred::console

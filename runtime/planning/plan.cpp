@@ -27,13 +27,12 @@ SensitivityRange parse_sensitivity_range(const std::string& text) {
   return {low, high};
 }
 
-Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, std::optional<SensitivityRange> c,
-               const Progress& progress) {
+Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress) {
   const std::vector<models::Model> compared = compared_models(set);
   const std::string first = compared[0].name();
   const std::string second = compared[1].name();
   Plan plan{.settings = set.settings,
-            .c = c ? *c : typical_sensitivity(set),
+            .c = c,
             .test = set.designs.front().test.title(),
             .designs = set.designs.size(),
             .generators = {first, second, "guess"},

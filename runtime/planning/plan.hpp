@@ -27,9 +27,7 @@ struct Plan {
 };
 
 // `people` is for each condition and generator. By default it is 100, or enough to make 600 for each generator.
-// By default `c` is the typical_sensitivity().
-Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, std::optional<SensitivityRange> c,
-               const Progress& progress);
+Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress);
 // Scores better designs on as many people, none of whom has been simulated before.
 void score_improvement(Plan& plan, const DesignSet& improved, const Progress& progress);
 

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "runtime/common/files.hpp"
 #include "runtime/common/csv.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/session_list.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
@@ -93,6 +93,22 @@ TEST_CASE("the console leads by keyboard from a study, through a session, to its
   }
   CHECK(trials == 10);
   CHECK(read_file(journal.parent_path() / session_labels_name) == "Categorization: chance\n");
+}
+
+TEST_CASE("Tab reaches a control that is no text field, and Enter uses it") {
+  Desk desk;
+  desk.see("Studies");
+  for (const char* key : {"Tab", "Tab", "Return"}) desk.desktop.press({key});
+  desk.see("Overview");
+  CHECK(Json::read(desk.home / "config/kindred/console.json").at("recent").items().size() == 1);
+}
+
+TEST_CASE("a session gives the console its error as JSON, whatever the text holds") {
+  const Outcome outcome = run_kindred({"run", "a \"b\"\nc/d.json", "--pilot", "--json"});
+  CHECK(outcome.status == 2);
+  const Json remark = Json::parse(outcome.output, "output");
+  CHECK(remark.at("kind").text() == "error");
+  CHECK(remark.at("text").text().starts_with("a \"b\"\nc/d.json"));
 }
 
 TEST_CASE("without a display, kindred alone prints its help and says why") {

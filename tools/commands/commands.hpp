@@ -6,22 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "runtime/data/analysis_settings.hpp"
+#include "runtime/app/use_cases/use_cases.hpp"
 
 // Each command prints its results to standard output and throws on failure.
 namespace kindred::commands {
 
-struct RunOptions {
-  std::filesystem::path config;
-  std::string participant;
-  std::filesystem::path data;
-  std::string condition;
+struct RunOptions : RunRequest {
   std::vector<std::string> intake;
   std::vector<std::string> dropped_out;
   bool keep_places = false;
   bool windowed = false;
-  bool pilot = false;
-  bool resume = false;
+  bool json = false;  // for the console
 };
 void run(const RunOptions& options);
 
@@ -31,11 +26,7 @@ struct NewOptions {
 };
 void new_study(const NewOptions& options);
 
-struct CheckOptions {
-  std::filesystem::path config;
-  std::filesystem::path out;
-};
-void check(const CheckOptions& options);
+void check(const CheckRequest& options);
 
 struct SimulateOptions {
   std::filesystem::path config;
@@ -48,38 +39,9 @@ struct SimulateOptions {
 };
 void simulate(const SimulateOptions& options);
 
-struct AnalyzeOptions {
-  std::vector<std::filesystem::path> inputs;
-  std::filesystem::path map;
-  std::filesystem::path config;
-  std::filesystem::path out;
-  SettingTexts settings;
-  std::string version;
-};
-void analyze(const AnalyzeOptions& options);
-
-struct ExportOptions {
-  std::filesystem::path data;
-  std::filesystem::path out;
-  std::filesystem::path config;
-  std::string format = "csv";
-  bool identifying = false;
-};
-void export_tables(const ExportOptions& options);
-
-struct PlanOptions {
-  std::filesystem::path design;
-  std::filesystem::path out;
-  std::optional<std::size_t> participants;
-  std::optional<std::string> c;
-  std::string phase;
-  SettingTexts settings;
-  bool improve = false;
-  bool drop_old = false;
-  bool unbalanced = false;
-  bool no_boundary = false;
-};
-void plan(const PlanOptions& options);
+void analyze(const AnalyzeRequest& options);
+void export_tables(const ExportRequest& options);
+void plan(const PlanRequest& options);
 
 struct TypicalityOptions {
   std::vector<std::filesystem::path> data;

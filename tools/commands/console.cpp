@@ -13,7 +13,7 @@ void open_console(const std::filesystem::path& home, const std::string& help) {
     fmt::print("{}\nThe console needs a display, and there is none: {}.\n", help, problem);
     return;
   }
-  console::Console state(home, pc_profile_file().replace_filename("console.json"), console::run_child_command);
+  console::Console state(home, pc_profile_file().replace_filename("console.json"), run_in_child);
   console::show_console(state);
 }
 

@@ -5,28 +5,29 @@
 #include <set>
 
 #include "models/core/errors.hpp"
+#include "runtime/app/session_ending.hpp"
+#include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/console/report_window.hpp"
 #include "runtime/design/config/pc_profile.hpp"
-#include "runtime/display/window/participant_window.hpp"
 #include "runtime/display/checks/prototype_pictures.hpp"
 #include "runtime/display/checks/screen_check.hpp"
+#include "runtime/display/window/participant_window.hpp"
 #include "runtime/planning/designs.hpp"
-#include "runtime/app/session_ending.hpp"
 #include "runtime/session/session.hpp"
+#include "runtime/storage/journal/materials.hpp"
 #include "runtime/storage/sessions/backup.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"
-#include "runtime/storage/journal/materials.hpp"
-#include "runtime/common/names.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
+#include "tools/commands/terminal.hpp"
 
 namespace kindred::commands {
 namespace {
 
 using Window = std::unique_ptr<ParticipantWindow>;
+using Said = Remark::Kind;
 
 Window open_window(const Materials& materials, const Schedule& schedule, const PcProfile& profile, bool windowed) {
   auto window = std::make_unique<ParticipantWindow>(materials.set, WindowOptions{windowed, profile});
@@ -34,9 +35,10 @@ Window open_window(const Materials& materials, const Schedule& schedule, const P
   return window;
 }
 
-bool confirmed(ParticipantWindow& window, const std::string& title, const std::string& text) {
+bool confirmed(ParticipantWindow& window, const std::string& title, const std::string& text, const Observer& observer) {
   if (text.empty()) return true;
-  fmt::print(stderr, "{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.\n", title, text);
+  observer.tell({Said::aside,
+                 fmt::format("{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.", title, text)});
   return window.confirm(title, text);
 }
 
@@ -64,15 +66,17 @@ bool complete_intake(ParticipantWindow& window, const Study& study, SessionReque
 }
 
 // Returns the failures of its backup.
-std::vector<std::string> give_up_place(const StoppedSession& session, const Study& study, const PcProfile& profile) {
+std::vector<std::string> give_up_place(const StoppedSession& session, const Study& study, const PcProfile& profile,
+                                       const Observer& observer) {
   std::vector<std::string> failures =
       amend_session(session.folder, Amendment::Kind::drop_out, "", {study.backup, profile.backup_folder});
-  fmt::print(stderr, "{} has dropped out, so their place is free.\n", session.participant);
+  observer.tell({Said::aside, session.participant + " has dropped out, so their place is free."});
   return failures;
 }
 
 // Every ID is checked before any is acted on.
-void record_drop_outs(const RunOptions& options, const SessionRequest& request, const PcProfile& profile) {
+void record_drop_outs(const RunOptions& options, const SessionRequest& request, const PcProfile& profile,
+                      const Observer& observer) {
   const Study study = load_study(request.config);
   const std::vector<StoppedSession> stopped = stopped_sessions(study, request);
   std::set<const StoppedSession*> gone;
@@ -87,32 +91,33 @@ void record_drop_outs(const RunOptions& options, const SessionRequest& request, 
     gone.insert(&*found);
   }
   std::vector<std::string> failures;
-  for (const StoppedSession* const session : gone) failures = give_up_place(*session, study, profile);
+  for (const StoppedSession* const session : gone) failures = give_up_place(*session, study, profile, observer);
   if (failures.empty() || !options.participant.empty()) return;  // a session's start tries again, and says so
   throw std::runtime_error(fmt::to_string(fmt::join(failures, "\n")));
 }
 
 // False if cancelled. It does not name the condition, which the person who is waiting may be about to get.
 bool ask_about_places(ParticipantWindow& window, const Study& study, const SessionRequest& request,
-                      const PcProfile& profile) {
+                      const PcProfile& profile, const Observer& observer) {
   for (const StoppedSession& session : stopped_sessions(study, request)) {
     const std::string title = fmt::format("Has {} dropped out?", session.participant);
     const std::string text = fmt::format(
         "Their session of {:.10} stopped after {}. It still holds its place in the study, with its condition and "
         "counterbalancing. Their trials are kept either way.",
         session.started, counted(session.trials, "trial"));
-    fmt::print(stderr, "{}\n{}\nAnswer in Kindred's window. Enter keeps their place.\n", title, text);
+    observer.tell(
+        {Said::aside, fmt::format("{}\n{}\nAnswer in Kindred's window. Enter keeps their place.", title, text)});
     const std::optional<std::size_t> answer = window.choose(
         title, text, {"No, they may come back: keep their place", "Yes: give their place to someone else"});
     if (!answer) return false;
-    if (*answer == 1) give_up_place(session, study, profile);  // a failed backup has had its notice
+    if (*answer == 1) give_up_place(session, study, profile, observer);  // a failed backup has had its notice
   }
   return true;
 }
 
 // The ID is claimed last, so that a missing display or a change of mind does not use it up. Gives nothing if cancelled.
 std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest request, const PcProfile& profile,
-                                   Window& window) {
+                                   Window& window, const Observer& observer) {
   const Study study = load_study(request.config);
   check_analysis(study);
   check_screens(study);
@@ -122,25 +127,26 @@ std::unique_ptr<OpenSession> begin(const RunOptions& options, SessionRequest req
 
   window = open_window({study.appearance.set, study.files}, draw_schedule(study, study.cells.front(), 0), profile,
                        options.windowed);
-  const bool agreed = confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n"))) &&
-                      confirmed(*window, "The experiment has changed", changes) &&
-                      (request.pilot || options.keep_places || ask_about_places(*window, study, request, profile)) &&
-                      complete_intake(*window, study, request);
+  const bool agreed =
+      confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n")), observer) &&
+      confirmed(*window, "The experiment has changed", changes, observer) &&
+      (request.pilot || options.keep_places || ask_about_places(*window, study, request, profile, observer)) &&
+      complete_intake(*window, study, request);
   const auto check = [&](const Schedule& schedule) { check_screens(schedule, study.appearance.set, study.files); };
   return agreed ? begin_session(study, request, to_json(window->description()), check) : nullptr;
 }
 
 // Opens no window for a session that lacks only its report.
 std::unique_ptr<OpenSession> resume(const RunOptions& options, const SessionRequest& request, const PcProfile& profile,
-                                    Window& window) {
+                                    Window& window, const Observer& observer) {
   std::unique_ptr<OpenSession> session = resume_session(request);
   const JournalContents& contents = session->contents;
-  for (const std::string& damage : contents.damage) fmt::print(stderr, "Notice: {}\n", damage);
+  for (const std::string& damage : contents.damage) observer.tell({Said::notice, damage});
   if (!options.condition.empty() || !options.intake.empty()) {
-    fmt::print(stderr, "Notice: a resumed session keeps the condition and the intake that it began with.\n");
+    observer.tell({Said::notice, "a resumed session keeps the condition and the intake that it began with."});
   }
   if (contents.finished()) {
-    fmt::print(stderr, "This session is finished, so only its table, report and backup are made.\n");
+    observer.tell({Said::aside, "This session is finished, so only its table, report and backup are made."});
   } else {
     window =
         open_window(materials_of(contents.header, request.config), contents.header.schedule, profile, options.windowed);
@@ -163,78 +169,80 @@ bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionE
   }
 }
 
-SessionEnding end_and_announce(const OpenSession& session, const SessionRequest& request, const PcProfile& profile) {
+SessionEnding end_and_announce(const OpenSession& session, const SessionRequest& request, const PcProfile& profile,
+                               const Observer& observer) {
   const BackupFolders backups{config_backup(request.config, session.journal_path.parent_path()), profile.backup_folder};
-  SessionEnding ending = end_session(session.journal_path, backups, progress_bar("Analysing"), draw_prototypes);
-  if (ending.report) fmt::print("The report is {}\n", ending.report_file.string());
+  SessionEnding ending = end_session(session.journal_path, backups, observer.stage("Analysing"), draw_prototypes);
+  if (ending.report) observer.tell({Said::result, "The report is " + ending.report_file.string()});
   if (!session.contents.finished()) {
-    fmt::print("The session was stopped early. Its trials are kept in {}\n",
-               session.journal_path.parent_path().string());
+    observer.tell({Said::result, "The session was stopped early. Its trials are kept in " +
+                                     session.journal_path.parent_path().string()});
+    observer.tell({Said::aside, "To go on with it, add --resume."});
   } else if (!ending.report && ending.failures.empty()) {
-    fmt::print("No trial was answered, so there is no report.\n");
+    observer.tell({Said::result, "No trial was answered, so there is no report."});
   }
-  std::fflush(stdout);
-  if (!session.contents.finished()) fmt::print(stderr, "To go on with it, add --resume.\n");
-  for (const std::string& failure : ending.failures) fmt::print(stderr, "WARNING: {}\n", failure);
+  for (const std::string& failure : ending.failures) observer.tell({Said::warning, failure});
   return ending;
 }
 
 // True with the thanks on the screen.
-bool present(OpenSession& session, ParticipantWindow& window, bool resumed) {
+bool present(OpenSession& session, ParticipantWindow& window, bool resumed, const Observer& observer) {
   const SessionHeader& header = session.contents.header;
-  fmt::print(stderr,
-             "Saving to {}\nEscape pauses. Ctrl+Shift+Q quits at any time and keeps the data. Ctrl+Shift+R opens the "
-             "report once the thanks are shown.\n",
-             session.journal_path.string());
+  observer.tell({Said::aside, "Saving to " + session.journal_path.string()});
+  observer.tell({Said::aside,
+                 "Escape pauses. Ctrl+Shift+Q quits at any time and keeps the data. Ctrl+Shift+R opens the report once "
+                 "the thanks are shown."});
   const bool thanked =
       run_session(header.schedule, session.contents.state,
                   {window.clock(), window.display(), window.input(), session.journal, window.triggers()},
                   {.pilot = header.pilot, .resumed = resumed ? std::optional(utc_date()) : std::nullopt});
   if (const std::size_t lost = window.lost_event_codes(); lost > 0) {
-    fmt::print(stderr, "WARNING: the serial port did not take {} of the event codes. Check its cable.\n", lost);
+    observer.tell(
+        {Said::warning, fmt::format("the serial port did not take {} of the event codes. Check its cable.", lost)});
   }
   return thanked;
 }
 
 // A session can go on when its study's file is gone, so a name that leads nowhere is not yet a mistake then.
-std::filesystem::path config_of(const RunOptions& options) {
+std::filesystem::path config_of(const RunOptions& options, const Observer& observer) {
   try {
     return shipped_studies().find(options.config);
   } catch (const InputError& error) {
     if (!options.resume) throw;
-    fmt::print(stderr, "Notice: {}\n", error.what());
+    observer.tell({Said::notice, error.what()});
     return options.config.has_extension() ? options.config : std::filesystem::path(options.config) += ".json";
   }
 }
 
-}  // namespace
-
-void run(const RunOptions& options) {
+void run_observed(const RunOptions& options, const Observer& observer) {
   const bool has_session = !options.participant.empty() || options.pilot;
   if (!has_session && options.dropped_out.empty())
     throw InputError("Give the participant's ID with --participant, or use --pilot.");
   const PcProfile profile = load_pc_profile();
-  const SessionRequest request{
-      config_of(options), options.data,      options.participant.empty() ? "pilot" : options.participant,
-      options.condition,  profile.id_prefix, options.pilot};
-  if (!options.dropped_out.empty()) record_drop_outs(options, request, profile);
+  const SessionRequest request{config_of(options, observer),
+                               options.data,
+                               options.participant.empty() ? "pilot" : options.participant,
+                               options.condition,
+                               profile.id_prefix,
+                               options.pilot};
+  if (!options.dropped_out.empty()) record_drop_outs(options, request, profile, observer);
   if (!has_session) return;
   Window window;
-  const std::unique_ptr<OpenSession> session =
-      options.resume ? resume(options, request, profile, window) : begin(options, request, profile, window);
+  const std::unique_ptr<OpenSession> session = options.resume ? resume(options, request, profile, window, observer)
+                                                              : begin(options, request, profile, window, observer);
   if (!session) {
-    fmt::print("Cancelled. No session was started, and the ID is still free.\n");
+    observer.tell({Said::result, "Cancelled. No session was started, and the ID is still free."});
     return;
   }
-  const bool thanked = window && present(*session, *window, options.resume);
+  const bool thanked = window && present(*session, *window, options.resume, observer);
 
   std::future<SessionEnding> work =
-      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile); });
+      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile, observer); });
   const bool report_wanted = thanked && wait_for_experimenter(*window, work);
   if (!report_wanted) window.reset();
   const SessionEnding ending = work.get();
   if (report_wanted &&
-      confirmed(*window, "Not everything was saved", fmt::to_string(fmt::join(ending.failures, "\n"))) &&
+      confirmed(*window, "Not everything was saved", fmt::to_string(fmt::join(ending.failures, "\n")), observer) &&
       ending.report) {
     window.reset();
     show_report(*ending.report);
@@ -243,6 +251,19 @@ void run(const RunOptions& options) {
     throw std::runtime_error(
         "The session's journal is safe, but see the warnings above. A failed backup is tried again at the study's next "
         "run.");
+  }
+}
+
+}  // namespace
+
+void run(const RunOptions& options) {
+  if (!options.json) return run_observed(options, terminal());
+  const Observer console{progress_bar, [](const Remark& remark) { print_remark({Said::result, json_line(remark)}); }};
+  try {
+    run_observed(options, console);
+  } catch (const std::exception& error) {
+    console.tell({Said::error, error.what()});
+    throw;
   }
 }
 

@@ -9,8 +9,8 @@
 #include "runtime/storage/journal/journal_writer.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
+#include "tools/commands/terminal.hpp"
 
 namespace kindred::commands {
 

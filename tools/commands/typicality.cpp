@@ -9,7 +9,7 @@
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/import/rating_files.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/progress_bar.hpp"
+#include "tools/commands/terminal.hpp"
 
 namespace kindred::commands {
 namespace {
@@ -28,10 +28,7 @@ TypicalityResult typicality_of_study(const TypicalityOptions& options, const Typ
 TypicalityResult typicality_of_files(const TypicalityOptions& options, TypicalitySettings settings) {
   if (options.similarities.empty())
     throw InputError("Give a study's data folder, or --similarity FILE and --ratings FILE.");
-  const AnalysisSettings common = parse_settings(options.settings);
-  settings.seed = common.seed;
-  settings.threads = common.threads;
-  if (options.settings.contains("permutations")) settings.permutations = common.permutations;
+  settings.take(parse_settings(options.settings), options.settings);
   RatingData data =
       read_rating_files({options.similarities, options.ratings, options.frequencies, options.dissimilarities});
   report::prepare_typicality_folder(options.out, data.inputs);

@@ -6,8 +6,8 @@
 #include "runtime/report/document/notices.hpp"
 #include "runtime/report/plans/variability_report.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/progress_bar.hpp"
 #include "tools/commands/shipped.hpp"
+#include "tools/commands/terminal.hpp"
 
 namespace kindred::commands {
 

@@ -253,6 +253,12 @@ std::map<std::size_t, SignTest> TypicalityResult::sign_tests() const {
   return tests;
 }
 
+void TypicalitySettings::take(const AnalysisSettings& common, const SettingTexts& overrides) {
+  seed = common.seed;
+  threads = common.threads;
+  if (overrides.contains("permutations")) permutations = common.permutations;
+}
+
 TypicalityResult analyze_typicality(RatingData data, const TypicalitySettings& settings, const Progress& progress) {
   TypicalityResult result{
       settings, data.origin, {}, std::move(data.inputs), std::move(data.notices), data.dissimilarities};
@@ -277,9 +283,7 @@ TypicalityResult analyze_typicality(const Dataset& data, const SettingTexts& ove
   SettingTexts texts = overrides;
   texts.insert(data.settings.begin(), data.settings.end());
   const AnalysisSettings study = parse_settings(texts);
-  settings.seed = study.seed;
-  settings.threads = study.threads;
-  if (overrides.contains("permutations")) settings.permutations = study.permutations;
+  settings.take(study, overrides);
   return analyze_typicality(item_ratings(data, study), settings, progress);
 }
 

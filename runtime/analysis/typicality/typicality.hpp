@@ -32,6 +32,9 @@ struct TypicalitySettings {
   bool shuffle_raters = false;  // as well as the mean ratings
   std::uint64_t seed = 1;
   std::size_t threads = 0;  // 0 for all cores
+
+  // The seed and the threads. Only `overrides` changes the number of shuffles: a study's is meant for faster fits.
+  void take(const AnalysisSettings& common, const SettingTexts& overrides);
 };
 
 struct RaterFits {
@@ -88,8 +91,7 @@ struct TypicalityResult {
 // Too few ratings are no error: what cannot be fitted gets a notice.
 TypicalityResult analyze_typicality(RatingData data, const TypicalitySettings& settings, const Progress& progress);
 
-// For a study that has_item_ratings. The seed and the exclusions are the study's, under `overrides`. Of the two, only
-// `overrides` changes the number of shuffles, for the study's number is meant for faster fits.
+// For a study that has_item_ratings. The seed and the exclusions are the study's, under `overrides`.
 TypicalityResult analyze_typicality(const Dataset& data, const SettingTexts& overrides, const Progress& progress,
                                     TypicalitySettings settings = {});
 

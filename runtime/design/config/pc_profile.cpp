@@ -1,19 +1,14 @@
 #include "runtime/design/config/pc_profile.hpp"
 
 #include <cmath>
-#include <cstdlib>
 #include <numbers>
 
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace kindred {
 namespace {
-
-std::filesystem::path home_folder() {
-  const char* const home = std::getenv("HOME");
-  return home != nullptr ? home : ".";
-}
 
 // A relative path would mean another place whenever Kindred is started from another folder.
 std::filesystem::path read_full_path(const Json& json) {
@@ -29,11 +24,7 @@ double Monitor::share_of_width(double degrees) const {
   return 2 * viewing_distance_cm * std::tan(degrees * std::numbers::pi / 360) / width_cm;
 }
 
-std::filesystem::path pc_profile_file() {
-  const char* const named = std::getenv("XDG_CONFIG_HOME");
-  const std::filesystem::path folder = named != nullptr ? named : "";
-  return (folder.is_absolute() ? folder : home_folder() / ".config") / "kindred" / "pc.json";
-}
+std::filesystem::path pc_profile_file() { return config_folder() / "kindred" / "pc.json"; }
 
 PcProfile load_pc_profile(const std::filesystem::path& file) {
   PcProfile profile;

@@ -24,7 +24,7 @@ struct PcProfile {
   std::filesystem::path backup_folder;
 };
 
-// kindred/pc.json in the user's config folder: $XDG_CONFIG_HOME, or else ~/.config.
+// kindred/pc.json in the user's config folder.
 std::filesystem::path pc_profile_file();
 
 // The defaults if there is no such file. Throws InputError, with the place and a remedy, for any mistake in it.

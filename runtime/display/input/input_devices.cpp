@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/display/input/keyboard.hpp"
-#include "runtime/display/input/x11_keys.hpp"
+#include "runtime/platform/key_times.hpp"
 
 namespace kindred {
 namespace {
@@ -45,7 +45,7 @@ std::optional<InputEvent> InputDevices::translate(const SDL_Event& event) {
     case SDL_QUIT:
       return Command::quit;
     case SDL_SYSWMEVENT:
-      x11_stamp_ = x11_key_stamp(event.syswm);
+      stamp_ = key_stamp(event.syswm);
       break;
     case SDL_WINDOWEVENT:
       if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) return Command::focus_lost;
@@ -54,7 +54,7 @@ std::optional<InputEvent> InputDevices::translate(const SDL_Event& event) {
     case SDL_KEYDOWN:
       if (event.key.repeat != 0) break;
       if (const std::optional<Command> command = command_of(event.key.keysym)) return *command;
-      return KeyPress{key_name(event.key.keysym.scancode), time_of(event, std::exchange(x11_stamp_, {}))};
+      return KeyPress{key_name(event.key.keysym.scancode), time_of(event, std::exchange(stamp_, {}))};
     case SDL_KEYUP:
       return button_event({key_name(event.key.keysym.scancode), clock_.now()}, false);
     case SDL_MOUSEBUTTONDOWN:
@@ -92,7 +92,7 @@ std::optional<InputEvent> InputDevices::translate_mouse(const SDL_Event& event) 
     if (!point) return std::nullopt;
     return SliderTouch{.point = *point, .time = time_of(event, {}), .released = false, .dragged = true};
   }
-  const Seconds time = time_of(event, std::exchange(x11_stamp_, {}));
+  const Seconds time = time_of(event, std::exchange(stamp_, {}));
   const bool down = event.type == SDL_MOUSEBUTTONDOWN;
   if (event.button.button != SDL_BUTTON_LEFT || !(down || dragging_)) return std::nullopt;
   const SDL_Point place{event.button.x, event.button.y};
@@ -103,10 +103,11 @@ std::optional<InputEvent> InputDevices::translate_mouse(const SDL_Event& event) 
   return std::nullopt;
 }
 
-// SDL's own stamp says when it fetched the event, not when the key went down, so it serves only where X11's is absent.
+// SDL's own stamp says when it fetched the event, not when the key went down, so it serves only where there is no
+// other.
 Seconds InputDevices::time_of(const SDL_Event& event, std::optional<std::uint32_t> stamp) {
   const auto now = std::chrono::steady_clock::now();
-  const auto pressed = stamp ? x11_key_time(*stamp, now) : std::nullopt;
+  const auto pressed = stamp ? time_of_stamp(*stamp, now) : std::nullopt;
   last_was_stamped_ = pressed.has_value();
   // One tick of SDL's counter may be no time at all.
   const Uint32 ticks = SDL_GetTicks() - event.common.timestamp;

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "runtime/display/paint/sdl.hpp"
 #include "runtime/display/input/steady_clock.hpp"
+#include "runtime/display/paint/sdl.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {
@@ -46,7 +46,7 @@ class InputDevices final : public Input {
   ClickTarget click_target_;
   std::optional<Slider> slider_;
   bool dragging_ = false;
-  std::optional<std::uint32_t> x11_stamp_;  // of the key or click that SDL delivers next
+  std::optional<std::uint32_t> stamp_;  // of the key or click that SDL delivers next
   bool last_was_stamped_ = false;
 };
 

@@ -3,8 +3,6 @@
 #include <SDL.h>
 #include <utf8proc.h>
 
-#include <algorithm>
-
 #include "runtime/common/text.hpp"
 
 namespace kindred {
@@ -38,19 +36,6 @@ std::string printed_on_key(const std::string& key) {
   // Keyboards for other scripts bear the US letter too. Alone, the Russian letter on F would be read as a Latin A.
   constexpr SDL_Keycode last_latin_letter = 0x24F;
   return printed > last_latin_letter ? us_name + " / " + name : name;
-}
-
-std::optional<std::chrono::steady_clock::time_point> x11_key_time(std::uint32_t stamp,
-                                                                  std::chrono::steady_clock::time_point now) {
-  using namespace std::chrono_literals;
-  const auto whole_now = std::chrono::floor<std::chrono::milliseconds>(now);
-  // Unsigned, so that it stays right when the stamp wraps round after 49 days.
-  const std::chrono::milliseconds age(static_cast<std::uint32_t>(whole_now.time_since_epoch().count() - stamp));
-  if (age > 1min) return std::nullopt;
-  // The stamp is rounded down, so the key fell within the millisecond that follows it. If the event was here about as
-  // soon as that, its arrival says where; otherwise the middle is the best estimate.
-  const std::chrono::steady_clock::time_point earliest = whole_now - age;
-  return now < earliest + 1200us ? std::min(now, earliest + 1ms) : earliest + 500us;
 }
 
 }  // namespace kindred

@@ -6,7 +6,7 @@
 
 namespace kindred {
 
-// Real time since this object was made. On Linux this is CLOCK_MONOTONIC, by which the X server stamps keys.
+// Real time since this object was made.
 class SteadyClock final : public Clock {
  public:
   [[nodiscard]] Seconds now() const override { return at(std::chrono::steady_clock::now()); }

@@ -8,13 +8,13 @@
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "runtime/display/window/experimenter_screens.hpp"
+#include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/input/input_devices.hpp"
 #include "runtime/display/input/keyboard.hpp"
-#include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/paint/screen_painter.hpp"
+#include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/window/sdl_window.hpp"
-#include "runtime/display/input/serial_port.hpp"
+#include "runtime/platform/serial_port.hpp"
 
 namespace kindred {
 namespace {
@@ -22,10 +22,11 @@ namespace {
 constexpr std::size_t flips_before_a_session = 50;
 
 struct SerialTriggers final : Triggers {
-  explicit SerialTriggers(const PcProfile& profile) : port(profile.serial_port, profile.serial_baud) {}
-  void send(std::uint8_t code) override { lost += port.send(code) ? 0 : 1; }
+  explicit SerialTriggers(const PcProfile& profile)
+      : port(open_serial_port(profile.serial_port, profile.serial_baud)) {}
+  void send(std::uint8_t code) override { lost += port(code) ? 0 : 1; }
 
-  SerialPort port;
+  SendByte port;
   std::size_t lost = 0;
 };
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "runtime/common/files.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
 #include "runtime/data/trials.hpp"
+#include "runtime/platform/durable_file.hpp"
 
 // Kindred replaces or deletes a file only if it wrote that file, under that name, and nobody has changed it since.
 namespace kindred {

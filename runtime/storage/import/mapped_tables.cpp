@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/feature_columns.hpp"
+#include "runtime/platform/system.hpp"
 #include "runtime/storage/import/name_pattern.hpp"
 #include "runtime/storage/import/response_times.hpp"
 #include "runtime/storage/import/trial_gatherer.hpp"
@@ -393,8 +394,7 @@ class MappedImport {
 
 Dataset read_mapped_tables(std::span<const std::filesystem::path> files, const TableMap& map) {
   std::vector ordered(files.begin(), files.end());
-  std::ranges::sort(ordered,
-                    [](const auto& one, const auto& other) { return strverscmp(one.c_str(), other.c_str()) < 0; });
+  std::ranges::sort(ordered, in_natural_order);
   MappedImport import(map);
   for (const std::filesystem::path& file : ordered) import.read(file);
   return std::move(import).finish();

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/design/schedule/schedule.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/session/devices.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
 #include "runtime/storage/journal/journal_lines.hpp"
 
 namespace kindred {

@@ -10,7 +10,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
 
 namespace kindred {

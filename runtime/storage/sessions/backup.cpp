@@ -7,10 +7,10 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/sessions/amendments.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
-#include "runtime/storage/sessions/erasures.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/amendments.hpp"
+#include "runtime/storage/sessions/erasures.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
 
 namespace kindred {

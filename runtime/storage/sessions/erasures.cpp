@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "runtime/common/files.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
 
 namespace kindred {

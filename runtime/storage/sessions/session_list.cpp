@@ -6,9 +6,9 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/journal/durable_file.hpp"
-#include "runtime/storage/sessions/erasures.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/erasures.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;

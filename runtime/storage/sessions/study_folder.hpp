@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/storage/journal/durable_file.hpp"
-#include "runtime/storage/sessions/erasures.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/erasures.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
 
 namespace kindred {

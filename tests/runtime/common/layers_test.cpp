@@ -43,16 +43,31 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
+// The standard library's headers have no ".h", so any such header is the system's unless it is a known library's.
+bool is_system_header(std::string_view name) {
+  if (name == "csignal" || name == "SDL_syswm.h") return true;
+  return name.ends_with(".h") &&
+         !starts_with_any(
+             name, {"SDL", "backends/imgui", "csv.h", "fmt/", "fontconfig/", "fribidi", "glpk", "hb.h", "hwy/", "imgui",
+                    "lcms2", "libexif/", "openssl/", "stb_", "utf8proc", "wx/", "xmmintrin"});
+}
+
 // Why `file` must not include `header`, which is written with its quotes or brackets; empty if it may.
 std::string objection_to(std::string_view file, std::string_view header) {
   const std::string_view name = header.substr(1, header.size() - 2);
+  const bool in_platform = file.starts_with("runtime/platform/linux/");
+  const bool for_developers = starts_with_any(file, {"tools/benchmark/", "tools/fuzz/", "tools/key_benchmark/"});
   if (header.front() == '"') {
+    if (name.starts_with("runtime/platform/linux/") && !in_platform) return "it is for one operating system";
     if (layer_of(name) > layer_of(file) && !file.starts_with("tools/")) return "it points the wrong way";
     const bool names_a_model = name.starts_with("models/library/") && name != "models/library/catalogue.hpp";
     return names_a_model && !file.starts_with("models/library/") ? "only the catalogue names a model" : "";
   }
-  if (starts_with_any(name, {"SDL", "imgui", "X11/", "GL/"}) &&
-      !starts_with_any(file, {"runtime/display/", "runtime/console/"}))
+  if (is_system_header(name) && !in_platform && !for_developers)
+    return "only runtime/platform calls the operating system";
+  if (name == "imgui_internal.h") return "it changes with every version";
+  if (starts_with_any(name, {"SDL", "imgui"}) &&
+      !starts_with_any(file, {"runtime/display/", "runtime/console/", "runtime/platform/linux/windowed/"}))
     return "only the windows see the screen's libraries";
   if (file.starts_with("models/") &&
       starts_with_any(name, {"filesystem", "fstream", "iostream", "cstdio", "chrono", "ctime"}))
@@ -115,6 +130,12 @@ TEST_CASE("the check on includes catches each kind of breach") {
                                      {"models/fit/a.cpp", R"("tests/support/folders.hpp")"},
                                      {"models/inference/a.cpp", R"("models/library/rule.hpp")"},
                                      {"runtime/report/a.cpp", "<SDL.h>"},
+                                     {"runtime/storage/a.cpp", "<unistd.h>"},
+                                     {"runtime/display/a.cpp", "<X11/Xlib.h>"},
+                                     {"tools/commands/a.cpp", "<sys/stat.h>"},
+                                     {"runtime/platform/a.hpp", "<windows.h>"},
+                                     {"runtime/app/a.cpp", R"("runtime/platform/linux/descriptor.hpp")"},
+                                     {"runtime/console/a.cpp", "<imgui_internal.h>"},
                                      {"models/core/a.cpp", "<chrono>"},
                                      {"runtime/common/a.hpp", "<nlohmann/json.hpp>"}}) {
     CHECK(objection_to(file, header) != "");

@@ -2,11 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/console/preview.hpp"
 #include "runtime/display/checks/cautions.hpp"
 #include "runtime/display/paint/picture_file.hpp"
-#include "runtime/app/session_ending.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-// A console whose child commands are only noted.
+// A console whose sessions are only noted.
 struct Office {
   Office() { settle(); }
 
@@ -37,12 +37,12 @@ struct Office {
 
   testing::ScratchFolder home;
   std::filesystem::path demo = testing::source_folder() / "configs/demo.json";
-  Lines asked;
+  RunRequest asked;
   std::function<void()> child = [] {};
-  Console console{home.path(), home / "console.json", [this](const ChildCommand& command, const Progress&) {
-                    asked = command.arguments;
+  Console console{home.path(), home / "console.json", [this](const RunRequest& request, const Progress&) {
+                    asked = request;
                     child();
-                    return CommandResult{false, {"No room."}};
+                    return std::vector<Remark>{{Remark::Kind::aside, "Saving"}, {Remark::Kind::error, "No room."}};
                   }};
   const ChosenStudy& chosen = console.state().chosen;
   const Message& message = console.state().message;
@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Office, "Every shipped study can start a new one, which overwr
   REQUIRE(console.state().shipped.studies.size() >= 4);
   for (const std::filesystem::path& shipped : console.state().shipped.studies) {
     const std::string name = "my-" + shipped.stem().string();
-    CHECK(load_study(copy_study(shipped, home.path(), name)).name == name);
+    CHECK(load_study(create_study({shipped, home.path(), name})).name == name);
   }
   replace_file(home / "taken.json", "mine");
   for (const char* name : {"taken", "../away", ""}) {
@@ -90,11 +90,11 @@ TEST_CASE_FIXTURE(Office, "A session that dies is shown, with how to resume it; 
   begin("P001");
   console.go_to(Page::run);
   settle();
-  console.start_session("P001", "");
+  console.run_session({.participant = "P001"});
   settle();
   CHECK(console.state().page == Page::run);
   child = [&] { begin("P002"); };
-  console.start_session("P002", "");
+  console.run_session({.participant = "P002"});
   settle();
   CHECK(console.state().page == Page::sessions);
   CHECK(chosen.last_run.filename().string().starts_with("P002_"));
@@ -136,9 +136,11 @@ TEST_CASE_FIXTURE(Office, "Sessions are listed, counted, amended, resumed and er
   CHECK(chosen.counts.at("").excluded == 1);
   console.amend(chosen.sessions[0], Amendment::Kind::correct_id, "A7");
   settle();
-  console.resume(chosen.sessions[0]);
+  console.run_session({.participant = chosen.sessions[0].id, .resume = true});
   settle();
-  CHECK(asked == Lines{"run", chosen.file, "--data", home / "kindred-data", "--participant=A7", "--resume"});
+  CHECK(asked.participant == "A7");
+  CHECK(asked.config == chosen.file);
+  CHECK(asked.data == home / "kindred-data");
   CHECK(message.failure);
   CHECK(message.lines == Lines{"No room."});
 
@@ -173,9 +175,10 @@ TEST_CASE_FIXTURE(OfficeWithData, "Analysing and exporting use the settings that
   settle();
   CHECK(Json::read(home / "out/analysis.json").at("settings").at("max-c").text() == "9");
   CHECK(message.lines.back().c_str() == doctest::Contains("max-c 9"));
-  console.export_data("tables", "csv", false);
+  console.export_data("tables", {});
   settle();
-  CHECK(Lines(asked.end() - 2, asked.end()) == Lines{"--config", chosen.file});
+  CHECK(Json::read(home / "tables" / export_file::settings).at("max-c").text() == "9");
+  CHECK(message.lines.at(0).starts_with("Exported 1 "));
 
   replace_file(lab.config, "{");
   console.analyse("out", "");

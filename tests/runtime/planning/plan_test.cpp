@@ -8,10 +8,10 @@
 #include "models/core/errors.hpp"
 #include "models/fit/prediction.hpp"
 #include "models/library/catalogue.hpp"
+#include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/plan_tables.hpp"
 #include "runtime/report/plans/plan_report.hpp"
-#include "runtime/common/csv.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
 
@@ -72,7 +72,7 @@ TEST_CASE("simulated people keep to the range of c and to fixed values, and answ
   for (const double one : gap) CHECK(std::abs(one) < 0.18);  // four standard errors
 }
 
-TEST_CASE("unless it is given, a plan's range of c suits the units of the features") {
+TEST_CASE("a plan's typical range of c suits the units of the features") {
   const testing::ScratchFolder folder;
   replace_file(folder / "design.csv",
                "participant,phase,f1,category,response\n"
@@ -80,7 +80,7 @@ TEST_CASE("unless it is given, a plan's range of c suits the units of the featur
                "1,categorization,150,A,A\n1,categorization,350,B,B\n");
   const DesignSet set =
       read_designs(folder / "design.csv", {.overrides = {{"permutations", "0"}, {"simulations", "0"}}});
-  const Plan plan = make_plan(set, 1, {}, {});
+  const Plan plan = make_plan(set, 1, typical_sensitivity(set), {});
   CHECK(plan.c.high < 0.1);
   CHECK(make_plan(set, 1, SensitivityRange{2, 3}, {}).c.high == 3);
   CHECK(report::holds(report::to_html(report::plan_report(plan)), "Input: design.csv"));
@@ -97,8 +97,8 @@ TEST_CASE("parameter recovery agrees with Anscombe's quartet and with ranks work
 }
 
 TEST_CASE("a plan lists every label, grows with the test, and is the same on any number of threads") {
-  const Plan plan = make_plan(quick_designs("five-four.json", {{"threads", "1"}}), 10, {}, {});
-  const Plan parallel = make_plan(quick_designs("five-four.json", {{"threads", "3"}}), 10, {}, {});
+  const Plan plan = make_plan(quick_designs("five-four.json", {{"threads", "1"}}), 10, {5, 20}, {});
+  const Plan parallel = make_plan(quick_designs("five-four.json", {{"threads", "3"}}), 10, {5, 20}, {});
   const std::string table = recovery_csv(plan, plan.growth);
   CHECK(table == recovery_csv(parallel, parallel.growth));
   CHECK(parameter_recovery_csv(plan, plan.growth) == parameter_recovery_csv(parallel, parallel.growth));
@@ -114,7 +114,7 @@ TEST_CASE("a plan lists every label, grows with the test, and is the same on any
 
 TEST_CASE("longer tests recover the parameters better, and improved designs are scored on other people") {
   const DesignSet set = quick_designs("five-four.json", {{"permutations", "0"}, {"simulations", "0"}});
-  Plan plan = make_plan(set, 200, {}, {});
+  Plan plan = make_plan(set, 200, typical_sensitivity(set), {});
   CHECK(plan.given.all.methods() == std::vector<std::size_t>{1, 2});
   for (const std::size_t model : {0, 1}) {
     CHECK(plan.growth.back().all.parameters[model][1]->median_error <

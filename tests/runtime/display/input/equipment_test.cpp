@@ -10,9 +10,9 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/input/input_devices.hpp"
-#include "runtime/display/input/serial_port.hpp"
 #include "runtime/display/paint/text_painter.hpp"
 #include "runtime/display/window/timing_check.hpp"
+#include "runtime/platform/serial_port.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred {
@@ -69,24 +69,24 @@ TEST_CASE("a PC is called fit only when its frames, waits and keys all are") {
 TEST_CASE("every event code reaches a terminal unchanged, and a stuck or unplugged port never blocks") {
   const int far_end = posix_openpt(O_RDWR | O_NOCTTY);
   REQUIRE(unlockpt(far_end) == 0);
-  CHECK_THROWS_WITH_AS(SerialPort(ptsname(far_end), 12345), Contains("usual rate"), InputError);
-  const SerialPort port(ptsname(far_end), 115200);
+  CHECK_THROWS_WITH_AS(open_serial_port(ptsname(far_end), 12345), Contains("usual rate"), InputError);
+  const SendByte send = open_serial_port(ptsname(far_end), 115200);
   for (int code = 0; code < 256; ++code) {
     unsigned char received = 0;
-    REQUIRE(port.send(code));
+    REQUIRE(send(code));
     REQUIRE(read(far_end, &received, 1) == 1);
     CHECK(received == code);
   }
   int taken = 0;
-  while (taken < 1'000'000 && port.send(1)) ++taken;
+  while (taken < 1'000'000 && send(1)) ++taken;
   CHECK(taken < 1'000'000);
   close(far_end);
-  CHECK_FALSE(port.send(1));
+  CHECK_FALSE(send(1));
 
   const testing::ScratchFolder folder;
-  CHECK_THROWS_WITH_AS(SerialPort(folder / "absent", 9600), Contains("Plug the device in"), InputError);
+  CHECK_THROWS_WITH_AS(open_serial_port(folder / "absent", 9600), Contains("Plug the device in"), InputError);
   replace_file(folder / "notes", "kept");
-  CHECK_THROWS_WITH_AS(SerialPort(folder / "notes", 9600), Contains("not a serial port"), InputError);
+  CHECK_THROWS_WITH_AS(open_serial_port(folder / "notes", 9600), Contains("not a serial port"), InputError);
 }
 
 TEST_CASE("a gamepad's buttons come by name and a button box's by number, once for each press") {

@@ -6,6 +6,7 @@
 #include "runtime/display/input/input_devices.hpp"
 #include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/paint/screen_painter.hpp"
+#include "runtime/platform/key_times.hpp"
 
 namespace kindred {
 namespace {
@@ -71,13 +72,13 @@ TEST_CASE("on any screen, even long texts stay inside the window and clear of th
 
 TEST_CASE("the X server's stamp gives a key's time across its wrap, and a foreign stamp gives none") {
   const std::chrono::steady_clock::time_point wrap{std::chrono::milliseconds(1LL << 32)};
-  CHECK((x11_key_time(40, wrap + 50ms) == wrap + 40500us));
-  CHECK((x11_key_time(0xFFFFFFFF, wrap + 50ms) == wrap - 500us));
-  CHECK((x11_key_time(50, wrap + 50100us) == wrap + 50100us));
-  CHECK((x11_key_time(50, wrap + 50900us) == wrap + 50900us));
-  CHECK((x11_key_time(50, wrap + 51100us) == wrap + 51ms));
-  CHECK_FALSE(x11_key_time(60, wrap + 50ms).has_value());
-  CHECK_FALSE(x11_key_time(0, wrap + 1h).has_value());
+  CHECK((time_of_stamp(40, wrap + 50ms) == wrap + 40500us));
+  CHECK((time_of_stamp(0xFFFFFFFF, wrap + 50ms) == wrap - 500us));
+  CHECK((time_of_stamp(50, wrap + 50100us) == wrap + 50100us));
+  CHECK((time_of_stamp(50, wrap + 50900us) == wrap + 50900us));
+  CHECK((time_of_stamp(50, wrap + 51100us) == wrap + 51ms));
+  CHECK_FALSE(time_of_stamp(60, wrap + 50ms).has_value());
+  CHECK_FALSE(time_of_stamp(0, wrap + 1h).has_value());
 }
 
 TEST_CASE("keys go by place whatever the modifiers, repeats are dropped, and only whole chords are commands") {

@@ -19,25 +19,13 @@ class AppendFile {
 std::unique_ptr<AppendFile> open_for_append(const std::filesystem::path& file);
 bool is_being_written(const std::filesystem::path& file);
 
-// Makes the bytes appear under this name whole or not at all, and only once they have been synced and read back.
-// Only this account can read the file.
-void save_verified(const std::filesystem::path& file, std::string_view bytes);
+// Makes or replaces a file that only this account can read, and syncs it. The next read of it comes from the disk.
+void write_to_disk(const std::filesystem::path& file, std::string_view bytes);
+// Replaces any file at `to`. Returns when the new name would survive a power cut.
+void rename_on_disk(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // Makes the folder and any missing parents, each for this account only. Folders that exist are left as they are.
 void create_private_folders(const std::filesystem::path& folder);
-
-class Descriptor {
- public:
-  Descriptor(const std::filesystem::path& path, int flags);
-  ~Descriptor();
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
-};
 
 // Waits until no other process holds the folder, then holds it for as long as this object lives.
 class FolderLock {
@@ -45,7 +33,7 @@ class FolderLock {
   explicit FolderLock(const std::filesystem::path& folder);
 
  private:
-  Descriptor folder_;
+  std::shared_ptr<const void> held_;
 };
 
 }  // namespace kindred

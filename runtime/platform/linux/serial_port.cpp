@@ -1,4 +1,4 @@
-#include "runtime/display/input/serial_port.hpp"
+#include "runtime/platform/serial_port.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <memory>
 #include <string>
 #include <system_error>
 
 #include "models/core/errors.hpp"
+#include "runtime/platform/linux/descriptor.hpp"
 
 namespace kindred {
 namespace {
@@ -34,16 +36,11 @@ std::string set_up_line(int descriptor, int baud) {
 
 }  // namespace
 
-SerialPort::SerialPort(const std::filesystem::path& device, int baud)
-    : descriptor_(open(device.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
-  if (const std::string fault = set_up_line(descriptor_, baud); !fault.empty()) {
-    if (descriptor_ >= 0) close(descriptor_);
+SendByte open_serial_port(const std::filesystem::path& device, int baud) {
+  const auto port = std::make_shared<Descriptor>(open(device.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  if (const std::string fault = set_up_line(port->number(), baud); !fault.empty())
     throw InputError(fmt::format("{}: {}", device.string(), fault));
-  }
+  return [port](std::uint8_t byte) { return write(port->number(), &byte, 1) == 1; };
 }
-
-SerialPort::~SerialPort() { close(descriptor_); }
-
-bool SerialPort::send(std::uint8_t byte) const { return write(descriptor_, &byte, 1) == 1; }
 
 }  // namespace kindred

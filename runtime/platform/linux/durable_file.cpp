@@ -1,4 +1,4 @@
-#include "runtime/storage/journal/durable_file.hpp"
+#include "runtime/platform/durable_file.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "runtime/common/files.hpp"
+#include "runtime/platform/linux/descriptor.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
@@ -20,10 +20,14 @@ Result checked(Result result, const fs::path& path) {
   return result;
 }
 
+Descriptor open_path(const fs::path& path, int flags) {
+  return Descriptor(checked(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR), path));
+}
+
 // A new name is lost in a power cut unless the folder that lists it is synced too.
 void sync_name(const fs::path& path) {
   const fs::path parent = fs::absolute(path).parent_path();
-  checked(fsync(Descriptor(parent, O_RDONLY | O_DIRECTORY).number()), parent);
+  checked(fsync(open_path(parent, O_RDONLY | O_DIRECTORY).number()), parent);
 }
 
 // The system releases the lock when its process ends, however that happens.
@@ -36,10 +40,9 @@ bool try_lock(const Descriptor& file, int kind, const fs::path& path) {
 
 class PosixFile final : public AppendFile {
  public:
-  PosixFile(const fs::path& path, int flags) : path_(path), file_(path, O_WRONLY | O_APPEND | flags) {}
+  PosixFile(const fs::path& path, int flags) : path_(path), file_(open_path(path, O_WRONLY | O_APPEND | flags)) {}
 
   [[nodiscard]] bool claim() const { return try_lock(file_, LOCK_EX, path_); }
-  // So that the next read comes from the disk, and not from memory.
   void forget_cache() const { posix_fadvise(file_.number(), 0, 0, POSIX_FADV_DONTNEED); }
 
   void append(std::string_view bytes) override {
@@ -56,13 +59,10 @@ class PosixFile final : public AppendFile {
 
 }  // namespace
 
-Descriptor::Descriptor(const fs::path& path, int flags)
-    : number_(checked(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR), path)) {}
-
-Descriptor::~Descriptor() { close(number_); }
-
-FolderLock::FolderLock(const fs::path& folder) : folder_(folder, O_RDONLY | O_DIRECTORY) {
-  checked(TEMP_FAILURE_RETRY(flock(folder_.number(), LOCK_EX)), folder);
+FolderLock::FolderLock(const fs::path& folder) {
+  const auto opened = std::make_shared<Descriptor>(open_path(folder, O_RDONLY | O_DIRECTORY));
+  checked(TEMP_FAILURE_RETRY(flock(opened->number(), LOCK_EX)), folder);
+  held_ = opened;
 }
 
 std::unique_ptr<AppendFile> open_for_append(const fs::path& file) {
@@ -70,25 +70,18 @@ std::unique_ptr<AppendFile> open_for_append(const fs::path& file) {
   return opened->claim() ? std::move(opened) : nullptr;
 }
 
-bool is_being_written(const fs::path& file) { return !try_lock(Descriptor(file, O_RDONLY), LOCK_SH, file); }
+bool is_being_written(const fs::path& file) { return !try_lock(open_path(file, O_RDONLY), LOCK_SH, file); }
 
-void save_verified(const fs::path& file, std::string_view bytes) {
-  const fs::path partial = fs::path(file) += ".partial";
-  try {
-    PosixFile output(partial, O_CREAT | O_TRUNC);
-    output.append(bytes);
-    output.sync();
-    output.forget_cache();
-    if (checksum(read_file(partial)) != checksum(bytes)) {
-      throw std::system_error(EIO, std::generic_category(), file.string() + " did not read back as it was written");
-    }
-    fs::rename(partial, file);
-  } catch (const std::exception&) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
-  sync_name(file);
+void write_to_disk(const fs::path& file, std::string_view bytes) {
+  PosixFile output(file, O_CREAT | O_TRUNC);
+  output.append(bytes);
+  output.sync();
+  output.forget_cache();
+}
+
+void rename_on_disk(const fs::path& from, const fs::path& to) {
+  fs::rename(from, to);
+  sync_name(to);
 }
 
 void create_private_folders(const fs::path& folder) {

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include "runtime/app/output_files.hpp"
+#include "runtime/app/use_cases/use_cases.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/display/checks/prototype_pictures.hpp"
+#include "runtime/planning/improved_design.hpp"
+#include "runtime/planning/improvement.hpp"
+#include "runtime/report/document/wording.hpp"
+#include "runtime/storage/export/output_folder.hpp"
+#include "runtime/storage/import/draft_map.hpp"
+#include "runtime/storage/import/import_summary.hpp"
+#include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/import/mapped_tables.hpp"
+
+namespace kindred {
+namespace {
+
+Dataset read_with_map(const AnalyzeRequest& request) {
+  const std::filesystem::path& map = request.map;
+  Dataset data = read_mapped_tables(request.inputs, read_table_map(Json::read(map), map.parent_path()));
+  data.inputs.push_back({map.string(), checksum(read_file(map))});
+  return data;
+}
+
+Dataset read_or_draft(const AnalyzeRequest& request) {
+  try {
+    return read_inputs(request.inputs, request.settings, request.version, request.config);
+  } catch (const ForeignTable& table) {
+    const std::filesystem::path draft = request.out / "draft-map.json";
+    // One that is there already may have been filled in.
+    write_if_absent(draft, draft_map(table.file, read_file(table.file)));
+    throw InputError(fmt::format("{}\nTo use the table as it is, fill in {} and add --map with that file.",
+                                 table.what(), draft.string()));
+  }
+}
+
+}  // namespace
+
+StudyAnalysis analyze_study(const AnalyzeRequest& request, const Observer& observer) {
+  parse_settings(request.settings);  // a mistyped option is reported before anything is read or made
+  Dataset data = request.map.empty() ? read_or_draft(request) : read_with_map(request);
+  const std::string settings = settings_summary(data, request.settings);
+  observer.tell({Remark::Kind::aside, import_summary(data) + settings});
+  return {analyze_into(request.out, std::move(data), request.settings, observer.stage("Fitting"), draw_prototypes),
+          settings};
+}
+
+std::string export_study(const ExportRequest& request, const Observer& observer) {
+  const Dataset data = read_inputs({&request.data, 1}, {}, "all", request.config);
+  for (const std::string& notice : data.notices) observer.tell({Remark::Kind::notice, notice});
+  if (request.choices.format == ExportFormat::csv) observer.tell({Remark::Kind::aside, settings_summary(data)});
+  observer.stage("Exporting")(0);  // the last chance to interrupt
+  write_export(data, request.out, request.choices);
+  return fmt::format("Exported {} to {}", report::people(data.participants.size(), data.participants.at(0).origin),
+                     request.out.string());
+}
+
+Plan plan_study(const PlanRequest& request, const Observer& observer) {
+  const DesignSet designs =
+      read_designs(request.design, planning_request(request.phase, request.settings, request.participants));
+  const SensitivityRange c = request.c ? *request.c : typical_sensitivity(designs);
+  report::prepare_plan_folder(request.out, designs, request.improve);
+  for (const std::string& notice : designs.notices) observer.tell({Remark::Kind::notice, notice});
+
+  // The search comes first, so that a design which it cannot take is refused at once.
+  std::optional<DesignSet> improved;
+  if (request.improve) {
+    models::Workers workers(designs.settings.threads);
+    improved = improve_designs(designs, {!request.drop_old, !request.unbalanced, !request.no_boundary, c}, workers,
+                               observer.stage("Choosing items"));
+  }
+  Plan plan = make_plan(designs, request.participants, c, observer.stage("Simulating"));
+  if (improved) {
+    score_improvement(plan, *improved, observer.stage("Scoring the new items"));
+    const WrittenDesign written = write_improved_design(*improved, request.out);
+    for (const std::filesystem::path& file : written.files)
+      plan.improvement_notes.push_back(fmt::format("Saved as {}.", file.filename().string()));
+    std::ranges::copy(written.notices, std::back_inserter(plan.improvement_notes));
+  }
+  report::write_plan(plan, request.out);
+  return plan;
+}
+
+}  // namespace kindred

@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include "models/core/errors.hpp"
+#include "runtime/app/use_cases/use_cases.hpp"
+#include "runtime/common/files.hpp"
+#include "runtime/common/names.hpp"
+#include "runtime/design/schedule/summary.hpp"
+#include "runtime/display/checks/cautions.hpp"
+#include "runtime/display/checks/screen_check.hpp"
+#include "runtime/display/checks/study_sheet.hpp"
+#include "runtime/storage/export/output_folder.hpp"
+
+namespace kindred {
+namespace fs = std::filesystem;
+
+fs::path create_study(const NewStudyRequest& request) {
+  const auto& [shipped, folder, name] = request;
+  if (name.empty() || safe_folder_name(name) != name) {
+    throw InputError("Give the new study a name of letters, digits, hyphens and underscores.");
+  }
+  const auto entry = [](const std::string& value) { return "\"name\": " + Json(value).compact(); };
+  std::string config = read_file(shipped);
+  const std::string old_entry = entry(Json::read(shipped).at("name").text());
+  config.replace(config.find(old_entry), old_entry.size(), entry(name));
+
+  fs::path file = folder / (name + ".json");
+  if (!folder.empty() && !fs::is_directory(folder))
+    throw InputError(fmt::format("{}: cannot be made, as there is no such folder. Make it first.", file.string()));
+  if (!write_if_absent(file, config))
+    throw InputError(
+        fmt::format("{}: cannot be made, as it exists already. Choose another name or folder.", file.string()));
+  write_if_absent(folder / schema_file_name, read_file(shipped.parent_path() / schema_file_name));
+  return file;
+}
+
+CheckedStudy check_study(const CheckRequest& request) {
+  const Study study = load_study(request.config);
+  check_analysis(study);
+  check_screens(study);
+  CheckedStudy checked{study, summary_of(study), cautions_about(study)};
+  if (!request.sheet_folder) return checked;
+  checked.sheet = *request.sheet_folder / (study.name + "-stimuli.png");
+  std::vector<SheetGroup> groups;
+  for (const Cell& cell : study.cells) std::ranges::move(sheet_groups(study, cell), std::back_inserter(groups));
+  write_stimulus_sheet(study.appearance.set, groups, checked.sheet, typeface_of(study.language, study.files));
+  return checked;
+}
+
+}  // namespace kindred

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "runtime/app/output_files.hpp"
+#include "runtime/report/document/notices.hpp"
+#include "runtime/report/plans/plan_report.hpp"
+#include "runtime/report/study/study_report.hpp"
+#include "runtime/report/study/typicality_report.hpp"
+#include "tools/commands/commands.hpp"
+#include "tools/commands/shipped.hpp"
+#include "tools/commands/terminal.hpp"
+
+namespace kindred::commands {
+
+void analyze(const AnalyzeRequest& options) {
+  AnalyzeRequest request = options;
+  if (!request.map.empty()) request.map = shipped_maps().find(request.map);
+  const Findings findings = analyze_study(request, terminal()).findings;
+  if (findings.learning) {
+    fmt::print(stderr, "{}", report::study_notices(*findings.learning));
+    fmt::print("{}\nReport: {}\n", report::study_summary(*findings.learning),
+               (options.out / report::report_file).string());
+  }
+  if (findings.ratings) {
+    fmt::print(stderr, "{}", report::typicality_notices(*findings.ratings));
+    fmt::print("{}Report: {}\n", report::typicality_summary(*findings.ratings),
+               (findings.ratings_folder(options.out) / report::report_file).string());
+  }
+}
+
+void export_tables(const ExportRequest& options) {
+  const auto no_bar = [](const std::string&) { return [](double) {}; };
+  fmt::print("{}\n", export_study(options, {no_bar, print_remark}));
+}
+
+void plan(const PlanRequest& options) {
+  PlanRequest request = options;
+  if (!std::filesystem::is_directory(request.design)) request.design = shipped_studies().find(request.design);
+  const Plan result = plan_study(request, terminal());
+  fmt::print("{}Report: {}\n", report::plan_summary(result), (options.out / report::report_file).string());
+}
+
+}  // namespace kindred::commands
