@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,10 +20,18 @@ struct Exemplar {
 };
 using Memory = std::vector<Exemplar>;
 
-// A test item, and which of the design's memories the participant had when it was shown.
+// One training trial's feedback.
+struct Lesson {
+  Stimulus features;
+  std::size_t category = 0;
+  double times = 1;
+};
+
+// A test item, and what the participant had learnt when it was shown.
 struct Probe {
   Stimulus features;
-  std::size_t memory = 0;
+  std::size_t memory = 0;              // which of the design's
+  std::optional<std::size_t> lessons;  // how many of the design's, if not all
 };
 
 // One test as one participant met it, without their responses.
@@ -31,8 +40,9 @@ struct Design {
   std::vector<Stimulus> prototypes;  // one for each category
   std::vector<Memory> memories;
   std::vector<Probe> probes;
-  bool euclidean = false;  // rather than city-block distance
-  bool gaussian = false;   // rather than exponential decay
+  bool euclidean = false;                              // rather than city-block distance
+  bool gaussian = false;                               // rather than exponential decay
+  std::shared_ptr<const std::vector<Lesson>> lessons;  // in their order; shared, since designs are often copied
 
   [[nodiscard]] std::size_t features() const { return prototypes.front().size(); }
   [[nodiscard]] std::size_t categories() const { return prototypes.size(); }

@@ -45,6 +45,7 @@ void Feedback::add(const Stimulus& item, std::size_t category, double times) {
   if (times <= 0) return;
   times_.try_emplace(item, totals_.size()).first->second[category] += times;
   totals_[category] += times;
+  lessons_->push_back({item, category, times});
 }
 
 bool Feedback::covers_every_category() const { return std::ranges::count(totals_, 0.0) == 0; }

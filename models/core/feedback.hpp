@@ -19,10 +19,13 @@ class Feedback {
   [[nodiscard]] bool covers_every_category() const;
   // Sorted by item, so that the order of training leaves no trace.
   [[nodiscard]] Memory memory(Strength strength = Strength::frequency) const;
+  // It grows with each further lesson.
+  [[nodiscard]] std::shared_ptr<const std::vector<Lesson>> lessons() const { return lessons_; }
 
  private:
   std::vector<double> totals_;
   std::map<Stimulus, std::vector<double>> times_;
+  std::shared_ptr<std::vector<Lesson>> lessons_ = std::make_shared<std::vector<Lesson>>();
 };
 
 // Each distinct item counts once. A feature with two values takes the commoner among a category's items, or their

@@ -69,7 +69,7 @@ bool Formula::has_linear_probability() const {
   });
 }
 
-std::optional<std::size_t> Formula::find(std::string_view name) const {
+std::optional<std::size_t> find_parameter(std::span<const Parameter> parameters, std::string_view name) {
   const auto found = std::ranges::find(parameters, name, &Parameter::name);
   if (found == parameters.end()) return std::nullopt;
   return found - parameters.begin();

@@ -30,6 +30,9 @@ struct Parameter {
   double typical_high = 1;
 };
 
+// Its place in the list.
+std::optional<std::size_t> find_parameter(std::span<const Parameter> parameters, std::string_view name);
+
 // A number that the steps read: a parameter, an attention weight, or their product, as in a = c * w.
 struct Input {
   std::optional<std::size_t> scale;
@@ -120,8 +123,9 @@ struct Formula {
   [[nodiscard]] bool is_logistic() const;
   // Whether a probability is linear in some parameter, and so can reach 0 at a bound.
   [[nodiscard]] bool has_linear_probability() const;
-  // The parameter's place in `parameters`.
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
+    return find_parameter(parameters, name);
+  }
 };
 
 std::string weight_name(std::size_t feature);

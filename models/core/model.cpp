@@ -9,8 +9,7 @@ namespace kindred::models {
 namespace {
 
 [[noreturn]] void refuse(const Model& model, std::string_view reason) {
-  throw InputError(
-      fmt::format("The model {} cannot be used here: {}. Choose another with --models.", model.name(), reason));
+  throw InputError(fmt::format("The model {} cannot be used here: {}. Choose another.", model.name(), reason));
 }
 
 }  // namespace
@@ -49,6 +48,8 @@ void require_feature_matches(const Design& design) {
 }
 
 Model::Model(std::vector<const Component*> parts) : parts_(std::move(parts)) {
+  if (own_way() && parts_.size() > 1)
+    throw InputError(fmt::format("The model {} takes no modifier. Leave out +{}.", parts_[0]->name, parts_[1]->name));
   for (const Component* part : parts_) {
     for (const auto& [other, reason] : part->clashes) {
       if (std::ranges::count(parts_, other, &Component::name) == 0) continue;

@@ -3,9 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "models/core/formula.hpp"
+#include "models/core/fitter.hpp"
 
 namespace kindred::models {
+
+// For a model that steps cannot express, as one that needs Design::lessons in their order.
+struct OwnWay {
+  Predictions (*predict)(const Design&, const NamedValues&);
+  std::unique_ptr<Fitter> (*fitter)(const FitRequest&);
+};
 
 // A base model, such as "exemplar", or a modifier, such as "gamma".
 struct Component {
@@ -24,6 +30,7 @@ struct Component {
   void (*after_choice)(Formula&, const std::vector<Parameter>&) = nullptr;
   // Why the test's items cannot tell its parameters apart; empty if they can.
   std::string (*unidentifiable)(const Design&) = nullptr;
+  std::optional<OwnWay> own_way;  // with one, `similarity` only declares the parameters
 };
 
 // A base and its modifiers, in the order in which they apply.
@@ -34,6 +41,7 @@ class Model {
   [[nodiscard]] std::string name() const;
   // Whether its predictions depend on the design's prototypes.
   [[nodiscard]] bool uses_prototypes() const { return parts_.front()->uses_prototypes; }
+  [[nodiscard]] const std::optional<OwnWay>& own_way() const { return parts_.front()->own_way; }
   [[nodiscard]] bool has_form_for(Task task) const;
   // Throws InputError, with the reason, where the model means nothing on this design.
   [[nodiscard]] Formula formula(const Design& design) const;

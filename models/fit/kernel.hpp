@@ -32,12 +32,6 @@ struct Evaluation {
   std::vector<double> gradient;
 };
 
-// For each point in turn.
-struct Predictions {
-  std::vector<double> log_probabilities;  // laid out as Counts
-  std::vector<double> log_similarities;   // one for each probe, summed over the categories
-};
-
 // A problem compiled for this processor. Each SIMD lane works on an attempt of its own, and no lane affects another.
 // It holds working memory, so each thread needs its own; the problem must outlive it.
 class Kernel {

@@ -8,10 +8,6 @@ namespace kindred::models {
 
 using Kind = Parameter::Kind;
 
-// The negative log-likelihood, or the summed squared deviations of response proportions: of the first response if
-// there are two, otherwise of all.
-enum class Loss { nll, ssd };
-
 // What the solver moves.
 struct Coordinate {
   double low = 0;
@@ -58,8 +54,7 @@ class Problem {
   Problem(std::vector<Part> parts, double max_c, Loss loss = Loss::nll, Units units = Units::standard);
 
   [[nodiscard]] Loss loss() const { return loss_; }
-  // The kernels multiply the loss by this, so that one set of tolerances serves both losses.
-  [[nodiscard]] double loss_scale() const { return loss_ == Loss::ssd ? 50 : 1; }
+  [[nodiscard]] double loss_scale() const { return models::loss_scale(loss_); }
 
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }

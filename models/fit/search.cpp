@@ -28,13 +28,20 @@ class Ranking {
   std::size_t taken_ = 0;
 };
 
+constexpr double same_optimum = 0.02;  // two descents that end closer than this have found one hill
+constexpr double gain_by_luck = 8;     // over the null model, in log-likelihood
+constexpr double most_signal = 20;
+constexpr std::size_t most_finalists = 12;
+constexpr double finalist_reach = 1;  // how far behind the best an unfinished descent may still overtake it
+constexpr double same_finalist = 0.003;
+
 // The search for one set of responses, and the rule for how long it goes on. Effort grows with two things: how many
 // descents have ended away from the best, and how far the best beats the null model, since a near-perfect fit has the
 // narrowest optima. Its numbers were chosen on simulated and shuffled responses.
-class Quest {
+class StartPolicy {
  public:
-  Quest(const Problem& problem, const StartLibrary& library, std::span<const double> counts, std::span<float> scores,
-        std::span<const std::uint8_t> members, Effort effort)
+  StartPolicy(const Problem& problem, const StartLibrary& library, std::span<const double> counts,
+              std::span<float> scores, std::span<const std::uint8_t> members, Effort effort)
       : quick_(effort == Effort::quick),
         problem_(problem),
         library_(library),
@@ -62,18 +69,18 @@ class Quest {
     const double gain = problem_.loss() == Loss::nll
                             ? null_nll_ - best_.loss
                             : 2 * trials_each_ * (null_ssd_ - best_.loss / problem_.loss_scale());
-    const double signal = std::clamp(gain - 8, 0.0, 20.0);  // beyond what luck gives
-    const double dissent = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + 0.02; });
+    const double signal = std::clamp(gain - gain_by_luck, 0.0, most_signal);
+    const double rivals = std::ranges::count_if(losses_, [&](double loss) { return loss > best_.loss + same_optimum; });
     if (quick_) {
-      take(graded_, effort * (dissent > 0 ? 3 : 2), any_score, points);
-      return take(gated_, effort * (dissent > 0 ? 8 : 2), null_nll_ + 4 * effort, points);
+      take(graded_, effort * (rivals > 0 ? 3 : 2), any_score, points);
+      return take(gated_, effort * (rivals > 0 ? 8 : 2), null_nll_ + 4 * effort, points);
     }
     const std::size_t before = points.size();
-    take(graded_, effort * std::min(5.0, 1 + dissent / 2) + 2 * signal, any_score, points);
-    take(gated_, effort * std::min(44.0, 3 + 2 * dissent) + 6 * signal, null_nll_ + 4 * effort, points);
+    take(graded_, effort * std::min(5.0, 1 + rivals / 2) + 2 * signal, any_score, points);
+    take(gated_, effort * std::min(44.0, 3 + 2 * rivals) + 6 * signal, null_nll_ + 4 * effort, points);
     if (points.size() > before) return;
 
-    const double hops = std::min({6 * dissent, 16 * (effort - 1) + 10 * signal, hops_ + 8.0});
+    const double hops = std::min({6 * rivals, 16 * (effort - 1) + 10 * signal, hops_ + 8.0});
     while (hops_ + 1 <= hops) add_hop(problem_, best_.point, Hop::far, hops_++, points);
   }
 
@@ -95,8 +102,10 @@ class Quest {
     std::vector<Fit> chosen{best_};
     std::ranges::stable_sort(unfinished_, {}, &Fit::loss);
     for (Fit& fit : unfinished_) {
-      if (chosen.size() == (quick_ || library_.is_grid() ? 1 : 12) || fit.loss > best_.loss + 1) break;
-      if (fit.loss > chosen.back().loss + 0.003) chosen.push_back(std::move(fit));
+      if (chosen.size() == (quick_ || library_.is_grid() ? 1 : most_finalists) ||
+          fit.loss > best_.loss + finalist_reach)
+        break;
+      if (fit.loss > chosen.back().loss + same_finalist) chosen.push_back(std::move(fit));
     }
     return chosen;
   }
@@ -136,12 +145,12 @@ Finalists explore(const Problem& problem, const StartLibrary& library, std::span
   const std::size_t size = problem.coordinates().size();
   const std::size_t families = library.families();
   auto [scores, members] = library.score(counts);
-  std::vector<Quest> quests;
+  std::vector<StartPolicy> policies;
   std::vector<std::size_t> open;
   for (std::size_t set = 0; set * cells < counts.size(); ++set) {
-    quests.emplace_back(problem, library, counts.subspan(set * cells, cells),
-                        std::span(scores).subspan(set * families, families),
-                        std::span(members).subspan(set * families, families), effort);
+    policies.emplace_back(problem, library, counts.subspan(set * cells, cells),
+                          std::span(scores).subspan(set * families, families),
+                          std::span(members).subspan(set * families, families), effort);
     open.push_back(set);
   }
 
@@ -153,22 +162,22 @@ Finalists explore(const Problem& problem, const StartLibrary& library, std::span
     std::vector<double> points;
     std::vector<std::size_t> owners;
     for (const std::size_t set : open) {
-      quests[set].add_starts(points);
+      policies[set].add_starts(points);
       owners.resize(points.size() / size, set);
     }
     std::vector<Attempt> attempts;
     attempts.reserve(owners.size());
     for (const std::size_t set : owners) {
-      attempts.push_back({&counts[set * cells], &points[attempts.size() * size], quests[set].best_loss()});
+      attempts.push_back({&counts[set * cells], &points[attempts.size() * size], policies[set].best_loss()});
     }
     kernel->descend(attempts, options);
-    for (std::size_t index = 0; index < attempts.size(); ++index) quests[owners[index]].record(attempts[index]);
+    for (std::size_t index = 0; index < attempts.size(); ++index) policies[owners[index]].record(attempts[index]);
     open.assign(owners.begin(), std::unique(owners.begin(), owners.end()));
   }
 
   Finalists finalists;
-  finalists.reserve(quests.size());
-  for (Quest& quest : quests) finalists.push_back(std::move(quest).finalists());
+  finalists.reserve(policies.size());
+  for (StartPolicy& policy : policies) finalists.push_back(std::move(policy).finalists());
   return finalists;
 }
 
@@ -195,7 +204,7 @@ void narrow(Kernel& kernel, std::span<const double> counts, Finalists& finalists
 }
 
 // A small scale puts optima beyond the rough limit, where it hid them, so a fit out there is tried against near hops.
-void roam(const Problem& problem, std::span<const double> counts, Finalists& finalists) {
+void try_high_sensitivities(const Problem& problem, std::span<const double> counts, Finalists& finalists) {
   constexpr std::size_t rounds = 5;
   constexpr std::size_t hops = 8;
   std::unique_ptr<Kernel> kernel;
@@ -269,12 +278,32 @@ std::vector<double> plateau_end(const Problem& problem, Kernel& kernel, const st
 }
 
 Search::Search(Problem problem, std::span<const double> counts)
-    : problem_(std::move(problem)), rough_(rough_form(problem_)) {
-  if (!problem_.is_convex() && !problem_.coordinates().empty())
-    library_ = std::make_unique<StartLibrary>(rough_, counts);
+    : problem_(std::move(problem)), rough_(rough_form(problem_)), counts_(counts.begin(), counts.end()) {}
+
+Predictions Search::predict(std::span<const double> points, std::size_t count) const {
+  return make_kernel(problem_, Precision::exact)->predict(points, count);
+}
+
+Estimates Search::estimates(std::span<const double> point, std::size_t design) const {
+  const Block& block = problem_.blocks()[design];
+  Estimates found{block.formula.parameters, problem_.parameters_at(point, design), block.free_parameters};
+  const std::vector<double> standard = problem_.standard_parameters_at(point, design);
+  for (std::size_t index = 0; index < standard.size(); ++index) {
+    const Kind kind = found.parameters[index].kind;
+    std::optional<double> bound;  // none for a fixed parameter
+    if (const auto place = block.parameters[index].scale) bound = problem_.coordinates()[*place].high;
+    if (kind == Kind::sensitivity && !bound) bound = problem_.attention_budget();
+    // A probability of 0 or 1, or a sensitivity of 0, is an estimate like any other. These bounds are arbitrary.
+    const bool unlimited = kind == Kind::sensitivity || kind == Kind::scale || kind == Kind::offset;
+    if (unlimited && bound && std::abs(standard[index]) >= 0.999 * *bound)
+      found.at_bound.insert(found.parameters[index].name);
+  }
+  return found;
 }
 
 std::vector<Fit> Search::fit(std::span<const double> counts, Effort effort) const {
+  if (!problem_.is_convex() && !problem_.coordinates().empty())
+    std::call_once(built_, [this] { library_ = std::make_unique<StartLibrary>(rough_, counts_); });
   const std::size_t cells = problem_.count_size();
   Finalists finalists;
   if (library_) {
@@ -289,7 +318,8 @@ std::vector<Fit> Search::fit(std::span<const double> counts, Effort effort) cons
   const bool mapped = library_ && library_->is_grid();
   for (std::size_t set = 0; !mapped && set < finalists.size(); ++set) add_valley_ends(problem_, finalists[set]);
   narrow(*kernel, counts, finalists, 3, {.tolerance = 1e-4, .damping = 1e-2, .max_steps = 40});
-  if (problem_.has(Kind::scale) && effort == Effort::full && !mapped) roam(problem_, counts, finalists);
+  if (problem_.has(Kind::scale) && effort == Effort::full && !mapped)
+    try_high_sensitivities(problem_, counts, finalists);
   for (std::vector<Fit>& fits : finalists) {
     for (Fit& fit : fits) bring_within_bounds(problem_, fit.point);
   }

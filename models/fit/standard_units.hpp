@@ -1,12 +1,8 @@
 #pragma once
 
-#include <map>
-
-#include "models/core/formula.hpp"
+#include "models/core/fitter.hpp"
 
 namespace kindred::models {
-
-using NamedValues = std::map<std::string, double>;
 
 // One test's formula, and which of its parameters are not to be fitted.
 struct Part {

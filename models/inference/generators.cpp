@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 
 namespace kindred::models {
 namespace {
@@ -122,7 +122,7 @@ double fair_threshold(const Model& model, Design design, NamedValues parameters)
   }
   parameters[threshold_parameter().name] = 0;
   parameters[guess_parameter().name] = 0;
-  const std::vector<double> log_p = predict(model.formula(design), parameters).log_probabilities;
+  const std::vector<double> log_p = predict(model, design, parameters).log_probabilities;
   double log_odds = 0;
   for (std::size_t cell = 0; cell < log_p.size(); cell += 2) log_odds += log_p[cell] - log_p[cell + 1];
   return log_odds / design.probes.size();

@@ -5,31 +5,32 @@
 
 namespace kindred::models {
 
-void fit_replicates(std::span<const Search> searches, const Resampling& resampling, Workers& workers) {
+void fit_replicates(std::span<const std::unique_ptr<Fitter>> fitters, const Resampling& resampling, Workers& workers) {
   constexpr std::size_t batch = 128;  // keeps the lanes full, yet ends soon enough to share out evenly
-  const std::size_t cells = searches.front().problem().count_size();
+  const std::size_t cells = resampling.cells;
   workers.for_each((resampling.replicates + batch - 1) / batch, [&](std::size_t index) {
     const std::size_t first = index * batch;
     const std::size_t sets = std::min(batch, resampling.replicates - first);
     Counts counts(sets * cells);
     for (std::size_t set = 0; set < sets; ++set)
       resampling.draw(first + set, std::span(counts).subspan(set * cells, cells));
-    for (std::size_t search = 0; search < searches.size(); ++search) {
-      const std::vector<Fit> fits = searches[search].fit(counts, resampling.effort);
-      for (std::size_t set = 0; set < sets; ++set) resampling.keep(first + set, search, fits[set]);
+    for (std::size_t fitter = 0; fitter < fitters.size(); ++fitter) {
+      const std::vector<Fit> fits = fitters[fitter]->fit(counts, resampling.effort);
+      for (std::size_t set = 0; set < sets; ++set) resampling.keep(first + set, fitter, fits[set]);
     }
     if (resampling.advance) resampling.advance(sets);
   });
 }
 
-Shuffler::Shuffler(const Block& block, Counts observed) : others_(std::move(observed)) {
-  const std::size_t responses = block.formula.design.responses();
-  const std::vector<double> totals = response_totals(block.counts_in(others_), responses);
+Shuffler::Shuffler(const Design& design, Counts observed, std::size_t first_cell) : others_(std::move(observed)) {
+  const std::size_t responses = design.responses();
+  const auto own = std::span(others_).subspan(first_cell, design.probes.size() * responses);
+  const std::vector<double> totals = response_totals(own, responses);
   commonest_ = std::ranges::max_element(totals) - totals.begin();
-  for (std::size_t cell = 0; cell < block.counts_in(others_).size(); ++cell) {
-    const auto count = std::llround(std::exchange(others_[block.first_count + cell], 0));
+  for (std::size_t cell = 0; cell < own.size(); ++cell) {
+    const auto count = std::llround(std::exchange(own[cell], 0));
     const std::size_t response = cell % responses;
-    trial_cells_.insert(trial_cells_.end(), count, block.first_count + cell - response);
+    trial_cells_.insert(trial_cells_.end(), count, first_cell + cell - response);
     if (response != commonest_) responses_.insert(responses_.end(), count, response);
   }
   std::ranges::sort(responses_);

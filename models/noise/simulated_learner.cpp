@@ -6,7 +6,7 @@
 
 #include "models/core/errors.hpp"
 #include "models/core/feedback.hpp"
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
 
@@ -26,16 +26,22 @@ struct SimulatedLearner::State {
   // Nothing, and so a guess, until the learner has met every category or if the model cannot do the task.
   [[nodiscard]] std::optional<Design> design(Task task, const Stimulus& item) const {
     if (!model || !model->has_form_for(task) || !feedback.covers_every_category()) return std::nullopt;
-    return Design{task,     prototypes,         {feedback.memory(settings.strength)},
-                  {{item}}, settings.euclidean, settings.gaussian};
+    return Design{task,
+                  prototypes,
+                  {feedback.memory(settings.strength)},
+                  {{item}},
+                  settings.euclidean,
+                  settings.gaussian,
+                  feedback.lessons()};
   }
 
-  std::vector<double> respond(Formula formula, const NamedValues& values) {
+  std::vector<double> respond(const Design& shown, const NamedValues& values) {
     if (settings.noise != Noise::none) {
+      Formula formula = model->formula(shown);
       std::ranges::copy(declared, formula.parameters.begin());
       return NoisyModel(formula, values, feature_sds).trial(0, settings.noise, 1, random);
     }
-    std::vector<double> probabilities = predict(std::move(formula), values).log_probabilities;
+    std::vector<double> probabilities = predict(*model, shown, values).log_probabilities;
     for (double& probability : probabilities) probability = std::exp(probability);
     return probabilities;
   }
@@ -72,7 +78,7 @@ void SimulatedLearner::study(const Stimulus& item, std::size_t category) {
 std::vector<double> SimulatedLearner::category_probabilities(const Stimulus& item) {
   const auto design = state_->design(Task::categorization, item);
   const std::vector even(state_->prototypes.size(), 1.0 / state_->prototypes.size());
-  return design ? state_->respond(state_->model->formula(*design), state_->parameters) : even;
+  return design ? state_->respond(*design, state_->parameters) : even;
 }
 
 double SimulatedLearner::old_probability(const Stimulus& item) {
@@ -83,7 +89,7 @@ double SimulatedLearner::old_probability(const Stimulus& item) {
   const std::string name = threshold_parameter().name;
   const auto fixed = state_->settings.fixed.find(name);
   parameters[name] = fixed != state_->settings.fixed.end() ? fixed->second : *state_->log_k;
-  return state_->respond(state_->model->formula(*design), parameters).front();
+  return state_->respond(*design, parameters).front();
 }
 
 std::vector<std::pair<std::string, double>> SimulatedLearner::parameters() const {

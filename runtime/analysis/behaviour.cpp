@@ -24,7 +24,7 @@ SharesByItem shares_by_item(const Participant& participant, Role role, std::stri
     if (trial.role != role || trial.segment != segment || trial.count == 0) continue;
     const auto correct = facts.correct(trial);
     if (!correct) continue;
-    const bool counts = role == Role::recognition ? trial.response == old_response : *correct;
+    const bool counts = role == Role::recognition ? trial.response() == old_response : *correct;
     tally(facts.is_old(trial) ? shares.old_items : shares.new_items, trial, counts);
     const auto typicality = facts.typicality(trial);
     if (typicality && !facts.is_old(trial)) tally(shares.new_by_typicality[*typicality], trial, counts);
@@ -39,7 +39,7 @@ LearningCurve learning_curve(const Participant& participant) {
   for (const Trial& trial : participant.trials) {
     if (trial.role == Role::training) training.push_back(&trial);
   }
-  if (std::ranges::all_of(training, [](const Trial* trial) { return trial->response.empty(); })) return {};
+  if (std::ranges::all_of(training, [](const Trial* trial) { return trial->response().empty(); })) return {};
 
   // One block would be a curve of one point.
   const auto numbered = [](const Trial* trial) { return trial->block.has_value(); };
@@ -57,7 +57,7 @@ LearningCurve learning_curve(const Participant& participant) {
     const bool after_test = i > 0 && training[i - 1] + 1 != &trial;
     if (in_order && i > 0 && (after_test || trial.block < training[i - 1]->block)) ++stage;
     Share& point = points[curve.by_block ? std::pair(stage, *trial.block) : std::pair(i * runs / training.size(), 0)];
-    if (!trial.response.empty()) tally(point, trial, trial.response == trial.category);
+    if (!trial.response().empty()) tally(point, trial, trial.response() == trial.category);
   }
   for (const auto& [place, share] : points) curve.accuracy.push_back(share);
   return curve;
@@ -71,11 +71,11 @@ ConfidenceByOutcome confidence_by_outcome(const Participant& participant, Role r
   const ItemFacts facts(participant);
   ConfidenceByOutcome means;
   for (const Trial& trial : participant.trials) {
-    if (trial.role != role || (role != Role::training && trial.segment != segment) || !trial.confidence) continue;
+    if (trial.role != role || (role != Role::training && trial.segment != segment) || !trial.confidence()) continue;
     const auto correct = facts.correct(trial);
     Share& marked = correct == true ? means.right : means.wrong;
     Share& mean = correct ? marked : means.unmarked;
-    mean.part += trial.count * *trial.confidence;
+    mean.part += trial.count * *trial.confidence();
     mean.whole += trial.count;
   }
   return means;

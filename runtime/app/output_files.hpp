@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string_view>
 
+#include "runtime/app/findings.hpp"
 #include "runtime/planning/plan.hpp"
 #include "runtime/planning/variability.hpp"
-#include "runtime/app/findings.hpp"
 
 // The files that each kind of run writes. Preparing their folder comes before the long work, and throws InputError if
 // it cannot be written to or if a file that is not Kindred's to replace has a name that the run may need.

@@ -21,6 +21,10 @@ Json section_of(const Json& json, std::string_view key) {
   return json.find(key) != nullptr ? json.at(key) : Json::object();
 }
 
+void refuse_key(const Json& json, std::string_view key, std::string_view problem_and_remedy) {
+  if (const Json* given = json.find(key)) given->fail(problem_and_remedy);
+}
+
 bool read_flag(const Json& json, std::string_view key) { return json.find(key) != nullptr && json.at(key).boolean(); }
 
 std::string read_wording(const Json& json, const std::vector<std::string>& blanks) {

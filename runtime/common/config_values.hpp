@@ -9,6 +9,8 @@ namespace kindred::config {
 const std::vector<Json>& read_list(const Json& json, std::size_t low, std::size_t high, std::string_view what);
 // The object under `key`, or an empty one.
 Json section_of(const Json& json, std::string_view key);
+// Fails at `key`, if it is there.
+void refuse_key(const Json& json, std::string_view key, std::string_view problem_and_remedy);
 // False unless `key` is there and true.
 bool read_flag(const Json& json, std::string_view key);
 // A text, or a list of paragraphs, in which only `blanks` may stand in braces.

@@ -4,8 +4,8 @@
 
 #include "runtime/common/blanks.hpp"
 #include "runtime/display/checks/screen_check.hpp"
-#include "runtime/display/paint/screen_painter.hpp"
 #include "runtime/display/checks/study_sheet.hpp"
+#include "runtime/display/paint/screen_painter.hpp"
 #include "runtime/session/step_screens.hpp"
 
 namespace kindred::console {
@@ -49,7 +49,7 @@ std::vector<Gallery> phase_galleries(const Study& study, const Schedule& schedul
       pictures.push_back({paint_screen(painter, shown), std::move(caption)});
     };
     add(prompt_of(schedule, trial), "A trial");
-    if (phase.scale && !phase.choices.empty()) add(scale_of(schedule, trial), "Confidence, after the choice");
+    if (phase.task.controls().second_scale() != nullptr) add(scale_of(schedule, trial), "Confidence, after the choice");
     if (phase.feedback) add(feedback_of(phase, trial, correct_response(phase, trial)), "Feedback on a right answer");
     galleries.push_back({phase.name, std::exchange(pictures, {})});
   }

@@ -196,7 +196,7 @@ void planner_page(Console& console, Forms& forms) {
   constexpr std::size_t quick_people = 20;
   ui::title("Plan the study", "Simulates people of known strategy, to show how often this design labels them rightly.");
   const auto tests_by_choice = [](const PhasePlan& plan) {
-    return plan.phase.role != Role::training && !plan.phase.choices.empty();
+    return plan.phase.role != Role::training && plan.phase.task.as<tasks::Choose>() != nullptr;
   };
   if (const auto& study = console.state().chosen.study; study && std::ranges::none_of(study->phases, tests_by_choice)) {
     ui::line("Only tests that are answered by choices get a label, and this study has none.");

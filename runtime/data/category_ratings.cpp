@@ -7,8 +7,8 @@
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/text.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace {
@@ -30,16 +30,17 @@ class RunningMean {
 class RatingTally {
  public:
   void add(const std::string& person, const Trial& trial) {
+    const auto& [items, rating] = std::get<Rated>(trial.answer);
     std::vector<std::string> keys;
-    keys.reserve(trial.items.size());
-    for (const std::string& item : trial.items) {
+    keys.reserve(items.size());
+    for (const std::string& item : items) {
       keys.push_back(names_.try_emplace(comparable_name(trimmed(item)), trimmed(item)).first->first);
     }
-    if (!trial.rating) return;
+    if (!rating) return;
     if (trial.role == Role::typicality) {
-      typicality_[person][keys.front()].add(*trial.rating);
+      typicality_[person][keys.front()].add(*rating);
     } else if (keys.front() != keys.back()) {
-      similarity_[std::minmax(keys.front(), keys.back())][person].add(*trial.rating);
+      similarity_[std::minmax(keys.front(), keys.back())][person].add(*rating);
     }
   }
 
@@ -76,7 +77,7 @@ class RatingTally {
   std::map<std::pair<std::string, std::string>, Means> similarity_;  // by pair, then person
 };
 
-bool names_its_items(const Trial& trial) { return rates_items(trial.role) && !trial.items.empty(); }
+bool names_its_items(const Trial& trial) { return trial.answer_as<Rated>() != nullptr; }
 
 }  // namespace
 

@@ -10,18 +10,18 @@ namespace kindred {
 
 // Only those that these people's trials need.
 CsvRow graded_names(std::span<const Participant> participants);
-void add_graded_cells(CsvRow& row, const CsvRow& names, const Participant& participant, const Trial& trial);
+void add_graded_cells(CsvRow& row, const CsvRow& names, const Trial& trial);
 
 class GradedColumns {
  public:
   explicit GradedColumns(CsvReader& table) : table_(table) {}
 
-  // Completes the current row's trial, in the form that TrialGatherer takes.
-  void read(Trial& trial) const;
+  // Of the current row.
+  [[nodiscard]] Answer read(Role role, const std::string& response) const;
 
  private:
-  void read_rating(Trial& trial) const;
-  void read_judgment(Trial& trial) const;
+  [[nodiscard]] Rated read_rating(Role role) const;
+  [[nodiscard]] std::optional<Judged> read_judgment(const std::string& response) const;
   [[nodiscard]] std::optional<double> share(CsvReader::Column column) const;
 
   CsvReader& table_;

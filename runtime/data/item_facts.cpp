@@ -14,7 +14,9 @@ bool is_training(const Trial& trial) { return trial.role == Role::training; }
 bool is_in_order(const Participant& participant) {
   const std::vector<Trial>& trials = participant.trials;
   // Rows that only list the items say nothing about when they were shown.
-  const auto listed = [](const Trial& trial) { return is_training(trial) && trial.response.empty() && !trial.number; };
+  const auto listed = [](const Trial& trial) {
+    return is_training(trial) && trial.response().empty() && !trial.number;
+  };
   const auto first_training = std::ranges::find_if(trials, is_training);
   if (std::all_of(first_training, trials.end(), listed)) return false;
 
@@ -70,10 +72,10 @@ std::optional<double> ItemFacts::typicality(const Trial& trial) const {
 }
 
 std::optional<bool> ItemFacts::correct(const Trial& trial) const {
-  if (trial.response.empty()) return std::nullopt;
-  if (trial.role == Role::recognition) return (trial.response == old_response) == is_old(trial);
+  if (trial.response().empty()) return std::nullopt;
+  if (trial.role == Role::recognition) return (trial.response() == old_response) == is_old(trial);
   if (trial.category.empty()) return std::nullopt;
-  return trial.response == trial.category;
+  return trial.response() == trial.category;
 }
 
 models::Feedback feedback_in(std::span<const Trial> trials, const std::vector<std::string>& categories) {

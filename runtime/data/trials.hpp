@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "models/core/stimulus.hpp"
-#include "runtime/data/role.hpp"
 #include "runtime/data/analysis_settings.hpp"
+#include "runtime/data/answer.hpp"
 #include "runtime/data/origin.hpp"
+#include "runtime/data/role.hpp"
 
 namespace kindred {
 
@@ -21,20 +22,32 @@ struct Trial {
   std::string segment;  // tests with different segments are fitted separately
   models::Stimulus features;
   std::string category;  // empty where the item has none
-  std::string response;  // a category, "old" or "new"; empty for a missed trial
-  double count = 1;      // how many responses the row stands for
+  Answer answer = Chosen{};
+  double count = 1;  // how many responses the row stands for
   std::optional<int> block;
   std::optional<int> number;
   std::optional<double> rt;  // seconds
-  // Graded answers. Each is unset where it was not asked for, or was missed.
-  bool judged = false;                // a categorization trial that asks for `probability`, and has no `response`
-  std::optional<double> probability;  // from 0 to 1, that the item is in the first of Participant::categories
-  std::optional<double> confidence;   // in `response`: from 0 to 1 along its scale
-  std::vector<std::string> items;     // where rates_items(role): the item's name, or the pair's
-  std::optional<double> rating;       // of those, in the scale's own numbers; higher is more typical or more alike
+  // Only a journal, and its export, record these two.
+  std::optional<int> late_frames;
+  std::optional<bool> interrupted;
   Details details;
 
-  [[nodiscard]] bool is_answered() const { return !response.empty() || probability || rating; }
+  // Null for an answer of another kind.
+  template <class Kind>
+  [[nodiscard]] const Kind* answer_as() const {
+    return std::get_if<Kind>(&answer);
+  }
+  // Both are empty unless a choice was asked for, and given.
+  [[nodiscard]] std::string response() const { return answer_as<Chosen>() != nullptr ? said() : ""; }
+  [[nodiscard]] std::optional<double> confidence() const {
+    return answer_as<Chosen>() != nullptr ? answer_as<Chosen>()->confidence : std::nullopt;
+  }
+  [[nodiscard]] std::string said() const {
+    return std::visit([](const auto& kind) { return kind.said(); }, answer);
+  }
+  [[nodiscard]] bool is_answered() const { return !said().empty(); }
+  [[nodiscard]] bool is_judged() const { return answer_as<Judged>() != nullptr; }
+  [[nodiscard]] bool is_watched() const { return answer_as<Watched>() != nullptr; }
 };
 
 struct Participant {
@@ -48,7 +61,8 @@ struct Participant {
   std::vector<models::Stimulus> prototypes;  // one for each category; empty where the design gives none
   std::vector<Trial> trials;                 // in order of presentation
   Details details;
-  std::string excluded;  // the experimenter's reason, if any
+  std::string excluded;         // the experimenter's reason, if any
+  bool unsynchronised = false;  // known to have run on a display that did not wait for its frames
   // For drawing their items. Only a journal has these.
   std::string stimulus_folder;
   std::map<std::string, std::string> stimulus_checksums;

@@ -21,9 +21,9 @@ namespace {
 // The tests that some model can fit, with every trial given the first response.
 std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings) {
   for (Trial& trial : participant.trials) {
-    if (trial.role == Role::recognition) trial.response = old_response;
-    if (trial.role == Role::categorization && !participant.categories.empty())
-      trial.response = participant.categories.front();
+    if (trial.role == Role::training || trial.answer_as<Chosen>() == nullptr || participant.categories.empty())
+      continue;
+    trial.answer = Chosen{trial.role == Role::recognition ? std::string(old_response) : participant.categories.front()};
   }
   std::vector<TestTaken> tests = tests_taken(participant, settings);
   std::erase_if(tests, [&](const TestTaken& test) {
@@ -182,11 +182,17 @@ Participant participant_given(const Schedule& schedule) {
                                   .segment = phase.segment,
                                   .features = trial->stimuli.front().features,
                                   .category = trial->category,
+                                  .answer = phase.task.answer(asked_in(schedule, *trial), {}),
                                   .block = trial->block,
-                                  .number = participant.trials.size() + 1,
-                                  .judged = phase.role == Role::categorization && phase.choices.empty()});
+                                  .number = participant.trials.size() + 1});
   }
   return participant;
+}
+
+void ask_for_choices(Participant& participant) {
+  for (Trial& trial : participant.trials) {
+    if (trial.is_judged()) trial.answer = Chosen{};
+  }
 }
 
 void check_analysis(const Study& study) {
@@ -196,7 +202,7 @@ void check_analysis(const Study& study) {
       Participant participant = participant_given(draw_schedule(study, cell, 0));
       if (participant.trials.empty()) continue;  // a study of ratings alone fits no model of learning
       settle_prototypes(participant, settings);
-      for (Trial& trial : participant.trials) trial.judged = false;  // what cannot fit choices cannot fit judgments
+      ask_for_choices(participant);  // what cannot fit choices cannot fit judgments
       unanswered_tests(std::move(participant), settings);
     } catch (const InputError& error) {
       throw InputError(fmt::format("The config's analysis could not run on its tests{}. {}",

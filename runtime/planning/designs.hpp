@@ -49,6 +49,8 @@ DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& 
 std::optional<PlannedDesign> design_of(Participant participant, Role phase, const AnalysisSettings& settings);
 // Someone who is shown the whole schedule, and answers nothing.
 Participant participant_given(const Schedule& schedule);
+// In place of any probability judgments.
+void ask_for_choices(Participant& participant);
 
 // Throws InputError if the study's analysis settings could not be used on its own tests.
 void check_analysis(const Study& study);

@@ -7,10 +7,10 @@
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/files.hpp"
-#include "runtime/planning/item_search.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/data/item_facts.hpp"
+#include "runtime/planning/item_search.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred {

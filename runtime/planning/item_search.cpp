@@ -7,8 +7,7 @@
 #include <numeric>
 
 #include "models/core/errors.hpp"
-#include "models/fit/prediction.hpp"
-#include "models/fit/search.hpp"
+#include "models/fit/apply.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 
 namespace kindred {
@@ -125,18 +124,13 @@ class ItemExchange {
 
   void draw_people(std::size_t model, const models::Design& design) {
     models::RandomStream random(models::StreamKey(settings_.seed).with("improvement").with(model));
-    const models::Formula formula = models_[model].formula(pool_);
     for (std::size_t drawn = 0; drawn < people_per_model; ++drawn) {
       const models::NamedValues values = draw_person(models_[model], design, rules_.c, random, settings_.fixed);
       Person& person = people_[model].emplace_back();
-      person.logs = models::predict(formula, values).log_probabilities;
+      person.logs = models::predict(models_[model], pool_, values).log_probabilities;
       person.probabilities.reserve(person.logs.size());
       for (const double log_p : person.logs) person.probabilities.push_back(std::exp(log_p));
     }
-  }
-
-  [[nodiscard]] models::Problem problem_for(std::size_t model, const models::Design& design) const {
-    return {{{models_[model].formula(design), settings_.fixed}}, settings_.max_c};
   }
 
   // What the other model predicts for the whole pool, fitted to each of this model's people's expected responses.
@@ -155,13 +149,14 @@ class ItemExchange {
         expected.push_back(trials_[slot] * person.probabilities[selection[slot] * responses_ + cell % responses_]);
       }
     }
-    const models::Search search(problem_for(1 - model, design), even);
+    const auto fitter = models::fitter_for(models_[1 - model], {{design}, even, settings_.fixed, settings_.max_c});
     std::vector<double> points;
-    for (const models::Fit& fit : search.fit(expected, models::Effort::quick)) {
+    for (const models::Fit& fit : fitter->fit(expected, models::Effort::quick)) {
       points.insert(points.end(), fit.point.begin(), fit.point.end());
     }
-    const models::Problem everywhere = problem_for(1 - model, pool_);
-    return make_kernel(everywhere, models::Precision::exact)->predict(points, people_per_model).log_probabilities;
+    return models::fitter_for(models_[1 - model], {{pool_}, {}, settings_.fixed, settings_.max_c})
+        ->predict(points, people_per_model)
+        .log_probabilities;
   }
 
   [[nodiscard]] Appraisal appraised(Selection selection) const {

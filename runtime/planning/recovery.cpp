@@ -7,10 +7,10 @@
 #include <mutex>
 #include <numeric>
 
-#include "runtime/analysis/distributions.hpp"
-#include "runtime/analysis/choices/model_choice.hpp"
-#include "runtime/analysis/statistics.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/distributions.hpp"
+#include "runtime/analysis/statistics.hpp"
 
 namespace kindred {
 namespace {

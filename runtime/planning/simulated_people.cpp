@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
 
@@ -36,7 +36,7 @@ models::NamedValues draw_person(const models::Model& model, const models::Design
 models::Counts sampled_responses(const models::Model& model, const TestTaken& test, const models::NamedValues& person,
                                  models::RandomStream& random) {
   models::Counts counts(test.counts.size());
-  models::draw_responses(models::predict(model.formula(test.design), person).log_probabilities, test.counts,
+  models::draw_responses(models::predict(model, test.design, person).log_probabilities, test.counts,
                          test.responses.size(), random, counts);
   return counts;
 }

@@ -25,7 +25,7 @@ TestTaken drawn_test(const StructureVariability& structure, const std::string& c
   const Cell& cell = choose_cell(*structure.study, structure.settings.seed, run, condition);
   Participant participant = participant_given(draw_schedule(*structure.study, cell, seed_from(key)));
   std::erase_if(participant.trials, [](const Trial& trial) { return trial.role == Role::recognition; });
-  for (Trial& trial : participant.trials) trial.judged = false;
+  ask_for_choices(participant);
   std::optional<PlannedDesign> design = design_of(std::move(participant), Role::categorization, structure.settings);
   if (!design) throw InputError("It has no categorization test to simulate. Add one.");
   return std::move(design->test);

@@ -12,8 +12,9 @@ namespace kindred {
 inline const Choice* choice_for(const Schedule& schedule, const Phase& phase, const KeyPress& press) {
   if (press.device == Device::mouse && !schedule.equipment.mouse) return nullptr;
   const auto name = press.device == Device::gamepad ? &Choice::button : &Choice::key;
-  const auto found = std::ranges::find(phase.choices, press.key, name);
-  return found == phase.choices.end() ? nullptr : &*found;
+  const std::span<const Choice> choices = phase.task.controls().choices;
+  const auto found = std::ranges::find(choices, press.key, name);
+  return found == choices.end() ? nullptr : &*found;
 }
 
 inline bool continues(const Schedule& schedule, const KeyPress& press) {

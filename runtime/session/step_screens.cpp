@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/common/blanks.hpp"
-
 namespace kindred {
 
 screen::Page page_of(const TextStep& step, const std::string& text) {
@@ -26,23 +24,13 @@ screen::Screen pictures_of(const TrialStep& step) {
           screen::Picture{second.displayed, second.name, screen::Side::right}};
 }
 
-screen::RatingScale scale_of(const Schedule& schedule, const TrialStep& step) {
-  const Phase& phase = schedule.phases[step.phase];
-  const Scale& scale = phase.scale.value();
-  // A probability judgment is always about one category, and must not give away the item's own.
-  const std::string& category = phase.rated_category.empty() ? step.category : phase.rated_category;
-  const std::size_t index = std::ranges::find(schedule.categories, category) - schedule.categories.begin();
-  const std::string& label = index < schedule.category_labels.size() ? schedule.category_labels[index] : category;
-  return {filled_in(scale.question, "category", label), scale.points, scale.anchors, scale.keys, scale.hint};
+screen::Part prompt_of(const Schedule& schedule, const TrialStep& step) {
+  return schedule.phases[step.phase].task.prompt(asked_in(schedule, step));
 }
 
-screen::Part prompt_of(const Schedule& schedule, const TrialStep& step) {
-  const Phase& phase = schedule.phases[step.phase];
-  if (phase.observation) return screen::Feedback{screen::Verdict::label, observation_text(schedule, step)};
-  if (phase.scale && phase.choices.empty()) return scale_of(schedule, step);
-  screen::Prompt prompt{.question = phase.prompt};
-  for (const Choice& choice : phase.choices) prompt.options.push_back({choice.key, choice.label});
-  return prompt;
+screen::Part scale_of(const Schedule& schedule, const TrialStep& step) {
+  const Scale* const second = schedule.phases[step.phase].task.controls().second_scale();
+  return second != nullptr ? second->on_screen() : prompt_of(schedule, step);
 }
 
 screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response) {
@@ -57,11 +45,12 @@ void add_trial_parts(std::vector<screen::Part>& parts, const Schedule& schedule,
   const Phase& phase = schedule.phases[trial->phase];
   std::ranges::move(pictures_of(*trial), std::back_inserter(parts));
   parts.push_back(prompt_of(schedule, *trial));
-  if (phase.scale && !phase.choices.empty()) parts.emplace_back(scale_of(schedule, *trial));
+  if (phase.task.controls().second_scale() != nullptr) parts.push_back(scale_of(schedule, *trial));
   parts.emplace_back(screen::Fixation{});
   if (!phase.feedback) return;
   parts.emplace_back(feedback_of(phase, *trial, ""));
-  for (const Choice& choice : phase.choices) parts.emplace_back(feedback_of(phase, *trial, choice.response));
+  for (const Choice& choice : phase.task.controls().choices)
+    parts.emplace_back(feedback_of(phase, *trial, choice.response));
 }
 
 }  // namespace kindred

@@ -12,10 +12,9 @@ namespace kindred {
 screen::Page page_of(const TextStep& step, const std::string& text);
 // The item, or the pair.
 screen::Screen pictures_of(const TrialStep& step);
-// For a phase that has a scale.
-screen::RatingScale scale_of(const Schedule& schedule, const TrialStep& step);
-// The choices; failing those, the scale or, in observational training, the category's name.
 screen::Part prompt_of(const Schedule& schedule, const TrialStep& step);
+// For a phase that has a scale.
+screen::Part scale_of(const Schedule& schedule, const TrialStep& step);
 // `response` is empty for a missed trial.
 screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response);
 

@@ -24,7 +24,7 @@ void TrialRunner::show_scale(screen::Screen shown, Seconds now) {
   trial.scale_drawn = flip;
   if (!trial.record.prompt_onset) trial.record.prompt_onset = flip;
   if (trial.scale) return;
-  trial.scale.emplace(stage_.schedule(), trial.phase.scale.value(), flip, scale_end());
+  trial.scale.emplace(stage_.schedule(), *trial.controls.scale, flip, scale_end());
   if (trial.record.answer) trial.scale->follow(*trial.record.answer);
 }
 

@@ -60,7 +60,7 @@ void TrialRunner::lead_in(const TrialStep& step, const Timing& timing) {
   if (!trial_) {
     plan_.reset();
     if (pause > (scanner_start_ ? 2 * frames.period() : 0)) {
-      land(stage_.flip({screen::Fixation{}}));
+      note_flip(stage_.flip({screen::Fixation{}}));
       last_for(pause);
     } else {
       await_saved(stage_.logged());
@@ -84,10 +84,10 @@ void TrialRunner::open(std::size_t index, Seconds intended, Seconds onset) {
   if (timing.stimulus) trial.record.intended_duration = frames.whole(*timing.stimulus);
   trial.prompt_due = onset + frames.whole(timing.prompt_delay);
   trial.picture_end = onset + trial.record.intended_duration.value_or(never);
-  trial.window_end = phase.observation ? std::max(trial.prompt_due + frames.period(), trial.picture_end - time_to_save)
-                                       : onset + timing.response_window.value_or(never);
-  if (trial.record.prompt_onset && phase.scale && phase.choices.empty()) {
-    trial.scale.emplace(stage_.schedule(), *phase.scale, onset, trial.window_end);
+  trial.window_end = trial.is_watched() ? std::max(trial.prompt_due + frames.period(), trial.picture_end - time_to_save)
+                                        : onset + timing.response_window.value_or(never);
+  if (trial.record.prompt_onset && trial.controls.reply == Controls::Reply::scale) {
+    trial.scale.emplace(stage_.schedule(), *trial.controls.scale, onset, trial.window_end);
   }
   if (scanner_start_ && hurried_) scanner_start_ = onset - *step.onset;
   hurried_ = false;
@@ -113,7 +113,7 @@ void TrialRunner::update_screen(Seconds now, const screen::Screen& pictures, con
   // What has happened stays so, though the lead may have shrunk since.
   const bool picture_up = !trial.record.stimulus_offset && now < trial.picture_end - frames.lead();
   const bool prompt_reached = trial.record.prompt_onset || now >= trial.prompt_due - frames.lead();
-  const bool prompt_up = prompt_reached && (!trial.settled || trial.phase.observation);
+  const bool prompt_up = prompt_reached && (!trial.settled || trial.is_watched());
   screen::Screen shown = picture_up ? pictures : screen::Screen{};
   if (trial.wants_confidence || (prompt_up && std::holds_alternative<screen::RatingScale>(prompt))) {
     return show_scale(std::move(shown), now);
@@ -124,7 +124,7 @@ void TrialRunner::update_screen(Seconds now, const screen::Screen& pictures, con
   if (trial.settled && picture_up && trial.picture_end - stage_.now() < 1.5 * frames.period()) return;
 
   const bool prompt_is_new = prompt_up && !trial.record.prompt_onset;
-  const Stage::Event event = prompt_is_new && trial.phase.observation ? &EventCodes::feedback : nullptr;
+  const Stage::Event event = prompt_is_new && trial.is_watched() ? &EventCodes::feedback : nullptr;
   const Seconds flip = show_in_trial(shown, now + frames.lead(), event);
   if (prompt_is_new) trial.record.prompt_onset = flip;
 }
@@ -215,11 +215,11 @@ void TrialRunner::take(const KeyPress& press) {
   std::optional<Running>& owner = press.time < step_onset_ ? previous_ : trial_;
   if (!owner) return;
   if (const auto rating = owner->scale ? owner->scale->take(press) : std::nullopt) return keep(*rating);
-  const Phase& phase = owner->phase;
-  const Choice* const choice = choice_for(schedule, phase, press);
+  const Controls& controls = owner->controls;
+  const Choice* const choice = choice_for(schedule, owner->phase, press);
   const bool answers =
-      choice != nullptr || (phase.observation && !owner->timing.stimulus && continues(schedule, press));
-  if (!answers && !(phase.scale && answers_scale(schedule, *phase.scale, press))) return;
+      choice != nullptr || (owner->is_watched() && !owner->timing.stimulus && continues(schedule, press));
+  if (!answers && (controls.scale == nullptr || !answers_scale(schedule, *controls.scale, press))) return;
   TrialRecord& record = owner->record;
   const bool in_window = press.time >= record.prompt_onset.value_or(never) && press.time < owner->window_end;
   if (answers && in_window && !owner->settled) {
@@ -227,11 +227,11 @@ void TrialRunner::take(const KeyPress& press) {
     record.answer = press;
     owner->answered_at = press.time;
     if (choice != nullptr) record.response = choice->response;
-    owner->wants_confidence = choice != nullptr && phase.scale;
+    owner->wants_confidence = controls.second_scale() != nullptr;
     settle();
     return;
   }
-  const bool after_miss = !record.answer && (answers || phase.choices.empty()) &&
+  const bool after_miss = !record.answer && (answers || controls.reply != Controls::Reply::choice) &&
                           ((in_window && owner->settled) || press.time >= owner->window_end);
   stage_.log(UnscoredKey{record.step, press, after_miss && !std::exchange(owner->had_late_key, true)});
 }
@@ -278,7 +278,7 @@ Seconds TrialRunner::begin_step(const screen::Screen& first, Stage::Event event)
   hold();
   await_saved(must_be_saved);
   step_onset_ = stage_.flip(first, event);
-  land(step_onset_);
+  note_flip(step_onset_);
   previous_.reset();
   if (trial_) {
     // With no gap between trials, this flip is what ends the last one.
@@ -312,7 +312,7 @@ void TrialRunner::hold() {
 
 Seconds TrialRunner::show_next(const screen::Screen& shown, Stage::Event event) {
   hold();
-  land(show_in_trial(shown, due_, event));
+  note_flip(show_in_trial(shown, due_, event));
   return anchor_;
 }
 
@@ -326,7 +326,7 @@ Seconds TrialRunner::show_in_trial(const screen::Screen& shown, Seconds due, Sta
 }
 
 // A stall moves the rest of the plan with it, so that no later screen is cut short to catch up.
-void TrialRunner::land(Seconds flip) {
+void TrialRunner::note_flip(Seconds flip) {
   anchor_ = flip;
   if (!plan_) {
     plan_ = flip;

@@ -31,6 +31,7 @@ class TrialRunner {
     const TrialStep& step;
     const Phase& phase;
     const Timing& timing;
+    Controls controls = phase.task.controls();
     TrialRecord record;
     Seconds prompt_due = 0;
     Seconds picture_end = never;
@@ -44,6 +45,7 @@ class TrialRunner {
     Seconds scale_drawn = 0;         // its last flip
 
     [[nodiscard]] std::size_t answers() const { return (record.answer ? 1 : 0) + (record.rating ? 1 : 0); }
+    [[nodiscard]] bool is_watched() const { return controls.reply == Controls::Reply::none; }
     [[nodiscard]] bool asks_no_more() const { return settled && !wants_confidence; }
   };
 
@@ -71,7 +73,7 @@ class TrialRunner {
   void hold();
   Seconds show_next(const screen::Screen& shown, Stage::Event event = nullptr);
   Seconds show_in_trial(const screen::Screen& shown, Seconds due, Stage::Event event);
-  void land(Seconds flip);
+  void note_flip(Seconds flip);
   void last_for(Seconds duration);
   void absorb_rounding(Seconds duration);
 

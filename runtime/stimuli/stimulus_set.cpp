@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/codes.hpp"
 #include "runtime/common/encoding.hpp"
 #include "runtime/common/file_errors.hpp"
@@ -15,7 +16,6 @@
 #include "runtime/common/text.hpp"
 #include "runtime/stimuli/svg/svg_layer.hpp"
 #include "runtime/stimuli/svg/svg_values.hpp"
-#include "runtime/common/blanks.hpp"
 
 namespace kindred {
 namespace {

@@ -5,8 +5,8 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
 #include "tests/end_to_end/process.hpp"
 

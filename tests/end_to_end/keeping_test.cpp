@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "runtime/common/files.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
-#include "runtime/storage/journal/journal_format.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
 namespace kindred::testing {

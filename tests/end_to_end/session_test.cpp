@@ -3,10 +3,10 @@
 #include <csignal>
 #include <set>
 
-#include "runtime/common/files.hpp"
 #include "runtime/common/csv.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
 
 namespace kindred::testing {
@@ -68,8 +68,8 @@ class Booth {
       std::string key = schedule.continue_key;
       if (const auto* trial = std::get_if<TrialStep>(&schedule.steps[step_])) {
         const Phase& phase = schedule.phases[trial->phase];
-        const bool first_is_right = phase.choices[0].response == correct_response(phase, *trial);
-        const Choice& choice = phase.choices[first_is_right == (responses.size() != 1) ? 0 : 1];
+        const bool first_is_right = phase.task.controls().choices[0].response == correct_response(phase, *trial);
+        const Choice& choice = phase.task.controls().choices[first_is_right == (responses.size() != 1) ? 0 : 1];
         responses.push_back(choice.response);
         key = choice.key;
       }
@@ -94,7 +94,7 @@ class Booth {
     for (std::size_t rated = 0; step_ < schedule.steps.size();) {
       const std::size_t step = step_;
       const auto* const trial = std::get_if<TrialStep>(&schedule.steps[step]);
-      if (trial == nullptr || !schedule.phases[trial->phase].choices.empty()) play_until(step + 1);
+      if (trial == nullptr || !schedule.phases[trial->phase].task.controls().choices.empty()) play_until(step + 1);
       if (trial == nullptr) continue;
       const auto has_rating = [&](const SessionState& state) {
         return state.next_step > step && state.trials.back().rating;

@@ -52,7 +52,7 @@ Participant example_participant(std::string id) {
     participant.trials.push_back({.role = role,
                                   .features = std::move(item),
                                   .category = category,
-                                  .response = response,
+                                  .answer = Chosen{response},
                                   .block = block,
                                   .number = participant.trials.size() + 1,
                                   .rt = *response != 0 ? std::optional(0.1 + 0.2) : std::nullopt});

@@ -13,10 +13,9 @@ inline Schedule training_schedule(const Timing& timing, int trials = 2) {
                     .prototypes = {{0, 0}, {1, 1}},
                     .continue_key = "space",
                     .phases = {{.name = "learning",
-                                .prompt = "Which?",
-                                .choices = {{"Low", "Low", "f"}, {"High", "High", "j"}},
+                                .task = tasks::Choose{"Which?", {{"Low", "Low", "f"}, {"High", "High", "j"}}},
                                 .timing = timing,
-                                .feedback = Feedback{"Yes", "No", "Too slow"}}},
+                                .feedback = FeedbackTexts{"Yes", "No", "Too slow"}}},
                     .steps = {TextStep{.text = "Ready?"}},
                     .thanks = "Thanks"};
   for (int trial = 0; trial < trials; ++trial) {
@@ -25,6 +24,11 @@ inline Schedule training_schedule(const Timing& timing, int trials = 2) {
         TrialStep{.stimuli = {{item, item}}, .category = schedule.categories[trial % 2], .old = true});
   }
   return schedule;
+}
+
+// The text under an observed item.
+inline std::string observation_text(const Schedule& schedule, const TrialStep& trial) {
+  return std::get<screen::Feedback>(schedule.phases[trial.phase].task.prompt(asked_in(schedule, trial))).text;
 }
 
 }  // namespace kindred::testing

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
@@ -23,7 +23,9 @@ Claim claim_about(const Participant& design, const char* generator, models::Stre
   TestTaken test = tests_taken(person).back();
   models::RandomStream random(key);
   const models::Formula formula = models::find_model(generator).formula(test.design);
-  const auto predicted = models::predict(formula, models::draw_parameters(formula, random)).log_probabilities;
+  const auto predicted =
+      models::predict(models::find_model(generator), test.design, models::draw_parameters(formula, random))
+          .log_probabilities;
   models::draw_responses(predicted, models::Counts(test.counts), test.responses.size(), random, test.counts);
   const PhaseResult result = analyze_test(person, test, {}, context);
   return {result.checks->reliability, result.strategy == generator};

@@ -4,8 +4,8 @@
 
 #include "models/core/workers.hpp"
 #include "models/fit/search.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/files.hpp"
 #include "tools/benchmark/reference.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "models/inference/resampling.hpp"
-#include "models/noise/simulated_learner.hpp"
 #include "models/library/catalogue.hpp"
+#include "models/noise/simulated_learner.hpp"
 #include "runtime/analysis/choices/fitting.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/import/inputs.hpp"
@@ -48,9 +48,11 @@ Participant simulate(const Study& study, const Cell& cell, std::string_view gene
     if (trial.role == Role::training) {
       learner.study(trial.features, index_of(trial.category));
     } else if (trial.role == Role::recognition) {
-      trial.response = random.uniform() < learner.old_probability(trial.features) ? old_response : new_response;
+      trial.answer =
+          Chosen{std::string(random.uniform() < learner.old_probability(trial.features) ? old_response : new_response)};
     } else {
-      trial.response = schedule.categories[random.choose(learner.category_probabilities(trial.features))];
+      trial.answer =
+          Chosen{std::string(schedule.categories[random.choose(learner.category_probabilities(trial.features))])};
     }
     participant.trials.push_back(std::move(trial));
   }
@@ -63,11 +65,13 @@ Participant full_participant(std::string_view generator) {
 }
 
 models::Problem problem_for(const TestTaken& test, std::string_view model) {
-  return TestFitting(test, {}, AnalysisSettings{}).problem(models::find_model(model));
+  const models::Model& named = models::find_model(model);
+  const AnalysisSettings settings;
+  return {{{named.formula(test.design), TestFitting(test, {}, settings).request(named).fixed}}, settings.max_c};
 }
 
 models::Counts shuffles_of(const TestTaken& test, std::string_view participant, std::size_t shuffles) {
-  const models::Shuffler shuffler(problem_for(test, "prototype").blocks().front(), test.counts);
+  const models::Shuffler shuffler(test.design, test.counts);
   const models::StreamKey key = models::StreamKey(1).with(participant).with(test.title());
   const std::size_t cells = test.counts.size();
   models::Counts counts(shuffles * cells);

@@ -6,12 +6,12 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/schedule/study.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/import/import_summary.hpp"
-#include "runtime/storage/journal/journal_lines.hpp"
 #include "runtime/storage/import/mapped_tables.hpp"
 #include "runtime/storage/import/trial_table.hpp"
+#include "runtime/storage/journal/journal_lines.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 
 namespace kindred {
 namespace {

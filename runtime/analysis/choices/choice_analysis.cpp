@@ -4,14 +4,15 @@
 
 #include <cmath>
 
+#include "models/fit/apply.hpp"
 #include "models/inference/labels.hpp"
 #include "models/inference/resampling.hpp"
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/distributions.hpp"
 #include "runtime/analysis/choices/group_means.hpp"
 #include "runtime/analysis/choices/label_checks.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/model_result.hpp"
+#include "runtime/analysis/distributions.hpp"
 
 namespace kindred {
 namespace {
@@ -63,20 +64,20 @@ void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>>
 using Shuffle = std::function<void(models::StreamKey, std::span<double>)>;
 
 // A group's mean is shuffled within each member, and averaged again.
-Shuffle shuffle_of(const models::Block& block, const TestFitting& fitting) {
+Shuffle shuffle_of(const TestFitting& fitting) {
+  const models::Design& design = fitting.test().design;
   if (fitting.test().members.empty()) {
-    return std::bind_front(&models::Shuffler::shuffle, models::Shuffler(block, fitting.counts()));
+    return std::bind_front(&models::Shuffler::shuffle,
+                           models::Shuffler(design, fitting.counts(), fitting.first_cell()));
   }
-  models::Block alone = block;
-  alone.first_count = 0;
   std::vector<models::Shuffler> shufflers;
-  for (const models::Counts& member : fitting.test().members) shufflers.emplace_back(alone, member);
-  return [&block, &fitting, shufflers](models::StreamKey key, std::span<double> counts) {
+  for (const models::Counts& member : fitting.test().members) shufflers.emplace_back(design, member);
+  return [&fitting, shufflers](models::StreamKey key, std::span<double> counts) {
     std::vector<models::Counts> members = fitting.test().members;
     for (std::size_t member = 0; member < members.size(); ++member)
       shufflers[member].shuffle(key.with(member), members[member]);
     std::ranges::copy(fitting.counts(), counts.begin());
-    std::ranges::copy(mean_profile(members, fitting.test().responses.size()), &counts[block.first_count]);
+    std::ranges::copy(mean_profile(members, fitting.test().responses.size()), &counts[fitting.first_cell()]);
   };
 }
 
@@ -100,25 +101,29 @@ std::optional<SingleFeature> single_feature(const TestTaken& test, const PhaseRe
 
   const models::Design bare{
       .prototypes = {2, models::Stimulus(test.design.features())}, .memories = {{}}, .probes = test.design.probes};
-  const models::Search search({{{models::find_model("rule").formula(bare)}}, 0}, test.counts);
-  const models::Fit fit = search.fit(test.counts).front();
-  const models::Block& block = search.problem().blocks().front();
-  const std::vector<double> values = search.problem().parameters_at(fit.point, 0);
-  const SingleFeature rule{static_cast<std::size_t>(values[*block.formula.find("feature")]) - 1,
-                           1 - values[*block.formula.find("error")], models::aic(fit.loss, block.free_parameters)};
+  const auto fitter = models::fitter_for(models::find_model("rule"), {{bare}, test.counts});
+  const models::Fit fit = fitter->fit(test.counts).front();
+  const models::Estimates found = fitter->estimates(fit.point, 0);
+  const auto value = [&](std::string_view name) {
+    return found.values[*models::find_parameter(found.parameters, name)];
+  };
+  const SingleFeature rule{static_cast<std::size_t>(value("feature")) - 1, 1 - value("error"),
+                           models::aic(fit.loss, found.free_parameters)};
   const double null_aic = models::aic(models::response_rate_loss(test.counts, 2), 1);
   return rule.aic <= std::min(winner->aic, null_aic) || rule.followed >= 0.95 - 1e-4 ? std::optional(rule)
                                                                                      : std::nullopt;
 }
 
-std::vector<std::vector<double>> fit_shuffles(std::span<const models::Search> searches, const TestFitting& fitting,
-                                              models::StreamKey key, const AnalysisContext& context) {
+std::vector<std::vector<double>> fit_shuffles(std::span<const std::unique_ptr<models::Fitter>> fitters,
+                                              const TestFitting& fitting, models::StreamKey key,
+                                              const AnalysisContext& context) {
   const std::size_t shuffles = context.settings.permutations;
-  const Shuffle deal = shuffle_of(searches.front().problem().blocks()[fitting.block()], fitting);
-  std::vector<std::vector<double>> losses(searches.size(), std::vector<double>(shuffles));
+  const Shuffle deal = shuffle_of(fitting);
+  std::vector<std::vector<double>> losses(fitters.size(), std::vector<double>(shuffles));
   models::fit_replicates(
-      searches,
+      fitters,
       {.replicates = shuffles,
+       .cells = fitting.counts().size(),
        .draw = [&](std::size_t shuffle, std::span<double> drawn) { deal(key.with(shuffle), drawn); },
        .keep = [&](std::size_t shuffle, std::size_t model,
                    const models::Fit& fit) { losses[model][shuffle] = fit.block_losses[fitting.block()]; },
@@ -136,12 +141,12 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   PhaseResult result{.role = test.role, .segment = test.segment, .responses = test.responses, .trials = test.answered};
   result.notices = fitting.notices(participant.feature_names);
 
-  std::vector<models::Search> searches;
+  std::vector<std::unique_ptr<models::Fitter>> fitters;
   std::vector<models::Fit> fits;
   for (const models::Model& model : models_for(test.design.task, settings)) {
-    const models::Search& search = searches.emplace_back(fitting.problem(model), fitting.counts());
-    fits.push_back(search.fit(fitting.counts()).front());
-    result.models.push_back(describe_fit(model, search.problem(), fits.back(), fitting));
+    const models::Fitter& fitter = *fitters.emplace_back(models::fitter_for(model, fitting.request(model)));
+    fits.push_back(fitter.fit(fitting.counts()).front());
+    result.models.push_back(describe_fit(model, fitter, fits.back(), fitting));
   }
   if (std::string reason = why_no_label(test.design, settings); !reason.empty()) {
     result.notices.push_back(std::move(reason));
@@ -153,20 +158,21 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
     result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);
   }
 
-  const models::LabelRule rule{settings.raw_difference, settings.chance_alpha, settings.difference_alpha,
-                               models::fit_accuracy / searches.front().problem().loss_scale()};
+  const models::LabelRule rule{
+      settings.raw_difference, settings.chance_alpha, settings.difference_alpha,
+      models::fit_accuracy / models::loss_scale(settings.least_squares ? models::Loss::ssd : models::Loss::nll)};
   const auto key = models::StreamKey(settings.seed).with(participant.id);
   const bool whole = can_be_shuffled(test);
   std::vector<std::vector<double>> shuffled;
   if (settings.permutations > 0 && whole) {
-    shuffled = fit_shuffles(searches, fitting, key.with("shuffle").with(test.title()), context);
+    shuffled = fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context);
     label_by_shuffles(result, shuffled, rule);
   } else if (settings.permutations > 0) {
     result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");
   }
-  if (settings.simulations > 0 && whole && test.members.empty() && searches.size() > 1) {
+  if (settings.simulations > 0 && whole && test.members.empty() && fitters.size() > 1) {
     check_label(result,
-                {fitting, std::span(searches).first<2>(), std::span(fits).first<2>(), shuffled, rule,
+                {fitting, std::span(fitters).first<2>(), std::span(fits).first<2>(), shuffled, rule,
                  key.with("checks").with(test.title())},
                 context);
   }

@@ -3,8 +3,8 @@
 #include "models/core/model.hpp"
 #include "models/core/random.hpp"
 #include "models/core/workers.hpp"
-#include "runtime/analysis/results.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/analysis/results.hpp"
 
 namespace kindred {
 

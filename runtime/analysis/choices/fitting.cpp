@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "models/fit/search.hpp"
+#include "models/fit/apply.hpp"
 
 namespace kindred {
 namespace {
@@ -43,32 +43,30 @@ TestFitting::TestFitting(const TestTaken& test, std::span<const TestTaken> tests
   for (std::size_t k = 0; given && k < originals_.size(); ++k) originals_[k] = k;
 }
 
-models::Problem TestFitting::problem(const models::Model& model) const {
+models::FitRequest TestFitting::request(const models::Model& model) const {
   models::NamedValues fixed = settings_.fixed;
   for (std::size_t k = 0; k < originals_.size(); ++k) {
     if (originals_[k] != k) fixed[models::weight_name(k)] = 0;
   }
   if (weights_from_ != nullptr) {
     const TestFitting source(*weights_from_, {}, settings_);
-    const models::Search search(source.problem(model), source.counts());
-    const std::vector<double> weights = source.weights(search.problem(), search.fit(source.counts()).front().point);
+    const auto fitter = models::fitter_for(model, source.request(model));
+    const std::vector<double> weights =
+        source.weights(fitter->estimates(fitter->fit(source.counts()).front().point, 0));
     for (std::size_t k = 0; k < weights.size(); ++k) fixed[models::weight_name(k)] = weights[k];
   }
-  std::vector<models::Part> parts;
-  parts.reserve(parts_.size());
-  for (const TestTaken* part : parts_) {
-    parts.push_back({model.formula(part->design), fixed});
-  }
-  return {std::move(parts), settings_.max_c, settings_.least_squares ? models::Loss::ssd : models::Loss::nll};
+  models::FitRequest request{
+      {}, counts_, fixed, settings_.max_c, settings_.least_squares ? models::Loss::ssd : models::Loss::nll};
+  for (const TestTaken* part : parts_) request.designs.push_back(part->design);
+  return request;
 }
 
-std::vector<double> TestFitting::weights(const models::Problem& problem, std::span<const double> point) const {
-  const models::Formula& formula = problem.blocks()[block()].formula;
-  const std::vector<double> values = problem.parameters_at(point, block());
-  const auto first = formula.find(models::weight_name(0));
+std::vector<double> TestFitting::weights(const models::Estimates& estimates) const {
+  const std::vector<double>& values = estimates.values;
+  const auto first = models::find_parameter(estimates.parameters, models::weight_name(0));
   if (!first) return {};
   std::vector<double> weights(originals_.size());
-  const auto c = formula.find(models::sensitivity_parameter().name);
+  const auto c = models::find_parameter(estimates.parameters, models::sensitivity_parameter().name);
   if (c && values[*c] == 0 && parts_.size() == 1 && weights_from_ == nullptr)
     return std::vector(weights.size(), 1.0 / weights.size());
   for (std::size_t k = 0; k < weights.size(); ++k) {

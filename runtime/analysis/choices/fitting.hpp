@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/core/model.hpp"
-#include "models/fit/problem.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
 
 namespace kindred {
@@ -11,12 +10,13 @@ class TestFitting {
  public:
   TestFitting(const TestTaken& test, std::span<const TestTaken> tests, const AnalysisSettings& settings);
 
-  [[nodiscard]] models::Problem problem(const models::Model& model) const;
+  [[nodiscard]] models::FitRequest request(const models::Model& model) const;
   [[nodiscard]] const models::Counts& counts() const { return counts_; }                // of every block
   [[nodiscard]] std::size_t block() const { return parts_.front() == &test_ ? 0 : 1; }  // the one that is this test
+  [[nodiscard]] std::size_t first_cell() const { return block() == 0 ? 0 : parts_.front()->counts.size(); }
   [[nodiscard]] const TestTaken& test() const { return test_; }
   // As they are reported: copies of a feature share its weight, and a c of 0 makes all equal.
-  [[nodiscard]] std::vector<double> weights(const models::Problem& problem, std::span<const double> point) const;
+  [[nodiscard]] std::vector<double> weights(const models::Estimates& estimates) const;
   [[nodiscard]] std::vector<std::string> notices(const std::vector<std::string>& feature_names) const;
 
  private:

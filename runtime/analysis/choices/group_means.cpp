@@ -53,7 +53,7 @@ TestTaken pool_test(const Members& members, std::vector<Trial>& trials) {
                       .segment = pooled.segment,
                       .features = item,
                       .category = categories[item],
-                      .response = pooled.responses[cell % responses],
+                      .answer = Chosen{pooled.responses[cell % responses]},
                       .count = pooled.counts[cell]});
   }
   return pooled;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/analysis/results.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/analysis/results.hpp"
 
 namespace kindred {
 

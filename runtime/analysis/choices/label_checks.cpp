@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/fit/search.hpp"
 #include "models/inference/cross_fitting.hpp"
 #include "models/inference/generators.hpp"
 #include "models/inference/marginal_likelihood.hpp"
@@ -157,7 +158,9 @@ class LabelChecker {
   using FitPair = std::array<models::Fit, 2>;
   using Draw = std::function<void(std::size_t replicate, models::RandomStream&, std::span<double> counts)>;
 
-  [[nodiscard]] const models::Problem& problem(std::size_t model) const { return compared_.searches[model].problem(); }
+  [[nodiscard]] const models::Problem& problem(std::size_t model) const {
+    return dynamic_cast<const models::Search&>(*compared_.fitters[model]).problem();
+  }
 
   [[nodiscard]] double difference(const models::Fit& first, const models::Fit& second) const {
     return second.block_losses[block_] - first.block_losses[block_];
@@ -180,8 +183,9 @@ class LabelChecker {
   [[nodiscard]] std::vector<FitPair> refit(models::StreamKey key, std::size_t replicates, const Draw& draw) const {
     std::vector<FitPair> fits(replicates);
     models::fit_replicates(
-        compared_.searches,
+        compared_.fitters,
         {.replicates = replicates,
+         .cells = compared_.fitting.counts().size(),
          .draw = [&](std::size_t replicate, std::span<double> counts) { fill(key, replicate, draw, counts); },
          .keep = [&](std::size_t replicate, std::size_t model,
                      const models::Fit& fit) { fits[replicate][model] = fit; },
@@ -198,7 +202,7 @@ class LabelChecker {
     std::vector<std::vector<double>> drawn(parameters.size());
     for (const std::vector<double>& point : points) {
       const std::vector<double> values = problem(model).parameters_at(point, block_);
-      const std::vector<double> weights = compared_.fitting.weights(problem(model), point);
+      const std::vector<double> weights = compared_.fitting.weights(compared_.fitters[model]->estimates(point, block_));
       auto weight = weights.begin();
       for (std::size_t i = 0; i < values.size(); ++i)
         drawn[i].push_back(parameters[i].kind == models::Kind::weight ? *weight++ : values[i]);

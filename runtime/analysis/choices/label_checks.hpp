@@ -10,7 +10,7 @@ namespace kindred {
 // The two compared models on one test, once they have been fitted and shuffled.
 struct Comparison {
   const TestFitting& fitting;
-  std::span<const models::Search, 2> searches;
+  std::span<const std::unique_ptr<models::Fitter>, 2> fitters;
   std::span<const models::Fit, 2> fits;
   std::span<const std::vector<double>> shuffled;  // each model's fits to the shuffles; empty without any
   models::LabelRule rule;

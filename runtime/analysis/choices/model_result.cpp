@@ -3,21 +3,22 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
+#include "models/fit/kernel.hpp"
 #include "models/inference/labels.hpp"
 
 namespace kindred {
 namespace {
 
-using models::Kind;
+using Kind = models::Parameter::Kind;
 
 // Fills in all but the weights, which `result` has already.
-models::NamedValues name_parameters(ModelResult& result, const models::Formula& formula,
-                                    const std::vector<double>& values) {
+models::NamedValues name_parameters(ModelResult& result, const models::Estimates& estimates) {
+  const std::vector<double>& values = estimates.values;
   models::NamedValues named;
   auto weight = result.weights.begin();
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const models::Parameter& parameter = formula.parameters[index];
+    const models::Parameter& parameter = estimates.parameters[index];
     named[parameter.name] = parameter.kind == Kind::weight ? *weight++ : values[index];
     if (parameter.name == models::sensitivity_parameter().name) {
       result.c = values[index];
@@ -28,32 +29,17 @@ models::NamedValues name_parameters(ModelResult& result, const models::Formula& 
   return named;
 }
 
-// A probability of 0 or 1, or a sensitivity of 0, is an estimate like any other. These bounds are arbitrary.
-std::set<std::string> parameters_at_bound(const models::Problem& problem, const models::Block& block,
-                                          std::span<const double> values) {
-  std::set<std::string> names;
-  for (std::size_t index = 0; index < block.parameters.size(); ++index) {
-    const models::Parameter& parameter = block.formula.parameters[index];
-    std::optional<double> bound;  // none for a fixed parameter
-    if (const auto place = block.parameters[index].scale) bound = problem.coordinates()[*place].high;
-    if (parameter.kind == Kind::sensitivity && !bound) bound = problem.attention_budget();
-    const bool unlimited =
-        parameter.kind == Kind::sensitivity || parameter.kind == Kind::scale || parameter.kind == Kind::offset;
-    if (unlimited && bound && std::abs(values[index]) >= 0.999 * *bound) names.insert(parameter.name);
-  }
-  return names;
-}
-
-void measure_fit(ModelResult& result, const TestTaken& test, const models::Formula& formula,
+void measure_fit(ModelResult& result, const TestTaken& test, const models::Model& model,
                  const models::NamedValues& parameters) {
-  const std::vector<double> log_probabilities = models::predict(formula, parameters).log_probabilities;
+  const std::vector<double> log_probabilities = models::predict(model, test.design, parameters).log_probabilities;
+  const bool can_vanish =
+      !std::holds_alternative<models::step::SummedSimilarity>(model.formula(test.design).steps.front());
   std::vector<double> probabilities(log_probabilities.size());
   for (std::size_t cell = 0; cell < probabilities.size(); ++cell) {
     probabilities[cell] = std::exp(log_probabilities[cell]);
     if (test.counts[cell] == 0) continue;
     // The kernels keep a similarity of 0 just above it; what is reported must not.
-    const bool ruled_out = !std::holds_alternative<models::step::SummedSimilarity>(formula.steps.front()) &&
-                           probabilities[cell] < 1e30 * models::least_similarity;
+    const bool ruled_out = can_vanish && probabilities[cell] < 1e30 * models::least_similarity;
     result.nll += ruled_out ? HUGE_VAL : -test.counts[cell] * log_probabilities[cell];
   }
   result.aic = models::aic(result.nll, result.free_parameters);
@@ -73,7 +59,7 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
                                              const models::NamedValues& parameters) {
   models::Design design = test.design;
   design.probes = test.shown;
-  const models::Predictions predicted = models::predict(model.formula(design), parameters);
+  const models::Predictions predicted = models::predict(model, design, parameters);
   const std::size_t responses = design.responses();
   std::vector<ItemPrediction> items;
   std::size_t answered = 0;  // both lists of probes are sorted
@@ -104,17 +90,17 @@ std::vector<std::pair<std::string, double>> named_parameters(const ModelResult& 
   return parameters;
 }
 
-ModelResult describe_fit(const models::Model& model, const models::Problem& problem, const models::Fit& fit,
+ModelResult describe_fit(const models::Model& model, const models::Fitter& fitter, const models::Fit& fit,
                          const TestFitting& fitting) {
   const TestTaken& test = fitting.test();
-  const models::Block& block = problem.blocks()[fitting.block()];
-  ModelResult result{
-      .model = model.name(), .free_parameters = block.free_parameters, .fit = fit.block_losses[fitting.block()]};
-  result.weights = fitting.weights(problem, fit.point);
-  const models::NamedValues parameters =
-      name_parameters(result, block.formula, problem.parameters_at(fit.point, fitting.block()));
-  result.at_bound = parameters_at_bound(problem, block, problem.standard_parameters_at(fit.point, fitting.block()));
-  measure_fit(result, test, model.formula(test.design), parameters);
+  const models::Estimates estimates = fitter.estimates(fit.point, fitting.block());
+  ModelResult result{.model = model.name(),
+                     .free_parameters = estimates.free_parameters,
+                     .weights = fitting.weights(estimates),
+                     .at_bound = estimates.at_bound,
+                     .fit = fit.block_losses[fitting.block()]};
+  const models::NamedValues parameters = name_parameters(result, estimates);
+  measure_fit(result, test, model, parameters);
   if (test.role != Role::training) result.predictions = item_predictions(model, test, parameters);
   return result;
 }

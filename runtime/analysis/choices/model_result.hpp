@@ -1,14 +1,13 @@
 #pragma once
 
 #include "models/core/model.hpp"
-#include "models/fit/search.hpp"
-#include "runtime/analysis/results.hpp"
 #include "runtime/analysis/choices/fitting.hpp"
+#include "runtime/analysis/results.hpp"
 
 namespace kindred {
 
 // A fit as researchers read it: named parameters, measures of fit and predictions.
-ModelResult describe_fit(const models::Model& model, const models::Problem& problem, const models::Fit& fit,
+ModelResult describe_fit(const models::Model& model, const models::Fitter& fitter, const models::Fit& fit,
                          const TestFitting& fitting);
 
 // Its c, its weights and then the rest.

@@ -40,7 +40,9 @@ std::span<const std::size_t> recall_training(TestTaken& test, const Participant&
     return {};
   }
   for (const std::size_t row : std::span(rows.begin(), taught)) test.untaught += participant.trials[row].count;
-  test.design.memories = {known_at(rows.back()).memory(strength)};
+  const models::Feedback known = known_at(rows.back());
+  test.design.memories = {known.memory(strength)};
+  test.design.lessons = known.lessons();
   if (known_at(*taught).memory().size() != test.design.memories.front().size()) {
     test.obstacle = fmt::format(
         "New items were trained between the trials of {}, so they are not one test, and are not fitted. Give each part "
@@ -66,10 +68,11 @@ TestTaken gather(const Participant& participant, const ItemFacts& facts, std::sp
   for (const std::size_t row : rows) {
     const Trial& trial = participant.trials[row];
     std::vector<double>& counts = by_item.try_emplace(trial.features, test.responses.size()).first->second;
-    if (trial.judged && trial.probability) {
-      std::fill_n(std::back_inserter(judgments[trial.features]), std::ceil(trial.count), *trial.probability);
+    if (trial.is_judged() && trial.is_answered()) {
+      std::fill_n(std::back_inserter(judgments[trial.features]), std::ceil(trial.count),
+                  *trial.answer_as<Judged>()->probability);
     } else {
-      (trial.response.empty() ? test.missed : counts[place_of(trial.response, test.responses)]) += trial.count;
+      (trial.response().empty() ? test.missed : counts[place_of(trial.response(), test.responses)]) += trial.count;
     }
   }
   for (auto& [item, values] : judgments) {
@@ -86,7 +89,7 @@ TestTaken gather(const Participant& participant, const ItemFacts& facts, std::sp
     test.counts.insert(test.counts.end(), counts.begin(), counts.end());
   }
   for (const double count : test.counts) test.answered += count;
-  if (first.judged) test.answered = std::round(test.answered);
+  if (first.is_judged()) test.answered = std::round(test.answered);
   return test;
 }
 
@@ -104,7 +107,8 @@ std::vector<TestTaken> gather_tests(const Participant& participant, bool judged,
   std::map<std::tuple<Role, double, std::string>, std::vector<std::size_t>> rows_by_test;
   for (std::size_t row = 0; row < participant.trials.size(); ++row) {
     const Trial& trial = participant.trials[row];
-    if (trial.role == Role::training || rates_items(trial.role) || trial.judged != judged) continue;
+    const bool wanted = judged ? trial.is_judged() : trial.answer_as<Chosen>() != nullptr;
+    if (trial.role == Role::training || !wanted) continue;
     rows_by_test[{trial.role, parse_number(trial.segment).value_or(0), trial.segment}].push_back(row);
   }
   if (!rows_by_test.empty() && participant.categories.size() < 2) {

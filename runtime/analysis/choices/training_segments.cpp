@@ -4,6 +4,7 @@
 
 #include "models/core/errors.hpp"
 #include "models/core/feedback.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 
 namespace kindred {
 namespace {
@@ -12,14 +13,18 @@ namespace {
 constexpr std::size_t most_remembered = 1'000'000;
 
 TestTaken gather_segment(const Participant& participant, std::span<const Trial* const> trials,
-                         models::Strength strength, models::Feedback& feedback, std::size_t& remembered) {
-  TestTaken segment{
-      .role = Role::training, .responses = participant.categories, .design = {.prototypes = participant.prototypes}};
+                         const AnalysisSettings& settings, models::Feedback& feedback, std::size_t& remembered) {
+  TestTaken segment{.role = Role::training,
+                    .responses = participant.categories,
+                    .design = {.prototypes = participant.prototypes, .lessons = feedback.lessons()}};
   std::vector<models::Memory>& memories = segment.design.memories;
-  std::map<std::pair<std::size_t, models::Stimulus>, std::vector<double>> by_probe;
+  // Trials with the same item and memory are one probe, unless a model can tell them apart by their order.
+  const bool ordered = std::ranges::any_of(models_for(models::Task::categorization, settings),
+                                           [](const models::Model& model) { return model.own_way().has_value(); });
+  std::map<std::tuple<std::size_t, std::optional<std::size_t>, models::Stimulus>, std::vector<double>> by_probe;
   for (const Trial* trial : trials) {
-    if (!trial->response.empty() && feedback.covers_every_category()) {
-      if (models::Memory memory = feedback.memory(strength); memories.empty() || memory != memories.back()) {
+    if (!trial->response().empty() && feedback.covers_every_category()) {
+      if (models::Memory memory = feedback.memory(settings.strength); memories.empty() || memory != memories.back()) {
         remembered += memories.emplace_back(std::move(memory)).size();
       }
       if (remembered > most_remembered) {
@@ -27,9 +32,10 @@ TestTaken gather_segment(const Participant& participant, std::span<const Trial* 
             "Segments can follow up to a million items in all, counting for each training trial those shown before it. "
             "Leave out --segments, or give fewer trials.");
       }
+      const auto lessons = ordered ? std::optional(feedback.lessons()->size()) : std::nullopt;
       auto& counts =
-          by_probe.try_emplace({memories.size() - 1, trial->features}, segment.responses.size()).first->second;
-      counts[place_of(trial->response, segment.responses)] += trial->count;
+          by_probe.try_emplace({memories.size() - 1, lessons, trial->features}, segment.responses.size()).first->second;
+      counts[place_of(trial->response(), segment.responses)] += trial->count;
       segment.answered += trial->count;
     }
     if (!trial->category.empty())
@@ -37,7 +43,8 @@ TestTaken gather_segment(const Participant& participant, std::span<const Trial* 
   }
   for (const auto& [probe, counts] : by_probe) {
     if (std::ranges::max(counts) == 0) continue;
-    segment.design.probes.push_back({probe.second, probe.first});
+    const auto& [memory, lessons, features] = probe;
+    segment.design.probes.push_back({features, memory, lessons});
     segment.counts.insert(segment.counts.end(), counts.begin(), counts.end());
   }
   return segment;
@@ -59,7 +66,7 @@ std::vector<TestTaken> training_segments(const Participant& participant, const A
   for (std::size_t number = 1; number <= count; ++number) {
     const std::size_t first = trials.size() * (number - 1) / count;
     const auto own = std::span(trials).subspan(first, trials.size() * number / count - first);
-    segments.push_back(gather_segment(participant, own, settings.strength, feedback, remembered));
+    segments.push_back(gather_segment(participant, own, settings, feedback, remembered));
     TestTaken& segment = segments.back();
     segment.segment = std::to_string(number);
     if (segment.answered == 0 && !std::ranges::all_of(own, &std::string::empty, &Trial::response)) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/fit/apply.hpp"
 #include "models/noise/ideal_observer.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/model_result.hpp"
@@ -31,7 +32,7 @@ std::vector<JudgedItem> judged_items(const Participant& participant, const TestT
   const std::vector<double> ideal = models::ideal_probabilities(test.design);
   std::map<models::Stimulus, std::string> categories;
   for (const Trial& trial : participant.trials) {
-    if (trial.judged && !trial.category.empty()) categories[trial.features] = trial.category;
+    if (trial.is_judged() && !trial.category.empty()) categories[trial.features] = trial.category;
   }
   std::vector<JudgedItem> items;
   for (const models::Probe& probe : test.design.probes) {
@@ -49,7 +50,7 @@ std::vector<JudgedItem> judged_items(const Participant& participant, const TestT
 }
 
 // Up to ten folds of items.
-double held_out_rmsd(const models::Search& search, const TestTaken& test, models::StreamKey key) {
+double held_out_rmsd(const models::Fitter& fitter, const TestTaken& test, models::StreamKey key) {
   const std::size_t probes = test.design.probes.size();
   const std::size_t folds = std::min<std::size_t>(10, probes);
   std::vector<std::size_t> order(probes);
@@ -60,11 +61,10 @@ double held_out_rmsd(const models::Search& search, const TestTaken& test, models
     for (std::size_t cell = 0; cell < test.counts.size(); ++cell)
       counts.push_back(order[cell / 2] % folds == fold ? 0 : test.counts[cell]);
   }
-  const std::vector<models::Fit> fits = search.fit(counts, models::Effort::quick);
-  const auto kernel = models::make_kernel(search.problem(), models::Precision::exact);
+  const std::vector<models::Fit> fits = fitter.fit(counts, models::Effort::quick);
   double squares = 0;
   for (std::size_t fold = 0; fold < folds; ++fold) {
-    const std::vector<double> log_p = kernel->predict(fits[fold].point, 1).log_probabilities;
+    const std::vector<double> log_p = fitter.predict(fits[fold].point).log_probabilities;
     for (std::size_t probe = 0; probe < probes; ++probe) {
       if (order[probe] % folds == fold)
         squares += std::pow(std::exp(log_p[2 * probe]) - models::spread_of(test.judgments[probe]).mean, 2);
@@ -76,8 +76,8 @@ double held_out_rmsd(const models::Search& search, const TestTaken& test, models
 JudgmentFit fit_judgments(const models::Model& model, const TestFitting& fitting, const AnalysisSettings& settings,
                           models::StreamKey key) {
   const TestTaken& test = fitting.test();
-  const models::Search search(fitting.problem(model), test.counts);
-  const ModelResult described = describe_fit(model, search.problem(), search.fit(test.counts).front(), fitting);
+  const auto fitter = models::fitter_for(model, fitting.request(model));
+  const ModelResult described = describe_fit(model, *fitter, fitter->fit(test.counts).front(), fitting);
   JudgmentFit fit{.model = described.model,
                   .parameters = named_parameters(described),
                   .at_bound = described.at_bound,
@@ -88,7 +88,7 @@ JudgmentFit fit_judgments(const models::Model& model, const TestFitting& fitting
   for (const ItemPrediction& item : described.predictions) {
     if (!item.observed.empty()) fit.predicted.push_back(item.probabilities.front());
   }
-  if (settings.simulations > 0 && test.design.probes.size() > 1) fit.held_out_rmsd = held_out_rmsd(search, test, key);
+  if (settings.simulations > 0 && test.design.probes.size() > 1) fit.held_out_rmsd = held_out_rmsd(*fitter, test, key);
   return fit;
 }
 

@@ -6,11 +6,11 @@
 
 #include "models/core/errors.hpp"
 #include "models/fit/kernel.hpp"
-#include "runtime/analysis/choices/group_means.hpp"
-#include "runtime/analysis/judgments/judgments.hpp"
-#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
+#include "runtime/analysis/choices/group_means.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/training_segments.hpp"
+#include "runtime/analysis/judgments/judgments.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred {

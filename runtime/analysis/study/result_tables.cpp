@@ -115,7 +115,7 @@ Fields prediction_fields(const PhaseResult& phase, const std::string& model, con
                          const ItemPrediction& prediction, const OpenColumns& columns) {
   Fields fields = Fields{{"model", model}, {"block", trial.block}, {"trial", trial.number.value_or(position)}} +
                   item_fields(trial.features, columns.features) +
-                  Fields{{"category", trial.category}, {"response", trial.response}, {"count", trial.count}};
+                  Fields{{"category", trial.category}, {"response", trial.response()}, {"count", trial.count}};
   for (const std::string& response : columns.responses) {
     const std::size_t index = std::ranges::find(phase.responses, response) - phase.responses.begin();
     fields.emplace_back("p_" + response,
@@ -130,7 +130,7 @@ void add_predictions(ResultTable& table, const ParticipantResult& result, const 
   for (const ModelResult& model : phase.models) {
     int position = 0;
     for (const Trial& trial : result.participant.trials) {
-      if (trial.role != phase.role || trial.segment != phase.segment || trial.judged) continue;
+      if (trial.role != phase.role || trial.segment != phase.segment || trial.is_judged()) continue;
       const auto found = std::ranges::lower_bound(model.predictions, trial.features, {}, &ItemPrediction::item);
       if (found == model.predictions.end() || found->item != trial.features)
         throw std::logic_error("A test item has no prediction.");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/analysis/study/result_tables.hpp"
+#include "runtime/common/csv.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/data/result_table.hpp"

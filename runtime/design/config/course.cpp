@@ -50,8 +50,8 @@ double read_interval(const Json& timing, std::string_view key, double Timing::* 
 }
 
 void read_timing(const Json& json, PhasePlan& plan) {
-  const bool observed = plan.phase.observation.has_value();
-  const bool feedback = plan.phase.role == Role::training && !observed;
+  const bool observed = plan.phase.task.is_answered_by(Controls::Reply::none);
+  const bool feedback = gives_feedback(plan.phase);
   std::vector<std::string> keys{"prompt-delay", "stimulus", "fixation"};
   if (!observed) keys.emplace_back("response-window");
   if (feedback) keys.insert(keys.end(), {"feedback-delay", "feedback"});
@@ -75,7 +75,7 @@ void read_timing(const Json& json, PhasePlan& plan) {
 }
 
 CriterionPlan read_criterion(const Json& json, const PhasePlan& plan) {
-  if (plan.phase.role != Role::training || plan.phase.observation) {
+  if (!gives_feedback(plan.phase)) {
     json.fail("A criterion needs answers with feedback. Remove it, or move it to a training phase that has them.");
   }
   json.allow_keys({"accuracy", "blocks"});
@@ -96,9 +96,10 @@ CriterionPlan read_criterion(const Json& json, const PhasePlan& plan) {
 
 ScannerPlan read_scanner(const Json& json, const Phase& phase) {
   json.allow_keys({"text", "lead-in"});
-  if (!(phase.observation ? phase.timing.stimulus : phase.timing.response_window)) {
+  const bool observed = phase.task.is_answered_by(Controls::Reply::none);
+  if (!(observed ? phase.timing.stimulus : phase.timing.response_window)) {
     json.fail(fmt::format(R"(Self-paced trials cannot keep to a scanner's clock. Add "{}" to this phase's "timing".)",
-                          phase.observation ? "stimulus" : "response-window"));
+                          observed ? "stimulus" : "response-window"));
   }
   return {json.find("text") != nullptr ? read_wording(json.at("text")) : "Waiting for the scanner.",
           read_seconds(json, "lead-in").value_or(2)};

@@ -1,15 +1,14 @@
-#include "runtime/design/schedule/study.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/encoding.hpp"
 #include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
-#include "runtime/common/blanks.hpp"
+#include "runtime/design/schedule/study.hpp"
 
 namespace kindred {
 namespace config {
@@ -34,10 +33,13 @@ std::string read_name(const Json& json, std::vector<std::string>& taken) {
 namespace {
 namespace fs = std::filesystem;
 
-// Returns the choices among them: none if they have no keys, as in a study of ratings.
-std::vector<Choice> read_categories(const Json& json, Study& study) {
+// Needs the study's language and its way of continuing.
+TaskSetting read_categories(const Json& json, Study& study) {
   const bool named = study.appearance.set.kind == StimulusSet::Kind::named;
-  std::vector<Choice> choices;
+  TaskSetting setting{.continue_key = study.continue_key,
+                      .continue_button = study.continue_button,
+                      .continue_text = study.continue_text,
+                      .key_names = study.language.key_names};
   const auto has_key = [](const Json& category) { return category.find("key") != nullptr; };
   for (const Json& category : config::read_list(json, named ? 1 : 2, 36, "categories")) {
     category.allow_keys({"name", "label", "key", "button", "items"});
@@ -45,11 +47,13 @@ std::vector<Choice> read_categories(const Json& json, Study& study) {
       items->fail(R"(Words and pictures do not go with "stimuli". Remove one; items with features go in "structure".)");
     }
     const std::string name = config::read_name(category.at("name"), study.categories);
-    if (std::ranges::any_of(json.items(), has_key)) config::add_choice(choices, category, name, study);
+    if (std::ranges::any_of(json.items(), has_key))
+      config::add_choice(setting.category_choices, category, name, setting);
     const Json* label = category.find("label");
     study.category_labels.push_back(label != nullptr ? config::read_wording(*label) : name);
   }
-  return choices;
+  setting.categories = study.categories;
+  return setting;
 }
 
 // As it would be typed on the command line.

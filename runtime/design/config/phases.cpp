@@ -3,24 +3,11 @@
 
 #include <algorithm>
 
-#include "runtime/design/config/sections.hpp"
 #include "runtime/common/blanks.hpp"
+#include "runtime/design/config/sections.hpp"
 
 namespace kindred::config {
 namespace {
-
-std::vector<Choice> read_old_and_new(const Json& json, const Study& study) {
-  const std::vector<std::string> responses{std::string(old_response), std::string(new_response)};
-  json.allow_keys(responses);
-  std::vector<Choice> choices;
-  for (const std::string& response : responses) {
-    json.at(response).allow_keys({"label", "key", "button"});
-    add_choice(choices, json.at(response), response, study);
-  }
-  // The first is shown on the left.
-  if (json.members().front().key() == new_response) std::ranges::reverse(choices);
-  return choices;
-}
 
 ItemChoice read_items(const Json& json, const Appearance& appearance) {
   const std::size_t features = appearance.feature_names.size();
@@ -53,75 +40,33 @@ ItemChoice read_items(const Json& json, const Appearance& appearance) {
 
 // A key that belongs to another role gets its own message, since no spelling would put it right.
 Role read_role(const Json& json) {
-  json.allow_keys({"role",        "name",         "instructions", "prompt",        "answers",
-                   "items",       "blocks",       "repeats",      "max-run",       "break",
-                   "timing",      "feedback",     "practice",     "item-limit",    "observation",
-                   "criterion",   "after-blocks", "break-every",  "break-minimum", "scanner",
-                   "probability", "confidence",   "scale",        "order",         "pairs-per-item"});
+  std::vector<std::string> keys = Task::keys();
+  keys.insert(keys.end(), {"role", "name", "instructions", "items", "blocks", "repeats", "max-run", "break", "timing",
+                           "feedback", "practice", "item-limit", "criterion", "after-blocks", "break-every",
+                           "break-minimum", "scanner", "order", "pairs-per-item"});
+  json.allow_keys(keys);
   const auto role = static_cast<Role>(json.at("role").one_of({role_names.begin(), role_names.end()}));
   const auto only_if = [&](bool fits, std::string_view key) {
-    const Json* given = json.find(key);
-    if (fits || given == nullptr) return;
-    given->fail(fmt::format(R"(A {} phase takes no "{}". Remove it, or change the "role".)", name_of(role), key));
+    if (!fits) refuse_key_of_other_role(json, key, role);
   };
   only_if(role == Role::training, "feedback");
-  only_if(role == Role::training, "observation");
   only_if(role != Role::training, "after-blocks");
   only_if(role != Role::training || read_flag(json, "practice"), "items");
-  only_if(role == Role::recognition, "answers");
-  only_if(role == Role::categorization, "probability");
-  only_if(!rates_items(role), "confidence");
-  if (const Json* scale = json.find("scale"); scale != nullptr && !rates_items(role)) {
-    scale->fail(R"(Say what this scale is for: rename it "confidence" or, in a categorization phase, "probability".)");
-  }
   only_if(rates_items(role), "order");
   only_if(role == Role::similarity, "pairs-per-item");
   return role;
 }
 
-std::string read_observation(const Json& phase) {
-  for (const std::string_view key : {"feedback", "prompt", "confidence"}) {
-    if (phase.find(key) == nullptr) continue;
-    phase.at(key).fail(R"(Observational training asks for no answer. Remove this, or remove "observation".)");
-  }
-  std::string text = read_wording(phase.at("observation"), {"category"});
-  if (text.find("{category}") == std::string::npos) {
-    phase.at("observation").fail("This text does not name the item's category. Put {category} in it.");
-  }
-  return text;
-}
-
 // A scanner may go on pulsing outside its blocks, so no phase can use its key.
 void check_pulse_key(const Json& scanner, const Study& study, const Phase& phase) {
-  std::vector<std::string> keys = phase.scale ? keys_of(*phase.scale) : std::vector<std::string>{};
+  const Controls controls = phase.task.controls();
+  std::vector<std::string> keys = controls.scale != nullptr ? controls.scale->keys_used() : std::vector<std::string>{};
   keys.push_back(study.continue_key);
-  for (const Choice& choice : phase.choices) keys.push_back(choice.key);
+  for (const Choice& choice : controls.choices) keys.push_back(choice.key);
   if (std::ranges::count(keys, study.pulse_key) == 0) return;
   scanner.fail(fmt::format(
       R"(The scanner's pulse is the key {}, which also answers or continues in the phase "{}". Change that key, or "pulse-key" under "equipment".)",
       key_label(study.pulse_key), phase.name));
-}
-
-// How the phase's trials are answered: not at all, on a scale, or by a choice that a scale may follow.
-void read_answers(const Json& json, const PhaseContext& context, Phase& phase) {
-  if (json.find("observation") != nullptr) {
-    phase.observation = read_observation(json);
-  } else if (rates_items(phase.role) || json.find("probability") != nullptr) {
-    if (const Json* prompt = json.find("prompt")) {
-      prompt->fail(fmt::format(R"(This phase is answered on a scale. Make this the "question" of its "{}".)",
-                               rates_items(phase.role) ? "scale" : "probability"));
-    }
-    if (const Json* confidence = json.find("confidence")) {
-      confidence->fail(R"(Confidence follows a choice, and this phase has none. Remove this or "probability".)");
-    }
-  } else if (phase.role == Role::recognition) {
-    phase.choices = read_old_and_new(json.at("answers"), context.study);
-  } else {
-    if (context.categories.empty())
-      json.fail(R"(This phase asks for a category. Give each of the "categories" a "key".)");
-    phase.choices = context.categories;
-  }
-  read_scale(json, context.study, phase);
 }
 
 // After the phase's course, whose blocks it may replace.
@@ -130,10 +75,8 @@ void read_rating_order(const Json& json, const Study& study, PhasePlan& plan) {
   const Json* order = json.find("order");
   plan.by_category = order != nullptr ? order->one_of({"by-category", "mixed"}) == 0 : !plan.phase.practice;
   if (!plan.by_category) return;
-  for (const std::string_view key : {"blocks", "max-run"}) {
-    if (json.find(key) == nullptr) continue;
-    json.at(key).fail(R"(Each category is rated in a block of its own. Remove this, or add "order": "mixed".)");
-  }
+  for (const std::string_view key : {"blocks", "max-run"})
+    refuse_key(json, key, R"(Each category is rated in a block of its own. Remove this, or add "order": "mixed".)");
   plan.blocks = study.categories.size();
 }
 
@@ -150,7 +93,7 @@ PhasePlan read_phase(const Json& json, const PhaseContext& context, bool trained
   if (!trained && phase.role != Role::training && !rating && !phase.practice) {
     json.fail("A test needs something learned. Put a training phase before it.");
   }
-  read_answers(json, context, phase);
+  phase.task = Task::from_config(json, phase.role, context.setting);
   if (named) {
     if (const Json* items = json.find("items")) items->fail("Every item of every category is rated. Remove this.");
     plan.items = {.training = false, .transfer = true};
@@ -164,7 +107,7 @@ PhasePlan read_phase(const Json& json, const PhaseContext& context, bool trained
   read_course(json, plan);
   if (rating) read_rating_order(json, context.study, plan);
   read_screens(json, context, plan);
-  if (plan.scanner && phase.scale && !phase.choices.empty()) {
+  if (plan.scanner && phase.task.controls().second_scale() != nullptr) {
     json.at("scanner").fail(
         R"(Confidence is self-paced, so it cannot keep to a scanner's clock. Remove this or "confidence".)");
   }

@@ -3,18 +3,17 @@
 
 #include <algorithm>
 
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
 #include "runtime/stimuli/svg/svg_layer.hpp"
-#include "runtime/common/blanks.hpp"
 
 namespace kindred::config {
 namespace {
 
-constexpr std::size_t most_box_buttons = 32;
 constexpr double longest_break = 3600;
 
-Feedback read_feedback(const Json& json) {
+FeedbackTexts read_feedback(const Json& json) {
   json.allow_keys({"correct", "wrong", "missed"});
   const auto text = [&](std::string_view key, const std::string& verdict) {
     const Json* given = json.find(key);
@@ -78,14 +77,6 @@ void read_break(const Json& json, std::vector<std::string> blanks, PhasePlan& pl
 
 }  // namespace
 
-std::vector<std::string> answer_blanks(const Study& study, const Phase& phase) {
-  std::vector<std::string> blanks{"keys"};
-  for (const std::string& category : study.categories) blanks.push_back("label:" + category);
-  for (const Choice& choice : phase.choices) blanks.push_back("key:" + choice.response);
-  if (phase.choices.empty()) blanks.erase(blanks.begin());
-  return blanks;
-}
-
 std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files) {
   const StimulusFile& file = add_study_file(json, folder, files);
   if (is_svg(file.name)) {
@@ -96,62 +87,14 @@ std::string add_picture_file(const Json& json, const std::filesystem::path& fold
   return file.name;
 }
 
-std::string key_named(std::string_view name, const Json& place) {
-  const std::vector<std::string> named{"Space", "Return", "Left", "Right", "Up", "Down"};
-  std::string key = ascii_lower(trimmed(name));
-  if (key == "enter") return "return";
-  if (key.size() == 1 && ((key[0] >= 'a' && key[0] <= 'z') || (key[0] >= '0' && key[0] <= '9'))) return key;
-  if (std::ranges::count(named, key_label(key)) > 0) return key;
-  place.fail(fmt::format("\"{}\" is not a key that can be used. Give a letter from A to Z, a digit or a key's name. {}",
-                         name, suggestion(key, named)));
-}
-
-std::string read_key(const Json& json) { return key_named(json.is_number() ? json.compact() : json.text(), json); }
-
-std::string read_button(const Json& json) {
-  const Json* given = json.find("button");
-  if (given == nullptr) return {};
-  if (given->is_number()) return std::to_string(given->whole(1, most_box_buttons));
-  const std::vector<std::string> named{"a",      "b",       "x",    "y",      "leftshoulder", "rightshoulder",
-                                       "dpleft", "dpright", "dpup", "dpdown", "start",        "back"};
-  std::string button = ascii_lower(trimmed(given->text()));
-  if (std::ranges::count(named, button) > 0) return button;
-  for (std::size_t number = 1; number <= most_box_buttons; ++number) {
-    if (button == std::to_string(number)) return button;
-  }
-  given->fail(
-      fmt::format("{} is not a button. Give a button box's by its number, from 1 to {}, or a gamepad's by its name. {}",
-                  given->compact(), most_box_buttons, suggestion(button, named)));
-}
-
-void add_choice(std::vector<Choice>& choices, const Json& json, const std::string& response, const Study& study) {
-  const std::string key = read_key(json.at("key"));
-  if (key == study.continue_key || std::ranges::count(choices, key, &Choice::key) > 0) {
-    json.at("key").fail(fmt::format("{} already {}. Choose another key.", key_label(key),
-                                    key == study.continue_key ? "continues" : "gives another answer"));
-  }
-  const std::string button = read_button(json);
-  if (!button.empty() &&
-      (button == study.continue_button || std::ranges::count(choices, button, &Choice::button) > 0)) {
-    json.at("button").fail("This button is already in use. Choose another.");
-  }
-  if (!choices.empty() && choices.front().button.empty() != button.empty()) {
-    json.fail(R"(Only some of these answers have a "button". Give one to each, or to none.)");
-  }
-  const Json* label = json.find("label");
-  choices.push_back({response, label != nullptr ? read_wording(*label) : response, key, button});
-}
-
 void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan) {
   Phase& phase = plan.phase;
-  const std::vector<std::string> blanks = answer_blanks(context.study, phase);
+  const std::vector<std::string> blanks = answer_blanks(context.study.categories, phase.task.controls().choices);
   if (const Json* pages = json.find("instructions")) {
     for (const Json& page : pages->items()) plan.instructions.push_back(read_page(page, context, blanks));
   }
   read_break(json, blanks, plan);
-  if (const Json* prompt = json.find("prompt")) phase.prompt = read_wording(*prompt, blanks);
-  if (phase.observation && !phase.timing.stimulus) *phase.observation += '\n' + context.study.continue_text;
-  if (phase.role == Role::training && !phase.observation) phase.feedback = read_feedback(section_of(json, "feedback"));
+  if (gives_feedback(phase)) phase.feedback = read_feedback(section_of(json, "feedback"));
 }
 
 }  // namespace kindred::config

@@ -12,13 +12,6 @@ namespace kindred::config {
 // A name for the data, which no table would merge with one of `taken`, and which joins them.
 void claim_name(const std::string& name, const Json& place, std::vector<std::string>& taken);
 std::string read_name(const Json& json, std::vector<std::string>& taken);
-// In the form of Choice::key.
-std::string read_key(const Json& json);
-std::string key_named(std::string_view name, const Json& place);
-// The button under "button" in `json`, in the form of Choice::button.
-std::string read_button(const Json& json);
-// `json` has a "key" and may have a "label" and a "button". Needs the study's continue key and button.
-void add_choice(std::vector<Choice>& choices, const Json& json, const std::string& response, const Study& study);
 // Adds the file that `json` names, relative to `folder`.
 const StimulusFile& add_study_file(const Json& json, const std::filesystem::path& folder,
                                    std::vector<StimulusFile>& files);
@@ -45,15 +38,13 @@ void read_lab_sections(const Json& config, const std::filesystem::path& folder, 
 struct PhaseContext {
   Study& study;  // read but for its phases; instruction pictures join its files
   std::filesystem::path folder;
-  std::vector<Choice> categories;  // none if they have no keys
+  TaskSetting setting;
 };
 std::vector<PhasePlan> read_phases(const Json& json, const PhaseContext& context);
-// What a text can say of the answers, which counterbalancing may change.
-std::vector<std::string> answer_blanks(const Study& study, const Phase& phase);
-// Those that give or move an answer on it.
-std::vector<std::string> keys_of(const Scale& scale);
-// These three take a whole phase, and need its role, observation and choices.
-void read_scale(const Json& json, const Study& study, Phase& phase);
+inline bool gives_feedback(const Phase& phase) {
+  return phase.role == Role::training && phase.task.is_answered_by(Controls::Reply::choice);
+}
+// These two take a whole phase, and need its role and task.
 void read_course(const Json& json, PhasePlan& plan);
 void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan);
 // Needs the whole study.

@@ -4,9 +4,9 @@
 #include <cctype>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
-#include "runtime/common/blanks.hpp"
 
 namespace kindred::config {
 namespace {
@@ -29,15 +29,15 @@ std::optional<std::string> false_for_some(std::string text, const Phase& phase, 
   const auto spells_key = [&](std::string_view part, const Choice& choice) {
     return spells_out(part, key_label(choice.key, study.language.key_names));
   };
+  const std::span<const Choice> choices = phase.task.controls().choices;
   // One key alone may be a word, such as "A", or a number.
-  const bool about_keys =
-      std::ranges::all_of(phase.choices, [&](const Choice& choice) { return spells_key(text, choice); });
+  const bool about_keys = std::ranges::all_of(choices, [&](const Choice& choice) { return spells_key(text, choice); });
   const bool labels_vary = study.counterbalance.labels && phase.role != Role::recognition;
   std::ranges::replace(text, '\n', '.');
   for (const std::string& sentence : split(text, '.')) {
     bool key = false;
     bool label = false;
-    for (const Choice& choice : phase.choices) {
+    for (const Choice& choice : choices) {
       key = key || (about_keys && spells_key(sentence, choice));
       label = label || spells_out(ascii_lower(sentence), ascii_lower(choice.label));
     }
@@ -54,7 +54,9 @@ std::optional<std::string> false_for_some(std::string text, const Phase& phase, 
 
 void refuse_spelt_out_answers(const Study& study) {
   for (const PhasePlan& plan : study.phases) {
-    std::vector<std::string> texts{plan.phase.prompt, plan.rest};
+    const auto* const task = plan.phase.task.as<tasks::Choose>();  // whose answers alone are counterbalanced
+    if (task == nullptr) continue;
+    std::vector<std::string> texts{task->question, plan.rest};
     for (const PagePlan& page : plan.instructions) texts.push_back(page.text);
     for (const std::string& text : texts) {
       const auto sentence = false_for_some(text, plan.phase, study);
@@ -62,7 +64,7 @@ void refuse_spelt_out_answers(const Study& study) {
       throw InputError(fmt::format(
           R"({0}: "{1}" would be untrue for some participants, because keys or labels are counterbalanced. Write )"
           "{{keys}}, or {{key:{2}}} and {{label:{2}}}, which follow each person's own.",
-          plan.place, *sentence, plan.phase.choices.front().response));
+          plan.place, *sentence, task->choices.front().response));
     }
   }
 }

@@ -35,11 +35,12 @@ void note_level(Schedule& schedule, const std::string& factor, std::string_view 
 void move_answers(Schedule& schedule, bool recognition, std::size_t places) {
   const std::string factor = recognition ? "answer_keys" : "keys";
   for (Phase& phase : schedule.phases) {
-    if ((phase.role == Role::recognition) != recognition) continue;
-    const std::vector<Choice> written = phase.choices;
+    auto* const task = phase.task.as<tasks::Choose>();
+    if (task == nullptr || (phase.role == Role::recognition) != recognition) continue;
+    const std::vector<Choice> written = task->choices;
     const bool noted = schedule.counterbalancing.contains(factor);
     for (std::size_t i = 0; i < written.size(); ++i) {
-      Choice& choice = phase.choices[(i + places) % written.size()];
+      Choice& choice = task->choices[(i + places) % written.size()];
       choice.response = written[i].response;
       choice.label = written[i].label;
       if (!noted) note_level(schedule, factor, choice.response, choice.key);
@@ -53,7 +54,8 @@ void move_labels(Schedule& schedule, std::size_t places) {
   for (std::size_t i = 0; i < labels.size(); ++i) {
     note_level(schedule, "labels", schedule.categories[i], labels[i]);
     for (Phase& phase : schedule.phases) {
-      if (phase.role != Role::recognition && !phase.choices.empty()) phase.choices[i].label = labels[i];
+      auto* const task = phase.task.as<tasks::Choose>();
+      if (task != nullptr && phase.role != Role::recognition) task->choices[i].label = labels[i];
     }
   }
 }

@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/schedule/counterbalancing.hpp"
+#include "runtime/design/schedule/study.hpp"
 #include "runtime/design/structure/ordering.hpp"
 #include "runtime/design/structure/pairs.hpp"
-#include "runtime/design/schedule/study.hpp"
-#include "runtime/common/blanks.hpp"
 
 namespace kindred {
 namespace {
@@ -109,11 +109,7 @@ class ScheduleDrawer {
         appearance_(counterbalance(study, schedule)) {
     schedule.prototypes = pool_.prototypes;
     for (std::size_t phase = 0; phase < study.phases.size(); ++phase) {
-      schedule.phases[phase].prompt = worded(schedule.phases[phase].prompt, phase);
-      if (auto& scale = schedule.phases[phase].scale) {
-        scale->question = worded(scale->question, phase);
-        for (std::string& anchor : scale->anchors) anchor = worded(anchor, phase);
-      }
+      for (std::string* const text : schedule.phases[phase].task.texts()) *text = worded(*text, phase);
       try {
         pages_.push_back(draw_pages(phase));
         blocks_.push_back(draw_blocks(phase));
@@ -147,7 +143,7 @@ class ScheduleDrawer {
  private:
   [[nodiscard]] std::string worded(std::string text, std::size_t phase) const {
     std::string keys;
-    for (const Choice& choice : schedule_.phases[phase].choices) {
+    for (const Choice& choice : schedule_.phases[phase].task.controls().choices) {
       const std::string key = key_label(choice.key, study_.language.key_names);
       keys += fmt::format("{}{}: {}", keys.empty() ? "" : "\n", key, choice.label);
       text = filled_in(text, "key:" + choice.response, key);

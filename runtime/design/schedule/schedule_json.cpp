@@ -54,30 +54,9 @@ Timing timing_from(const Json& json) {
           json.at("feedback_delay").number(), json.at("feedback").number(),    json.at("fixation").number()};
 }
 
-Json scale_json(const Scale& scale) {
-  return Json::object({{"question", scale.question},
-                       {"low", scale.low},
-                       {"high", scale.high},
-                       {"points", scale.points},
-                       {"anchors", scale.anchors},
-                       {"keys", scale.keys},
-                       {"hint", scale.hint}});
-}
-
-Scale scale_from(const Json& json) {
-  Scale scale{json.at("question").text(), json.at("low").number(),
-              json.at("high").number(),   json.at("points").whole(2, max_scale_points),
-              json.at("anchors").texts(), json.at("keys").texts(),
-              json.at("hint").text()};
-  if (scale.high <= scale.low) json.fail("This scale's high end is not above its low end.");
-  if (scale.anchors.size() < 2) json.fail("This scale has fewer than two anchors.");
-  if (!scale.keys.empty() && scale.keys.size() != scale.points) json.fail("There is not one key for each point.");
-  return scale;
-}
-
 Json phase_json(const Phase& phase) {
   Json choices = Json::list();
-  for (const Choice& choice : phase.choices) {
+  for (const Choice& choice : phase.task.controls().choices) {
     choices.add(Json::object(
         {{"response", choice.response}, {"label", choice.label}, {"key", choice.key}, {"button", choice.button}}));
   }
@@ -85,38 +64,27 @@ Json phase_json(const Phase& phase) {
                             {"role", name_of(phase.role)},
                             {"practice", phase.practice},
                             {"segment", phase.segment},
-                            {"observation", phase.observation},
-                            {"prompt", phase.prompt},
+                            {"observation", Json()},
+                            {"prompt", ""},
                             {"choices", choices},
                             {"timing", timing_json(phase.timing)}});
   if (const auto& texts = phase.feedback) {
     json.set("feedback",
              Json::object({{"correct", texts->correct}, {"wrong", texts->wrong}, {"missed", texts->missed}}));
   }
-  if (phase.scale) json.set("scale", scale_json(*phase.scale)).set("rated_category", phase.rated_category);
+  phase.task.to_journal(json);
   return json;
 }
 
 Phase read_phase(const Json& json, const Schedule& schedule) {
   Phase phase{.name = json.at("name").text(),
               .role = static_cast<Role>(json.at("role").one_of({role_names.begin(), role_names.end()})),
-              .prompt = json.at("prompt").text(),
               .timing = timing_from(json.at("timing")),
               .practice = json.at("practice").boolean(),
               .segment = json.at("segment").text()};
-  if (const Json* text = json.find("observation")) phase.observation = text->text();
-  for (const Json& choice : json.at("choices").items()) {
-    phase.choices.push_back(
-        {choice.at("response").text(), choice.at("label").text(), choice.at("key").text(), choice.at("button").text()});
-  }
+  phase.task = Task::from_journal(json, phase.role, schedule.categories);
   if (const Json* texts = json.find("feedback")) {
-    phase.feedback = Feedback{texts->at("correct").text(), texts->at("wrong").text(), texts->at("missed").text()};
-  }
-  if (const Json* scale = json.find("scale")) {
-    phase.scale = scale_from(*scale);
-    if (const Json& rated = json.at("rated_category"); !rated.text().empty()) {
-      phase.rated_category = schedule.categories[rated.one_of(schedule.categories)];
-    }
+    phase.feedback = FeedbackTexts{texts->at("correct").text(), texts->at("wrong").text(), texts->at("missed").text()};
   }
   return phase;
 }

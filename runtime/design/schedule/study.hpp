@@ -12,8 +12,8 @@
 #include "runtime/data/analysis_settings.hpp"
 #include "runtime/design/schedule/intake.hpp"
 #include "runtime/design/schedule/schedule.hpp"
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/design/structure/structure.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <functional>
 
+#include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/structure/pairs.hpp"
 #include "runtime/design/structure/structure_measures.hpp"
-#include "runtime/common/blanks.hpp"
 
 namespace kindred {
 namespace {
@@ -20,8 +20,8 @@ constexpr double seconds_to_read = 10;
 
 double trial_seconds(const Phase& phase, const TrialStep& trial) {
   const Timing& timing = timing_of(phase, trial);
-  const double first = phase.scale && phase.choices.empty() ? seconds_to_rate : seconds_to_answer;
-  const double confidence = phase.scale && !phase.choices.empty() ? seconds_to_rate : 0;
+  const double first = phase.task.is_answered_by(Controls::Reply::scale) ? seconds_to_rate : seconds_to_answer;
+  const double confidence = phase.task.controls().second_scale() != nullptr ? seconds_to_rate : 0;
   const double typical = trial.onset ? timing.response_window.value_or(0) : timing.prompt_delay + first;
   const double answered = std::min(typical, timing.response_window.value_or(typical));
   return std::max(answered, timing.stimulus.value_or(0)) + confidence + timing.feedback_delay + timing.feedback +
@@ -58,19 +58,18 @@ std::string describe_stimuli(const Appearance& appearance) {
 std::string describe_trial(const Phase& phase) {
   const Timing& timing = phase.timing;
   std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
+  constexpr std::array prompts{"choices", "scale", "label"};  // by Controls::Reply
+  const Controls controls = phase.task.controls();
   if (timing.prompt_delay > 0)
-    parts.push_back(fmt::format("{} after {} s",
-                                phase.observation       ? "label"
-                                : phase.choices.empty() ? "scale"
-                                                        : "choices",
-                                timing.prompt_delay));
-  if (phase.observation) {
+    parts.push_back(
+        fmt::format("{} after {} s", prompts.at(static_cast<std::size_t>(controls.reply)), timing.prompt_delay));
+  if (controls.reply == Controls::Reply::none) {
     parts.emplace_back("only watched");
   } else {
     parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
                                            : "self-paced answer");
   }
-  if (phase.scale && !phase.choices.empty()) parts.emplace_back("confidence");
+  if (controls.second_scale() != nullptr) parts.emplace_back("confidence");
   if (timing.feedback_delay > 0) parts.push_back(fmt::format("wait {} s", timing.feedback_delay));
   if (timing.feedback > 0) parts.push_back(fmt::format("feedback for {} s", timing.feedback));
   if (timing.fixation > 0) parts.push_back(fmt::format("fixation for {} s", timing.fixation));
@@ -78,13 +77,14 @@ std::string describe_trial(const Phase& phase) {
 }
 
 std::string describe_scale(const Phase& phase) {
-  const Scale& scale = *phase.scale;
+  const Scale& scale = *phase.task.controls().scale;
+  const auto* const judged = phase.task.as<tasks::Judge>();
   std::vector<std::string> keys(scale.keys.size());
   std::ranges::transform(scale.keys, keys.begin(), [](const std::string& key) { return key_label(key); });
   return fmt::format("    Scale: {} to {} in {} points, {}{}\n      {}\n      {}\n", scale.low, scale.high,
                      scale.points, keys.empty() ? "on a slider" : fmt::format("by the keys {}", fmt::join(keys, " ")),
-                     phase.rated_category.empty() ? "" : ", for the probability of " + phase.rated_category,
-                     scale.question, fmt::join(scale.anchors, " | "));
+                     judged != nullptr ? ", for the probability of " + judged->category : "", scale.question,
+                     fmt::join(scale.anchors, " | "));
 }
 
 // `phase` is the plan's, as one participant gets it.
@@ -107,12 +107,12 @@ std::string describe_phase(const PhasePlan& plan, const Phase& phase) {
   }
   if (plan.max_run) order.push_back(fmt::format("at most {} of a category in a row", *plan.max_run));
   std::vector<std::string> keys;
-  keys.reserve(plan.phase.choices.size());
-  for (const Choice& choice : plan.phase.choices) keys.push_back(key_label(choice.key) + " = " + choice.response);
+  for (const Choice& choice : plan.phase.task.controls().choices)
+    keys.push_back(key_label(choice.key) + " = " + choice.response);
   std::string text =
       fmt::format("  {}: {}\n    Trial: {}\n", phase.name, fmt::join(order, ", "), describe_trial(phase));
   if (!keys.empty()) text += fmt::format("    Keys: {}\n", fmt::join(keys, ", "));
-  return phase.scale ? text + describe_scale(phase) : text;
+  return phase.task.controls().scale != nullptr ? text + describe_scale(phase) : text;
 }
 
 std::string describe_counterbalancing(const Counterbalance& asked) {
@@ -252,7 +252,8 @@ std::string summary_of(const Study& study) {
   const std::vector<Phase> phases = draw_schedule(study, study.cells.front(), 0).phases;
   for (std::size_t i = 0; i < phases.size(); ++i) text += describe_phase(study.phases[i], phases[i]);
   text += describe_counterbalancing(study.counterbalance);
-  const bool rates = std::ranges::any_of(phases, [](const Phase& phase) { return phase.scale.has_value(); });
+  const bool rates =
+      std::ranges::any_of(phases, [](const Phase& phase) { return phase.task.controls().scale != nullptr; });
   text +=
       fmt::format("\nTrials, and length at {} s an answer{} and {} s a screen of text:\n{}", seconds_to_answer,
                   rates ? fmt::format(", {} s a rating", seconds_to_rate) : "", seconds_to_read, describe_cells(study));

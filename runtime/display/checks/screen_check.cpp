@@ -7,9 +7,9 @@
 #include <set>
 
 #include "models/core/errors.hpp"
+#include "runtime/display/checks/stimulus_check.hpp"
 #include "runtime/display/paint/grating.hpp"
 #include "runtime/display/paint/picture_file.hpp"
-#include "runtime/display/checks/stimulus_check.hpp"
 #include "runtime/display/paint/stimulus_painter.hpp"
 #include "runtime/display/paint/text_painter.hpp"
 
@@ -48,13 +48,9 @@ struct Shown {
     texts.insert({schedule.thanks, language.paused, language.resume, language.stop, language.pilot});
     texts.insert(schedule.category_labels.begin(), schedule.category_labels.end());
     for (const auto& [key, name] : language.key_names) texts.insert(name);
-    for (const Phase& phase : schedule.phases) {
-      texts.insert({phase.prompt, phase.observation.value_or("")});
+    for (Phase phase : schedule.phases) {
+      for (const std::string* const text : phase.task.texts()) texts.insert(*text);
       if (phase.feedback) texts.insert({phase.feedback->correct, phase.feedback->wrong, phase.feedback->missed});
-      for (const Choice& choice : phase.choices) texts.insert(choice.label);
-      if (!phase.scale) continue;
-      texts.insert({phase.scale->question, phase.scale->hint});
-      texts.insert(phase.scale->anchors.begin(), phase.scale->anchors.end());
     }
     for (const Step& step : schedule.steps) std::visit([this](const auto& kind) { this->add(kind); }, step);
   }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "models/core/stimulus.hpp"
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/paint/typeface.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 

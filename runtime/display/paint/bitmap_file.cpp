@@ -12,8 +12,8 @@
 #include <string>
 
 #include "models/core/errors.hpp"
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/paint/colour_profile.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/paint/grating.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 // The colours of the participant's screens.
 namespace kindred {

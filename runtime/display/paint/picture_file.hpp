@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/paint/sdl.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 

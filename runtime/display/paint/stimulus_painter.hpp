@@ -6,9 +6,9 @@
 #include <string>
 
 #include "models/core/stimulus.hpp"
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/paint/sdl.hpp"
 #include "runtime/display/paint/text_painter.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/stimuli/svg/svg_layer.hpp"
 #include "runtime/display/paint/sdl.hpp"
+#include "runtime/stimuli/svg/svg_layer.hpp"
 
 namespace kindred {
 

@@ -33,7 +33,7 @@ struct SerialTriggers final : Triggers {
 bool uses_buttons(const Schedule& schedule) {
   const auto has_button = [](const Choice& choice) { return !choice.button.empty(); };
   return !schedule.continue_button.empty() || std::ranges::any_of(schedule.phases, [&](const Phase& phase) {
-    return std::ranges::any_of(phase.choices, has_button);
+    return std::ranges::any_of(phase.task.controls().choices, has_button);
   });
 }
 
@@ -63,7 +63,8 @@ class ParticipantWindow::Window final : public Display {
     always_pointing_ = schedule.equipment.mouse;
     sdl.show_pointer(always_pointing_);
     if (schedule.equipment.mouse) input.use_mouse([this](SDL_Point place) { return clicked_key(place); });
-    if (std::ranges::any_of(schedule.phases, [](const Phase& phase) { return phase.scale.has_value(); })) {
+    if (std::ranges::any_of(schedule.phases,
+                            [](const Phase& phase) { return phase.task.controls().scale != nullptr; })) {
       // The pointer waits for a move, since it still lies on the last answer.
       input.use_scales({[this](SDL_Point place, bool dragged) { return touched_point(place, dragged); },
                         [this] { sdl.show_pointer(always_pointing_ || slider() != nullptr); }});

@@ -10,9 +10,9 @@
 #include "runtime/common/json.hpp"
 #include "runtime/design/config/pc_profile.hpp"
 #include "runtime/design/schedule/schedule.hpp"
-#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/display/window/description.hpp"
 #include "runtime/session/devices.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "runtime/display/input/steady_clock.hpp"
 #include "runtime/display/paint/layout.hpp"
 #include "runtime/display/paint/palette.hpp"
 #include "runtime/display/window/description.hpp"
-#include "runtime/display/input/steady_clock.hpp"
 #include "runtime/display/window/sync_check.hpp"
 
 namespace kindred {

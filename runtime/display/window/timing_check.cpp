@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/input/input_devices.hpp"
+#include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/window/sdl_window.hpp"
 
 namespace kindred {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "runtime/report/charts/chart_layout.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/report/charts/chart_layout.hpp"
 
 namespace kindred::report {
 

@@ -35,13 +35,13 @@ void add_confidence_by_model(Figures& figures, const Participant& participant, c
   std::vector<double> confidence;
   std::array<Share, bins> means;
   for (const Trial& trial : participant.trials) {
-    if (trial.role != test.role || trial.segment != test.segment || !trial.confidence || trial.response.empty())
+    if (trial.role != test.role || trial.segment != test.segment || !trial.confidence() || trial.response().empty())
       continue;
     const auto item = std::ranges::lower_bound(best->predictions, trial.features, {}, &ItemPrediction::item);
-    predicted.push_back(item->probabilities.at(place_of(trial.response, test.responses)));
-    confidence.push_back(*trial.confidence);
+    predicted.push_back(item->probabilities.at(place_of(trial.response(), test.responses)));
+    confidence.push_back(*trial.confidence());
     Share& mean = means[std::min(static_cast<std::size_t>(predicted.back() * bins), bins - 1)];
-    mean.part += trial.count * *trial.confidence;
+    mean.part += trial.count * *trial.confidence();
     mean.whole += trial.count;
   }
   if (predicted.empty()) return;

@@ -2,19 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "runtime/common/text.hpp"
 #include "runtime/report/document/wording.hpp"
-#include "runtime/storage/journal/session_trials.hpp"
 
 namespace kindred::report {
 namespace {
 
 constexpr double fast_guess_seconds = 0.2;
-
-std::optional<double> numeric_detail(const Details& details, std::string_view name) {
-  const auto found = std::ranges::find(details, name, &Details::value_type::first);
-  return found == details.end() ? std::nullopt : parse_number(found->second);
-}
 
 struct QualityTally {
   double trials = 0;
@@ -31,12 +24,10 @@ struct QualityTally {
     };
     trials += trial.count;
     if (trial.is_answered()) answered += trial.count;
-    if (!trial.response.empty()) responses[trial.response] += trial.count;
-    if (trial.probability) responses["a judgment of " + percent(*trial.probability)] += trial.count;
-    if (trial.rating) responses[fmt::format("a rating of {:.4g}", *trial.rating)] += trial.count;
+    if (trial.is_answered()) responses[trial.said()] += trial.count;
     if (trial.rt) note(fast, *trial.rt < fast_guess_seconds);
-    if (const auto frames = numeric_detail(trial.details, "late_frames")) note(late, *frames > 0);
-    if (const auto cut = numeric_detail(trial.details, "interrupted")) note(interrupted, *cut > 0);
+    if (trial.late_frames) note(late, *trial.late_frames > 0);
+    if (trial.interrupted) note(interrupted, *trial.interrupted);
   }
 
   [[nodiscard]] std::vector<TableCell> row(const std::string& title) const {
@@ -62,7 +53,7 @@ void add_data_quality(Document& document, const ParticipantResult& result) {
   const Participant& participant = result.participant;
   std::map<std::pair<Role, std::string>, QualityTally> tallies;
   for (const Trial& trial : participant.trials) {
-    if (numeric_detail(trial.details, observed_column) == 1) continue;
+    if (trial.is_watched()) continue;
     tallies[{trial.role, trial.role == Role::training ? "" : trial.segment}].add(trial);
   }
   Table table{{"Phase", "Commonest answer", "Trials", "Missed", "Fast guesses", "Late frames", "Interrupted"}, 2};
@@ -75,7 +66,7 @@ void add_data_quality(Document& document, const ParticipantResult& result) {
 
   std::vector<std::string> facts{result.excluded.empty() ? "No rule excludes this participant."
                                                          : fmt::format("Excluded: {}.", result.excluded)};
-  if (numeric_detail(participant.details, "display_synchronised") == 0) {
+  if (participant.unsynchronised) {
     facts.emplace_back(
         "The display was not synchronised, so onsets may be a frame off, and the count of late frames means little.");
   }

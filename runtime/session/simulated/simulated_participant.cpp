@@ -110,39 +110,24 @@ Seconds SimulatedParticipant::time_of_answer() {
   return now_ + random_.uniform(0.3, 0.9) * std::min(time_left, longest_answer);
 }
 
-void SimulatedParticipant::choose() {
+// Practice is answered at random.
+Intent SimulatedParticipant::intent() {
   const Phase& phase = schedule_.phases[trial().phase];
-  const models::Stimulus& item = trial().stimuli.front().features;
-  std::string response;
-  double probability = 0;
-  if (phase.practice) {
-    response = phase.choices[random_.below(phase.choices.size())].response;
-  } else if (phase.role == Role::recognition) {
-    const double old = learner_->old_probability(item);
-    response = random_.uniform() < old ? old_response : new_response;
-    probability = response == old_response ? old : 1 - old;
-  } else {
-    const std::vector<double> probabilities = learner_->category_probabilities(item);
-    const std::size_t category = random_.choose(probabilities);
-    response = schedule_.categories[category];
-    probability = probabilities[category];
-  }
-  const double chance = 1.0 / phase.choices.size();
-  if (phase.scale) confidence_ = std::max(0.0, (probability - chance) / (1 - chance));
-  plan_key(std::ranges::find(phase.choices, response, &Choice::response)->key, time_of_answer());
+  if (!phase.practice) return phase.task.simulate(asked_in(schedule_, trial()), *this);
+  const std::span<const Choice> choices = phase.task.controls().choices;
+  return choices.empty() ? Intent{.share = random_.uniform()} : Intent{choices[random_.below(choices.size())].response};
 }
 
-double SimulatedParticipant::judgment() {
-  const Phase& phase = schedule_.phases[trial().phase];
-  if (phase.practice) return random_.uniform();
-  if (rates_items(phase.role)) return rater_.rate(trial(), random_);
-  return learner_->category_probabilities(
-      trial().stimuli.front().features)[category_index(schedule_, phase.rated_category)];
+void SimulatedParticipant::choose() {
+  const Controls controls = schedule_.phases[trial().phase].task.controls();
+  const auto [response, share] = intent();
+  if (controls.second_scale() != nullptr) confidence_ = share;
+  plan_key(std::ranges::find(controls.choices, response, &Choice::response)->key, time_of_answer());
 }
 
 void SimulatedParticipant::rate(const screen::RatingScale& scale) {
   const std::optional<double> confidence = std::exchange(confidence_, std::nullopt);
-  const double share = confidence ? *confidence : judgment();
+  const double share = confidence ? *confidence : intent().share;
   const auto point = static_cast<std::size_t>(std::lround(share * (scale.points - 1)));
   planned_time_ = confidence ? now_ + quickest_answer : time_of_answer();
   planned_ =

@@ -16,7 +16,7 @@ namespace kindred {
 
 // A model in the participant's chair. It answers when it sees a prompt or a scale, learns when it sees feedback, and
 // keeps a virtual clock that jumps over every wait. Its response times are arbitrary, and always within the window.
-class SimulatedParticipant final : public Clock, public Display, public Input {
+class SimulatedParticipant final : public Clock, public Display, public Input, private Mind {
  public:
   // `state` must be the one that the session runs on. `settings` give the model its metric, its decay and any fixed
   // parameters. Throws InputError for an unknown model, or for a model or noise that does not suit the study.
@@ -33,12 +33,19 @@ class SimulatedParticipant final : public Clock, public Display, public Input {
   std::optional<InputEvent> wait_until(Seconds deadline) override;
 
  private:
+  std::vector<double> category_probabilities(const models::Stimulus& item) override {
+    return learner_->category_probabilities(item);
+  }
+  double old_probability(const models::Stimulus& item) override { return learner_->old_probability(item); }
+  double rating(const TrialStep& step) override { return rater_.rate(step, random_); }
+  models::RandomStream& random() override { return random_; }
+
   [[nodiscard]] const TrialStep& trial() const;
   [[nodiscard]] const std::string& key_for_page() const;
   void learn(bool observed);
+  Intent intent();
   void choose();
   void rate(const screen::RatingScale& scale);
-  double judgment();
   Seconds time_of_answer();
   void plan_key(std::string key, Seconds time);
 

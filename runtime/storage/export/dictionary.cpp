@@ -6,8 +6,8 @@
 #include <array>
 #include <utility>
 
-#include "runtime/data/role.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/data/role.hpp"
 #include "runtime/storage/export/tidy_tables.hpp"
 
 namespace kindred {

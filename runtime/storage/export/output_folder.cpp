@@ -6,8 +6,8 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
-#include "runtime/common/text.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;

@@ -8,7 +8,6 @@
 #include "runtime/data/feature_columns.hpp"
 #include "runtime/data/graded_columns.hpp"
 #include "runtime/data/item_facts.hpp"
-#include "runtime/storage/journal/session_trials.hpp"
 
 namespace kindred {
 namespace {
@@ -35,13 +34,12 @@ void add_details(CsvRow& row, const CsvRow& header, const Details& details) {
 // Per phase, the share of answers that were correct and the share of trials that were missed.
 void add_performance(CsvRow& row, const Participant& participant, Role role) {
   const ItemFacts facts(participant);
-  const Details::value_type observed(observed_column, "1");
   double scored = 0;
   double correct = 0;
   double missed = 0;
   double all = 0;
   for (const Trial& trial : participant.trials) {
-    if (trial.role != role || std::ranges::count(trial.details, observed) > 0) continue;
+    if (trial.role != role || trial.is_watched()) continue;
     all += trial.count;
     if (!trial.is_answered()) missed += trial.count;
     if (const auto verdict = facts.correct(trial)) {
@@ -96,8 +94,8 @@ std::vector<CsvRow> TidyTables::trial_rows(const Participant& participant) const
                trial.segment,  number_cell(trial.block), number_cell(trial.number)};
     row.reserve(trial_header_.size());
     add_item(row, trial.features, features_);
-    row.insert(row.end(), {trial.category, trial.response});
-    add_graded_cells(row, graded_, participant, trial);
+    row.insert(row.end(), {trial.category, trial.response()});
+    add_graded_cells(row, graded_, trial);
     row.insert(row.end(),
                {number_cell(trial.count), number_cell(trial.rt),
                 trial.features.empty() ? "" : number_cell(facts.is_old(trial)), number_cell(facts.typicality(trial)),

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "runtime/common/json.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/json.hpp"
 
 namespace kindred {
 

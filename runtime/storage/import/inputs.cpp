@@ -9,13 +9,13 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
-#include "runtime/common/text.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
-#include "runtime/storage/export/export.hpp"
-#include "runtime/data/feature_columns.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/data/feature_columns.hpp"
+#include "runtime/storage/export/export.hpp"
 #include "runtime/storage/import/response_times.hpp"
 #include "runtime/storage/import/trial_table.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/versions.hpp"
 
 namespace kindred {
@@ -49,6 +49,7 @@ void read_participants(const fs::path& file, Dataset& data, std::set<std::string
       if (!name.empty()) participant.feature_names.push_back(std::move(name));
     }
     participant.excluded = table.value(table.column("excluded"));
+    participant.unsynchronised = table.number(table.column("display_synchronised")) == 0;
     participant.details = table.cells_from(first_detail);
     if (table.number(table.column("trials")) != 0) had_trials.insert(participant.id);
     data.participants.push_back(std::move(participant));

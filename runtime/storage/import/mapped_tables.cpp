@@ -66,20 +66,16 @@ class MappedRow {
                 .segment = get(map_.segment),
                 .features = item(),
                 .category = get(map_.category),
-                .response = get(map_.response),
+                .answer = Chosen{get(map_.response)},
                 .count = table_.number(column(map_.count)).value_or(1),
                 .block = table_.whole_number(column(map_.block)),
                 .number = table_.whole_number(column(map_.trial))};
     if (rates_items(trial.role))
       table_.fail("a map cannot describe ratings of items. Give them to `kindred typicality`.");
-    trial.judged = trial.role == Role::categorization && !map_.probability.empty();
-    if (trial.judged) {
-      trial.probability = probability();
-      trial.response = map_.probability_of;
-    }
+    if (trial.role == Role::categorization && !map_.probability.empty())
+      trial.answer = Judged{map_.probability_of, probability()};
     // Programs mark a missed trial's time in many ways.
-    const bool answered = trial.judged ? trial.probability.has_value() : !trial.response.empty();
-    const double rt = answered ? table_.number(column(map_.rt)).value_or(-1) : -1;
+    const double rt = trial.is_answered() ? table_.number(column(map_.rt)).value_or(-1) : -1;
     if (rt >= 0) trial.rt = rt * map_.rt_unit;
     return trial;
   }
@@ -307,8 +303,7 @@ class MappedImport {
   // A file saved twice, or a copy made while the session ran, opens with the same trials.
   void refuse_repeat(const std::filesystem::path& file, const std::string& id, std::vector<Trial> opening) {
     const auto facts = [](const Trial& trial) {
-      return std::tie(trial.role, trial.segment, trial.features, trial.response, trial.probability, trial.block,
-                      trial.number, trial.rt);
+      return std::tie(trial.role, trial.segment, trial.features, trial.answer, trial.block, trial.number, trial.rt);
     };
     for (const auto& [other, earlier] : people_[id].openings) {
       const std::size_t length = std::min(earlier.size(), opening.size());

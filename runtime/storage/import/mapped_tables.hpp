@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "runtime/storage/import/table_map.hpp"
 #include "runtime/data/trials.hpp"
+#include "runtime/storage/import/table_map.hpp"
 
 namespace kindred {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/common/text.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/common/text.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/storage/import/similarity_matrix.hpp"
 #include "runtime/storage/import/summary_columns.hpp"
 

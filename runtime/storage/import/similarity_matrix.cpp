@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "runtime/common/text.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "models/core/stimulus.hpp"
-#include "runtime/common/json.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/json.hpp"
 
 // What a --map file says about a foreign table; docs/importing.md describes it. Columns are in lower case, and values
 // that are looked up are in the form of spelling_key.

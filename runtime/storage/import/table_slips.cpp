@@ -93,7 +93,7 @@ std::optional<std::size_t> odds_change_at(const std::vector<Trial>& trials) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < trials.size(); ++row) {
     // Rows without a response may be a mere list, in any order.
-    if (trials[row].role != Role::training || trials[row].response.empty()) continue;
+    if (trials[row].role != Role::training || trials[row].response().empty()) continue;
     FeedbackSplit& item = items.try_emplace(trials[row].features, trials[row].category).first->second;
     item.category = std::min(item.category, trials[row].category);
     rows.push_back(row);

@@ -71,7 +71,7 @@ std::vector<Participant> TrialGatherer::finish(Declared declared) && {
     if (!declared.tasks) refuse_shared_id(people_[i], sources_[i]);
     put_in_order(people_[i], sources_[i]);
     for (const Trial& trial : people_[i].trials) {
-      if (trial.role != Role::recognition && !trial.response.empty()) chosen.insert(trial.response);
+      if (trial.role != Role::recognition && !trial.response().empty()) chosen.insert(trial.response());
     }
   }
   for (std::size_t i = 0; i < people_.size(); ++i) {
@@ -157,21 +157,23 @@ void TrialGatherer::settle_names(Participant& participant, const std::vector<Sou
     const CsvRow& responses = trial.role == Role::recognition ? old_or_new : participant.categories;
     if (!is_export_) trial.segment = segments_.usual(trial.segment);
     trial.category = one_of(participant.categories, trial.category, "category", sources[i]);
-    trial.response = one_of(responses, trial.response, trial.judged ? "judged category" : "response", sources[i]);
-    if (!trial.judged) continue;
-    if (participant.categories.size() != 2 || trial.response.empty()) {
+    if (auto* const chosen = std::get_if<Chosen>(&trial.answer))
+      chosen->response = one_of(responses, chosen->response, "response", sources[i]);
+    auto* const judged = std::get_if<Judged>(&trial.answer);
+    if (judged == nullptr) continue;
+    const std::string category = one_of(responses, judged->category, "judged category", sources[i]);
+    if (participant.categories.size() != 2 || category.empty()) {
       fail_at(sources[i], "a probability must be for one of exactly two categories. Check the category names.");
     }
-    const bool of_first = std::exchange(trial.response, "") == participant.categories.front();
-    if (trial.probability && !of_first) trial.probability = 1 - *trial.probability;
+    judged->category = participant.categories.front();
+    if (judged->probability && category != judged->category) judged->probability = 1 - *judged->probability;
   }
 }
 
 // Where different trials share a number, the numbers start again, and two equal rows can be two trials.
 void TrialGatherer::refuse_pasted_rows(const Participant& participant, const std::vector<Source>& sources) const {
   const auto facts = [](const Trial& trial) {
-    return std::tie(trial.features, trial.items, trial.category, trial.response, trial.probability, trial.rating,
-                    trial.rt);
+    return std::tie(trial.features, trial.category, trial.answer, trial.rt);
   };
   std::map<std::tuple<std::size_t, Role, std::string, std::optional<int>, int>, std::size_t> numbered;
   std::optional<std::pair<Source, Source>> repeat;

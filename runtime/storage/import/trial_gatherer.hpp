@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "runtime/common/spelling.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/spelling.hpp"
 #include "runtime/data/trials.hpp"
 
 namespace kindred {
@@ -18,7 +18,6 @@ class TrialGatherer {
   explicit TrialGatherer(std::vector<Participant> known = {});
 
   // The table's current row. `uneven_remedy` is for an item whose length differs from the person's earlier ones.
-  // A judged trial's `response` names the category that its probability is for, as the first is not yet known.
   Participant& add(const CsvReader& table, const std::string& id, const std::string& condition, Trial trial,
                    std::string_view uneven_remedy);
   // What the user has stated, and so is no slip.

@@ -6,6 +6,7 @@
 #include "runtime/data/feature_columns.hpp"
 #include "runtime/data/graded_columns.hpp"
 #include "runtime/storage/import/trial_gatherer.hpp"
+#include "runtime/storage/journal/session_trials.hpp"
 
 namespace kindred {
 namespace {
@@ -30,18 +31,24 @@ class TrialTable {
                 .segment = table_.value(segment_),
                 .features = features_.read(),
                 .category = table_.value(category_),
-                .response = table_.value(response_),
                 .count = table_.number(count_).value_or(1),
                 .block = table_.whole_number(block_),
                 .number = table_.whole_number(trial_),
                 .rt = table_.number(rt_)};
-    graded_.read(trial);
-    if (is_export_ && finished_) trial.details = table_.cells_from(*finished_ + 1);
+    trial.answer = graded_.read(trial.role, table_.value(response_));
+    if (is_export_ && finished_) read_session_columns(trial);
     Participant& participant = gatherer_.add(table_, table_.text(participant_), table_.value(condition_),
                                              std::move(trial), features_.remedy_for_uneven_items());
     participant.origin = std::max(participant.origin, origin_named(table_.text(origin_)));
     const std::string finished = spelling_key(table_.text(finished_));
     if (finished == "0" || finished == "false" || finished == "no") participant.finished = false;
+  }
+
+  void read_session_columns(Trial& trial) {
+    trial.details = table_.cells_from(*finished_ + 1);
+    if (table_.number(table_.column(observed_column)) == 1) trial.answer = Watched{};
+    trial.late_frames = table_.whole_number(table_.column("late_frames"));
+    if (const auto cut = table_.number(table_.column("interrupted"))) trial.interrupted = *cut > 0;
   }
 
   CsvReader table_;

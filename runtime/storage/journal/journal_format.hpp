@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "runtime/common/json.hpp"
+#include "runtime/data/trials.hpp"
 #include "runtime/design/schedule/schedule.hpp"
 #include "runtime/design/schedule/study.hpp"
 #include "runtime/session/records.hpp"
 #include "runtime/storage/journal/journal_lines.hpp"
-#include "runtime/data/trials.hpp"
 
 // The lines of journal.jsonl, as docs/journal.md describes them.
 namespace kindred {

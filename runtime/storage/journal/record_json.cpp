@@ -62,7 +62,7 @@ struct RecordWriter {
         .set("phase", schedule.phases[step.phase].name)
         .set("features", step.stimuli.front().features)
         .set("category", step.category);
-    if (rates_items(schedule.phases[step.phase].role)) line.set("items", item_names(step));
+    if (rates_items(schedule.phases[step.phase].role)) line.set("items", step.names());
     write_outcome(trial, line);
     line.set("feedback_onset", time_json(trial.feedback_onset))
         .set("fixation_onset", time_json(trial.fixation_onset))
@@ -114,11 +114,11 @@ KeyPress read_press(const Json& line) {
 }
 
 Rating read_rating(const Json& json, const Phase& phase) {
-  if (!phase.scale) json.fail("the trial did not ask for a rating.");
+  const Scale* const scale = phase.task.controls().scale;
+  if (scale == nullptr) json.fail("the trial did not ask for a rating.");
   const Json& value = json.at("value");
   // Half a point's leeway, because the last point is a sum that may be rounded upwards.
-  if (std::abs(phase.scale->share_of(value.number()) - 0.5) > 0.5 + 0.5 / phase.scale->points)
-    value.fail("this is off the scale.");
+  if (std::abs(scale->share_of(value.number()) - 0.5) > 0.5 + 0.5 / scale->points) value.fail("this is off the scale.");
   return {value.number(), json.at("onset").number(), read_press(json)};
 }
 
@@ -136,7 +136,7 @@ TrialRecord read_outcome(const Json& line, const Schedule& schedule, std::size_t
   if (const Json* const rating = line.find("rating")) trial.rating = read_rating(*rating, phase);
   if (response != nullptr) {
     trial.response = response->text();
-    if (std::ranges::count(phase.choices, trial.response, &Choice::response) == 0) {
+    if (std::ranges::count(phase.task.controls().choices, trial.response, &Choice::response) == 0) {
       response->fail("the trial did not offer this response.");
     }
   }
@@ -157,12 +157,6 @@ TrialRecord read_trial(const Json& line, const Schedule& schedule, const Session
 }
 
 }  // namespace
-
-std::vector<std::string> item_names(const TrialStep& step) {
-  std::vector<std::string> names(step.stimuli.size());
-  std::ranges::transform(step.stimuli, names.begin(), &ShownStimulus::name);
-  return names;
-}
 
 std::string name_of(Device device) { return device_names()[static_cast<std::size_t>(device)]; }
 std::string name_of(PauseRecord::Reason reason) { return pause_reasons()[static_cast<std::size_t>(reason)]; }

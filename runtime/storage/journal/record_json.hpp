@@ -14,6 +14,4 @@ Record read_record(const Json& line, const Schedule& schedule, const SessionStat
 std::string name_of(Device device);
 std::string name_of(PauseRecord::Reason reason);
 
-std::vector<std::string> item_names(const TrialStep& step);
-
 }  // namespace kindred

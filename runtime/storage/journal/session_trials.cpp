@@ -80,6 +80,10 @@ class CircumstanceFinder {
   std::optional<Seconds> paused_at_;
 };
 
+bool was_interrupted(const TrialRecord& record, const Circumstances& around) {
+  return record.interrupted || around.showings > 1;
+}
+
 Details details_of(const Schedule& schedule, const TrialRecord& record, const Circumstances& around) {
   const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
   const Phase& phase = schedule.phases[step.phase];
@@ -87,7 +91,7 @@ Details details_of(const Schedule& schedule, const TrialRecord& record, const Ci
   const std::optional<Seconds> answered = answer ? std::optional(answer->time) : std::nullopt;
   const Choice* const late = around.late_key ? choice_for(schedule, phase, *around.late_key) : nullptr;
   Details details{{"phase_name", phase.name},
-                  {std::string(observed_column), phase.observation ? "1" : "0"},
+                  {std::string(observed_column), phase.task.is_answered_by(Controls::Reply::none) ? "1" : "0"},
                   {"key", answer ? answer->key : ""},
                   {"device", answer ? name_of(answer->device) : ""},
                   {"rt_from_prompt", seconds_text(answered, record.prompt_onset)},
@@ -99,13 +103,13 @@ Details details_of(const Schedule& schedule, const TrialRecord& record, const Ci
                   {"late_frames", std::to_string(record.late_frames)},
                   {"early_keys", std::to_string(around.early_keys)},
                   {"late_response", late != nullptr ? late->response : ""},
-                  {"interrupted", record.interrupted || around.showings > 1 ? "1" : "0"},
+                  {"interrupted", was_interrupted(record, around) ? "1" : "0"},
                   {"showings", std::to_string(std::max(around.showings, 1))},
                   {"gap_before", fmt::to_string(fmt::join(around.gaps, " "))},
                   {"paused_for", seconds_text(around.paused_for)},
                   {"run", std::to_string(around.run)},
                   {"resumed", around.resumed}};
-  if (phase.scale) {
+  if (phase.task.controls().scale != nullptr) {
     const std::optional<Rating>& rating = record.rating;
     details.emplace_back("scale_value", rating ? fmt::to_string(rating->value) : "");
     details.emplace_back("scale_rt", rating ? seconds_text(rating->press.time, rating->onset) : "");
@@ -114,25 +118,6 @@ Details details_of(const Schedule& schedule, const TrialRecord& record, const Ci
     details.emplace_back(fmt::format("displayed_{}", ++number), fmt::to_string(value));
   }
   return details;
-}
-
-void add_graded_answer(const Schedule& schedule, const TrialRecord& record, Trial& trial) {
-  const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
-  const Phase& phase = schedule.phases[step.phase];
-  if (!phase.scale) return;
-  if (rates_items(phase.role)) trial.items = item_names(step);
-  trial.judged = !rates_items(phase.role) && phase.choices.empty();
-  if (!record.rating) return;
-  const double value = record.rating->value;
-  const Scale& scale = *phase.scale;
-  if (rates_items(phase.role)) {
-    trial.rating = value;
-  } else if (trial.judged) {
-    const bool of_first = phase.rated_category == std::ranges::min(schedule.categories);
-    trial.probability = std::clamp(scale.share_of(of_first ? value : scale.low + scale.high - value), 0.0, 1.0);
-  } else {
-    trial.confidence = std::clamp(scale.share_of(value), 0.0, 1.0);
-  }
 }
 
 }  // namespace
@@ -153,17 +138,19 @@ std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state
     const Phase& phase = schedule.phases[step.phase];
     if (phase.practice) continue;
     const std::optional<KeyPress>& answer = record.answer;
+    const Given given{record.response, record.rating ? std::optional(record.rating->value) : std::nullopt};
     trials.push_back({.role = phase.role,
                       .segment = phase.segment,
                       .features = step.stimuli.front().features,
                       .category = step.category,
-                      .response = record.response,
+                      .answer = phase.task.answer(asked_in(schedule, step), given),
                       .block = step.block,
                       .number = numbers[record.step],
                       // In whole microseconds, as the journal's times are.
                       .rt = answer ? parse_number(seconds_text(answer->time, record.onset)) : std::nullopt,
+                      .late_frames = record.late_frames,
+                      .interrupted = was_interrupted(record, circumstances.of(record.step)),
                       .details = details_of(schedule, record, circumstances.of(record.step))});
-    add_graded_answer(schedule, record, trials.back());
   }
   return trials;
 }

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/data/trials.hpp"
 #include "runtime/design/schedule/schedule.hpp"
 #include "runtime/session/records.hpp"
-#include "runtime/data/trials.hpp"
 
 namespace kindred {
 

@@ -10,12 +10,12 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/common/text.hpp"
-#include "runtime/storage/sessions/amendments.hpp"
-#include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/common/names.hpp"
-#include "runtime/storage/journal/session_trials.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/storage/export/tidy_tables.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/journal/session_trials.hpp"
+#include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/versions.hpp"
 
 namespace kindred {
@@ -52,6 +52,8 @@ Participant participant_of(const JournalContents& journal) {
                                       {"condition_version", schedule.version},
                                       {"schedule_seed", std::to_string(schedule.seed)}}};
   std::ranges::sort(participant.categories);
+  if (const Json* synchronised = header.display.is_object() ? header.display.find("synchronised") : nullptr)
+    participant.unsynchronised = !synchronised->boolean();
   if (!schedule.prototypes.empty()) {
     for (const std::string& name : participant.categories) {
       const auto index = std::ranges::find(schedule.categories, name) - schedule.categories.begin();

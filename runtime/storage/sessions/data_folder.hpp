@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "runtime/data/trials.hpp"
 #include "runtime/storage/sessions/erasures.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
-#include "runtime/data/trials.hpp"
 
 // The data folder: DATA/<study>/<participant>_<session>/journal.jsonl.
 namespace kindred {

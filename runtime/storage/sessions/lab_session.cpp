@@ -10,10 +10,10 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
-#include "runtime/common/names.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "runtime/storage/sessions/versions.hpp"
 

@@ -4,9 +4,9 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/sessions/erasures.hpp"
-#include "runtime/common/names.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 
 namespace kindred {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "models/core/progress.hpp"
+#include "runtime/data/trials.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
-#include "runtime/data/trials.hpp"
 
 namespace kindred {
 

@@ -7,8 +7,8 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/storage/sessions/amendments.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/data/trials.hpp"
+#include "runtime/storage/journal/journal_format.hpp"
 
 // A version of an experiment is its config and its stimulus files, apart from comments, layout, the order of keys and
 // the settings that no participant meets.

@@ -1,10 +1,12 @@
+#include "models/fit/kernel.hpp"
+
 #include <doctest/doctest.h>
 
 #include <cmath>
 #include <numeric>
 
 #include "models/core/errors.hpp"
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 #include "models/library/catalogue.hpp"
 #include "tests/models/cases.hpp"
 
@@ -266,7 +268,7 @@ TEST_CASE("With every parameter given, a prediction is the oracle's") {
       INFO(model, " at c = ", region.c);
       const oracle::Values values = values_at(problem, point_in(region, problem, random));
       const oracle::Prediction expected = oracle::predict(model, design, values);
-      const Predictions predicted = predict(find_model(model).formula(design), values);
+      const Predictions predicted = predict(find_model(model), design, values);
       CHECK(largest_gap_in(&oracle::Prediction::log_probabilities, expected, predicted.log_probabilities) <
             1e-14 * largest_number(design, values, expected));
     }

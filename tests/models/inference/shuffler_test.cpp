@@ -37,7 +37,7 @@ TEST_CASE("Shuffles keep both margins, and give each table its exact probability
        {Counts{2, 1, 0, 1, 1, 3}, Counts{3, 0, 0, 2, 1, 2}, Counts{1, 0, 2, 0, 1, 0, 1, 1, 1}}) {
     const std::size_t responses = observed.size() / 3;
     const Problem problem = free_problem("prototype", random_design({.categories = responses, .probes = 3}, random));
-    const Shuffler shuffler(problem.blocks()[0], observed);
+    const Shuffler shuffler(problem.blocks()[0].formula.design, observed);
     std::map<Counts, double> met;
     Counts counts(observed.size());
     for (std::size_t shuffle = 0; shuffle < shuffles; ++shuffle) {
@@ -65,7 +65,7 @@ TEST_CASE("Shuffling one block leaves the other alone") {
     const Block& block = problem.blocks()[index];
     const Block& other = problem.blocks()[1 - index];
     Counts counts(observed.size(), -1);
-    Shuffler(block, observed).shuffle(StreamKey(1), counts);
+    Shuffler(block.formula.design, observed, block.first_count).shuffle(StreamKey(1), counts);
     CHECK(counts != observed);
     CHECK(std::ranges::equal(other.counts_in(counts), other.counts_in(observed)));
     const std::size_t responses = block.formula.design.responses();

@@ -55,7 +55,7 @@ TEST_CASE("The learning curve has a point for each block of each training phase"
   person.trials.pop_back();
   std::ranges::reverse(person.trials);
   CHECK(curve() == std::vector{0.5, 1.0});
-  for (Trial& trial : person.trials) trial.response.clear();
+  for (Trial& trial : person.trials) trial.answer = Chosen{};
   CHECK(curve().empty());
 }
 

@@ -27,7 +27,7 @@ inline Trial answer(Role role, models::Stimulus features, bool first) {
   const char* category = first ? "A" : "B";
   return {.role = role,
           .features = std::move(features),
-          .response = role == Role::recognition ? std::string(first ? old_response : new_response) : category};
+          .answer = Chosen{role == Role::recognition ? std::string(first ? old_response : new_response) : category}};
 }
 
 // Meets each of the 32 items twice in both tests, and loosely follows the prototypes.

@@ -9,8 +9,8 @@
 
 #include "models/core/errors.hpp"
 #include "models/fit/search.hpp"
-#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/planning/improved_design.hpp"
 #include "runtime/planning/item_search.hpp"
@@ -198,7 +198,8 @@ TEST_CASE("an improved config keeps its cells' shares, its files and its other p
     JournalText journal(schedule);
     REQUIRE(run_session(schedule, state, {person, person, person, journal}));
     REQUIRE(state.trials.size() == participant.trials.size());
-    for (std::size_t t = 0; t < state.trials.size(); ++t) participant.trials[t].response = state.trials[t].response;
+    for (std::size_t t = 0; t < state.trials.size(); ++t)
+      participant.trials[t].answer = Chosen{state.trials[t].response};
     participant.id = std::to_string(i);
     data.participants.push_back(std::move(participant));
   }

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "models/core/errors.hpp"
-#include "models/fit/prediction.hpp"
+#include "models/fit/apply.hpp"
 #include "models/library/catalogue.hpp"
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
@@ -63,7 +63,7 @@ TEST_CASE("simulated people keep to the range of c and to fixed values, and answ
   CHECK(person.at("w2") + person.at("w3") + person.at("w4") == doctest::Approx(0.3));
 
   constexpr int samples = 500;
-  models::Counts gap = models::predict(model.formula(test.design), person).log_probabilities;
+  models::Counts gap = models::predict(model, test.design, person).log_probabilities;
   for (std::size_t cell = 0; cell < gap.size(); ++cell) gap[cell] = std::exp(gap[cell]) * test.counts[cell - cell % 2];
   for (int sample = 0; sample < samples; ++sample) {
     const models::Counts counts = sampled_responses(model, test, person, random);

@@ -14,7 +14,7 @@ std::deque<KeyPress> steady_keys(std::deque<KeyPress> keys, Seconds start) {
 TEST_CASE("Lab failure: Escape in any phase pauses; continuing or stopping keeps every answer") {
   Schedule schedule =
       training_schedule({.prompt_delay = 0.2, .feedback_delay = 0.3, .feedback = 0.5, .fixation = 0.5}, 4);
-  schedule.phases.push_back({.role = Role::categorization, .choices = schedule.phases[0].choices});
+  schedule.phases.push_back({.role = Role::categorization, .task = schedule.phases[0].task});
   trial_at(schedule, 3).phase = trial_at(schedule, 4).phase = 1;
   schedule.steps.insert(schedule.steps.begin() + 3, TextStep{.kind = TextStep::Kind::rest, .minimum = 1});
   Lab whole(steady_keys({}, 1));

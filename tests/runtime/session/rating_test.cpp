@@ -11,13 +11,13 @@ Scale three_keys() {
 
 Schedule rated(const Scale& scale, const Timing& timing, int trials = 1) {
   Schedule schedule = training_schedule(timing, trials);
-  schedule.phases[0] = {.role = Role::categorization, .timing = timing, .scale = scale, .rated_category = "High"};
+  schedule.phases[0] = {.role = Role::categorization, .task = tasks::Judge{scale, "High"}, .timing = timing};
   return schedule;
 }
 
 Schedule with_confidence(const Timing& timing, int trials = 1) {
   Schedule schedule = training_schedule(timing, trials);
-  schedule.phases[0].scale = three_keys();
+  schedule.phases[0].task.as<tasks::Choose>()->confidence = three_keys();
   return schedule;
 }
 
@@ -139,7 +139,7 @@ TEST_CASE("the second half of a double click on a choice gives no confidence, on
   Lab keys({{"space", 1}, {"f", 2, Device::mouse}, {"1", 2.15, Device::mouse}, {"3", 3, Device::mouse}});
   CHECK(keys.run(schedule));
   CHECK(ratings_in(keys.state) == std::vector<double>{3});
-  schedule.phases[0].scale = slider();
+  schedule.phases[0].task.as<tasks::Choose>()->confidence = slider();
   Lab line({{"space", 1}, {"f", 2, Device::mouse}, {"down 10", 2.15}, {"up 10", 2.6}, {"click 70", 3}});
   CHECK(line.run(schedule));
   CHECK(ratings_in(line.state) == std::vector<double>{70});
@@ -193,11 +193,11 @@ TEST_CASE("in a scanner's block neither a rating nor a miss moves an onset") {
 TEST_CASE("a pair stands left and right, and a judgment's question names the rated category, not the item's") {
   Schedule schedule = rated(slider(), {});
   schedule.category_labels = {"Lake", "Hill"};
-  schedule.phases[0].scale->question = "A {category}?";
+  schedule.phases[0].task.as<tasks::Judge>()->scale.question = "A {category}?";
   TrialStep& trial = trial_at(schedule, 1);
-  CHECK(scale_of(schedule, trial).question == "A Hill?");
-  schedule.phases[0].rated_category.clear();
-  CHECK(scale_of(schedule, trial).question == "A Lake?");
+  CHECK(std::get<screen::RatingScale>(scale_of(schedule, trial)).question == "A Hill?");
+  schedule.phases[0].task = tasks::Rate{*schedule.phases[0].task.controls().scale};
+  CHECK(std::get<screen::RatingScale>(scale_of(schedule, trial)).question == "A Lake?");
   trial.stimuli = {{.name = "owl"}, {.name = "hen"}};
   CHECK((pictures_of(trial) == screen::Screen{screen::Picture{{}, "owl", screen::Side::left},
                                               screen::Picture{{}, "hen", screen::Side::right}}));

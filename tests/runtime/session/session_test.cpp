@@ -69,7 +69,7 @@ TEST_CASE("Lab failure: a held key gives one response and turns one screen") {
 TEST_CASE("buttons and clicks answer only where the study allows them") {
   Schedule schedule = training_schedule(self_paced);
   schedule.continue_button = "start";
-  schedule.phases[0].choices[1].button = "f";
+  schedule.phases[0].task.as<tasks::Choose>()->choices[1].button = "f";
   schedule.equipment.mouse = true;
   const std::deque<KeyPress> script{{"start", 1, Device::gamepad}, {"f", 3, Device::gamepad}, {"f", 6, Device::mouse}};
   Lab lab(script);

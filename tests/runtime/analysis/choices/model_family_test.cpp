@@ -119,7 +119,7 @@ TEST_CASE("A training trial is predicted from the items shown before it, and no 
   Participant person = tallied("P", {});
   person.prototypes = {{1, 1}, {0, 0}};
   const auto train = [&](models::Stimulus features, const char* category, const char* response) {
-    person.trials.push_back({.features = std::move(features), .category = category, .response = response});
+    person.trials.push_back({.features = std::move(features), .category = category, .answer = Chosen{response}});
   };
   train({1, 0}, "A", "B");  // knows 11 and 00
   train({1, 0}, "A", "A");  // and now 10

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/analysis/behaviour.hpp"
+#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "tests/support/folders.hpp"

@@ -7,12 +7,12 @@
 #include "models/core/errors.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
+#include "runtime/analysis/choices/tests_taken.hpp"
 #include "runtime/analysis/judgments/judgment_tables.hpp"
 #include "runtime/analysis/study/result_tables.hpp"
-#include "runtime/analysis/choices/tests_taken.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/app/findings.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "tests/models/oracle.hpp"
 #include "tests/runtime/analysis/made_up.hpp"
@@ -35,7 +35,7 @@ Participant silent_judge(std::size_t repeats, std::size_t exemplars = 40) {
   for (std::size_t trial = 0; trial < 25 * repeats; ++trial) {
     const std::size_t row = trial / 5 % 5;
     judge.trials.push_back(
-        {.role = Role::categorization, .features = {2.0 * (trial % 5) - 4, 2.0 * row - 4}, .judged = true});
+        {.role = Role::categorization, .features = {2.0 * (trial % 5) - 4, 2.0 * row - 4}, .answer = Judged{"A"}});
   }
   return judge;
 }
@@ -56,9 +56,10 @@ Participant noisy_judge(models::Noise noise, std::uint64_t seed, std::size_t rep
   models::RandomStream random{models::StreamKey(seed)};
   const auto& probes = formula.design.probes;
   for (Trial& trial : judge.trials) {
-    if (!trial.judged) continue;
+    if (!trial.is_judged()) continue;
     const std::size_t probe = std::ranges::find(probes, trial.features, &models::Probe::features) - probes.begin();
-    trial.probability = std::clamp(answer(model.trial(probe, noise, 1, random)[0], random), 0.0, 1.0);
+    std::get<Judged>(trial.answer).probability =
+        std::clamp(answer(model.trial(probe, noise, 1, random)[0], random), 0.0, 1.0);
   }
   return judge;
 }
@@ -83,7 +84,8 @@ TEST_CASE("Judgments are fitted to their means, split into bias and variability,
     Trial& trial = judge.trials[row];
     const auto probe =
         std::ranges::find(design.probes, trial.features, &models::Probe::features) - design.probes.begin();
-    trial.probability = std::exp(expected.log_probabilities[2 * probe]) + (row < 425 ? 0.05 : -0.05);
+    std::get<Judged>(trial.answer).probability =
+        std::exp(expected.log_probabilities[2 * probe]) + (row < 425 ? 0.05 : -0.05);
   }
   const StudyResult study = judged_study(judge, "0");
   const ParticipantResult& result = study.participants[0];
@@ -166,7 +168,7 @@ TEST_CASE("Judgments that were missed, or all alike, are grounds for exclusion")
   Participant judge = silent_judge(2);
   CHECK(judged_study(judge, "0").participants[0].excluded == "missed 100% of categorization");
   for (Trial& trial : judge.trials) {
-    if (trial.judged) trial.probability = 0.5;
+    if (trial.is_judged()) std::get<Judged>(trial.answer).probability = 0.5;
   }
   CHECK(judged_study(judge, "5").participants[0].excluded == "gave only one response in categorization");
   judge.categories.emplace_back("C");
@@ -180,15 +182,13 @@ TEST_CASE("Choices, confidence, judgments and ratings can stand in one session")
   for (Trial& trial : mixed.trials) {
     if (trial.role != Role::categorization) continue;
     trial.category = std::ranges::count(trial.features, 1.0) > 2 ? "A" : "B";
-    trial.confidence = trial.response == trial.category ? 0.9 : 0.2;
+    trial.answer = Chosen{trial.response(), trial.response() == trial.category ? 0.9 : 0.2};
   }
   for (std::size_t trial = 0; trial < 32; ++trial) {
-    mixed.trials.push_back({.role = Role::categorization,
-                            .features = made_up::item(trial % 8),
-                            .judged = true,
-                            .probability = trial / 40.0});
+    mixed.trials.push_back(
+        {.role = Role::categorization, .features = made_up::item(trial % 8), .answer = Judged{"A", trial / 40.0}});
   }
-  const Trial rating{.role = Role::typicality, .items = {"robin"}, .rating = 7};
+  const Trial rating{.role = Role::typicality, .answer = Rated{{"robin"}, 7}};
   mixed.trials.push_back(rating);
   const StudyResult study = analyze({.participants = {mixed, {.id = "rater", .trials = {rating}}}},
                                     {{"permutations", "0"}, {"simulations", "0"}}, {});
@@ -212,7 +212,7 @@ std::set<std::filesystem::path> contents_of(const std::filesystem::path& folder)
 }
 
 TEST_CASE("A folder holds the results of the last analysis alone, whatever came before, and the user's own files") {
-  const Trial rating{.role = Role::typicality, .category = "birds", .items = {"robin"}, .rating = 7};
+  const Trial rating{.role = Role::typicality, .category = "birds", .answer = Rated{{"robin"}, 7}};
   Participant everything = noisy_judge(models::Noise::none, 1, 2, a_little_off);
   everything.origin = Origin::simulated;
   everything.trials.push_back(rating);

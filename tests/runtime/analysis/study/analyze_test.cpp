@@ -133,11 +133,11 @@ TEST_CASE("Recognition can borrow categorization's weights, or share them in a j
 TEST_CASE("Missed trials count as dropped rows, and repeated training as one item on request") {
   Participant missing = learner("P");
   for (std::size_t row = 10; row < missing.trials.size(); ++row) {
-    if (row % 7 == 0 || missing.trials[row].features == item(5)) missing.trials[row].response.clear();
+    if (row % 7 == 0 || missing.trials[row].features == item(5)) missing.trials[row].answer = Chosen{};
   }
   Participant dropped = missing;
   std::erase_if(dropped.trials,
-                [](const Trial& trial) { return trial.role != Role::training && trial.response.empty(); });
+                [](const Trial& trial) { return trial.role != Role::training && trial.response().empty(); });
   dropped.trials.insert(dropped.trials.begin(), 3, Trial(dropped.trials.front()));
   const ParticipantResult result = analyzed(missing, {{"permutations", "20"}});
   check_identical(result, analyzed(dropped, {{"permutations", "20"}, {"exemplar-strength", "equal"}}));
@@ -214,14 +214,14 @@ TEST_CASE("Excluded participants are marked with the reason, and still fitted") 
 
   Participant slow = learner("P");
   slow.trials.resize(slow.trials.size() - 4);  // leaves 60 categorization trials
-  for (Trial& trial : std::span(slow.trials).last(18)) trial.response.clear();
+  for (Trial& trial : std::span(slow.trials).last(18)) trial.answer = Chosen{};
   CHECK(reason(slow).empty());  // exactly 30%
-  std::span(slow.trials).last(19).front().response.clear();
+  std::span(slow.trials).last(19).front().answer = Chosen{};
   CHECK(reason(slow) == "missed 32% of categorization");
   CHECK(reason(slow, {{"max-missed", "0.4"}}).empty());
 
   Participant stubborn = learner("P");
-  for (Trial& trial : std::span(stubborn.trials).last(64)) trial.response = "B";
+  for (Trial& trial : std::span(stubborn.trials).last(64)) trial.answer = Chosen{std::string("B")};
   CHECK(reason(stubborn) == "gave only one response in categorization");
   CHECK(reason(stubborn, {{"exclude-one-response", "false"}}).empty());
 }
@@ -282,7 +282,7 @@ TEST_CASE("Missing training is refused by name, and a missing test gets a notice
                        InputError);
 
   Participant silent = learner("P");
-  for (Trial& trial : silent.trials) trial.response.clear();
+  for (Trial& trial : silent.trials) trial.answer = Chosen{};
   for (const Participant& participant : {trained("P"), silent}) {
     const ParticipantResult result = analyzed(participant);
     CHECK(result.phases.empty());

@@ -51,7 +51,7 @@ TEST_CASE("the Seitz structures overlap equally in both tasks, and share one gri
     const Schedule schedule = draw_schedule(study, study.cells[0], 1);
     CHECK(trials_of(schedule, 0).size() == 200);
     CHECK(trials_of(schedule, 1).size() == 500);
-    CHECK(schedule.phases[1].rated_category == "Right");
+    CHECK(schedule.phases[1].task.as<tasks::Judge>()->category == "Right");
   }
 }
 
@@ -79,11 +79,11 @@ TEST_CASE("each participant gets gratings of their own, mapped linearly, and the
         seen.at(phase).insert(shown.features);
       }
     }
-    const Scale& scale = schedule.phases[1].scale.value();
+    const Scale& scale = *schedule.phases[1].task.controls().scale;
     CHECK(scale.question.ends_with(schedule.category_labels[0] + "?"));
     CHECK(scale.anchors.front() == "Certainly " + schedule.category_labels[1]);
     CHECK(scale.anchors.back() == "Certainly " + schedule.category_labels[0]);
-    CHECK(schedule.phases[1].choices.empty());
+    CHECK(schedule.phases[1].task.controls().choices.empty());
     CHECK(trials_of(schedule, 2).size() == 15 + 6);
   }
   CHECK(seen[0].size() == 3 * 10);

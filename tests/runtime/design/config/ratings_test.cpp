@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "runtime/design/structure/pairs.hpp"
 #include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/structure/pairs.hpp"
 #include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {
@@ -47,7 +47,7 @@ TEST_CASE("named items are rated a category at a time, and their pairs on both s
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     const Schedule schedule = draw_schedule(study, study.cells[0], seed, seed);
     CHECK(schedule_from_json(Json::parse(to_json(schedule).compact(), "journal")) == schedule);
-    CHECK(schedule.phases[0].scale.value().question == "Typisch für {category}?");
+    CHECK(schedule.phases[0].task.controls().scale->question == "Typisch für {category}?");
     CHECK(schedule.phases[2].segment == "some");
     const std::vector<TrialStep> singles = trials_of(schedule, 0);
     REQUIRE(singles.size() == 11);
@@ -87,7 +87,7 @@ TEST_CASE("what a scale leaves out follows from what it gives") {
   const auto described = [](const std::string& kind, const std::string& settings) {
     const Study study = study_from(edited(edited(grating_study, R"(, "probability": {"category": "A"})", ""),
                                           R"({"each": 2}})", R"({"each": 2}}, ")" + kind + "\": " + settings));
-    const Scale& scale = study.phases[1].phase.scale.value();
+    const Scale& scale = *study.phases[1].phase.task.controls().scale;
     return Json::list().add(scale.low).add(scale.high).add(scale.points).compact() +
            std::accumulate(scale.keys.begin(), scale.keys.end(), std::string());
   };

@@ -204,7 +204,9 @@ TEST_CASE("2020: durations, feedback, keys and raw differences") {
   for (std::size_t i = 0; i < 3; ++i) {
     CHECK(name_of(phases[i].role) == role_names.at(i));
     CHECK(phases[i].feedback.has_value() == (i == 0));
-    CHECK(phases[i].choices.at(0).key + phases[i].choices.at(1).key == "fj");
+    CHECK(phases[i].task.as<tasks::Choose>()->choices.at(0).key +
+              phases[i].task.as<tasks::Choose>()->choices.at(1).key ==
+          "fj");
     if (i > 0) CHECK(phases[i].timing == Timing{.stimulus = 4, .response_window = 4, .fixation = 8});
   }
   CHECK(feedback_text(phases[0], {.category = "Juliet"}, "Juliet") == "Correct. This one is in Juliet's family.");

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "tests/runtime/design/mistakes.hpp"
+#include "tests/support/schedules.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -37,7 +38,7 @@ TEST_CASE("practice, observation, breaks, interim tests and scanner blocks come 
         std::vector<std::string>{"", "", "", "interim after block 1", "interim after block 3", "", "final"});
   CHECK(schedule.phases[0].practice);
   CHECK(trials_of(schedule, 0)[0].category != trials_of(schedule, 0)[1].category);
-  CHECK((schedule.phases[1].choices.empty() && !schedule.phases[1].feedback));
+  CHECK((schedule.phases[1].task.is_answered_by(Controls::Reply::none) && !schedule.phases[1].feedback));
   CHECK(observation_text(schedule, {.phase = 1, .category = "B"}) == "A Lake.");
   CHECK(std::get<TextStep>(schedule.steps[6]) ==
         TextStep{TextStep::Kind::rest, "3/8\n\nWeiter: Leertaste", {}, 20, "3/8"});
@@ -113,11 +114,11 @@ TEST_CASE("what is recorded of the counterbalancing is what the participant is s
     const auto recorded = [&](const std::string& factor, const std::string& pair) {
       return schedule.counterbalancing.at(factor).find(pair) != std::string::npos;
     };
-    const std::vector<Choice>& choices = schedule.phases[2].choices;
+    const std::vector<Choice>& choices = schedule.phases[2].task.as<tasks::Choose>()->choices;
     CHECK(choices[0].key + choices[0].button + choices[1].key + choices[1].button == "f1jdpright");
     const Choice& a = *std::ranges::find(choices, "A", &Choice::response);
     CHECK((recorded("keys", "A=" + a.key) && recorded("labels", "A=" + a.label)));
-    CHECK(schedule.phases[6].choices == choices);
+    CHECK(schedule.phases[6].task.as<tasks::Choose>()->choices == choices);
     CHECK(observation_text(schedule, {.phase = 1, .category = "A"}) == "A " + a.label + ".");
     const auto& page = std::get<TextStep>(schedule.steps[0]);
     CHECK(page.text.starts_with((a.key == "f" ? "F is " : "J is ") + a.label));
@@ -212,7 +213,7 @@ TEST_CASE("Lab failure: \"F\" or 1 in the config is the same key as \"f\" or \"1
   };
   CHECK(with_key("\"F\"") == with_key("\" f\""));
   CHECK(with_key("1") == with_key("\"1\""));
-  CHECK(with_key("1").phases[0].choices[0].key == "1");
+  CHECK(with_key("1").phases[0].task.as<tasks::Choose>()->choices[0].key == "1");
 }
 
 TEST_CASE("Lab failure: a scanner's pulse cannot be an answer in a phase outside the scanner") {

@@ -4,9 +4,9 @@
 #include <bitset>
 
 #include "models/core/errors.hpp"
+#include "runtime/design/schedule/summary.hpp"
 #include "runtime/design/structure/generated_sets.hpp"
 #include "runtime/design/structure/structure_measures.hpp"
-#include "runtime/design/schedule/summary.hpp"
 #include "tests/runtime/design/configs.hpp"
 
 namespace kindred::testing {

@@ -25,7 +25,7 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
   for (const auto& [a, b] : {std::pair(1, 0), {0, 1}, {0, 0}}) {
     person.trials.push_back({.features = {1.0 * a, 1.0 * b},
                              .category = "A",
-                             .response = a == 1 ? "A" : "",
+                             .answer = Chosen{a == 1 ? "A" : ""},
                              .rt = 0.1,
                              .details = {{"displayed_2", std::to_string(a)},
                                          {"displayed_3", std::to_string(a)},

@@ -11,8 +11,8 @@
 #include "runtime/common/files.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/stimulus_check.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
 #include "runtime/display/checks/stimulus_sheet.hpp"
+#include "runtime/display/paint/stimulus_painter.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred {

@@ -5,10 +5,10 @@
 #include <numbers>
 
 #include "models/core/errors.hpp"
-#include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/checks/screen_check.hpp"
-#include "runtime/display/paint/screen_painter.hpp"
 #include "runtime/display/checks/stimulus_check.hpp"
+#include "runtime/display/input/keyboard.hpp"
+#include "runtime/display/paint/screen_painter.hpp"
 
 namespace kindred {
 namespace {
@@ -45,7 +45,7 @@ TEST_CASE("a grating peaks at its own frequency and orientation, has no harmonic
 }
 
 TEST_CASE("a grating too fine for its pixels, and a word or anchor that no font has, are refused") {
-  Schedule schedule{.phases = {{.scale = Scale{.anchors = {"low", "high"}}}},
+  Schedule schedule{.phases = {{.task = tasks::Rate{Scale{.anchors = {"low", "high"}}}}},
                     .steps = {TrialStep{.stimuli = {{.displayed = {40, 0}, .name = "owl"}}}}};
   const StimulusSet gratings{.kind = StimulusSet::Kind::gratings};
   check_resolution(schedule, gratings, 120);
@@ -54,7 +54,7 @@ TEST_CASE("a grating too fine for its pixels, and a word or anchor that no font 
   const StimulusSet words{.kind = StimulusSet::Kind::named};
   check_screens(schedule, words, {});
   SUBCASE("word") { std::get<TrialStep>(schedule.steps[0]).stimuli[0].name = "\U0010FFF0"; }
-  SUBCASE("anchor") { schedule.phases[0].scale->anchors[1] = "\U0010FFF0"; }
+  SUBCASE("anchor") { schedule.phases[0].task.as<tasks::Rate>()->scale.anchors[1] = "\U0010FFF0"; }
   CHECK_THROWS_WITH_AS(check_screens(schedule, words, {}), doctest::Contains("U+10FFF0"), InputError);
 }
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <limits>
 
-#include "runtime/analysis/study/result_tables.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/analysis/five_four.hpp"
+#include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/app/output_files.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"

@@ -154,7 +154,7 @@ TEST_CASE("A study's report gives confidence where it was asked for") {
   StudyResult study{.participants = {example_result("p1")}};
   CHECK_FALSE(holds(to_html(study_report(study)), ": confidence"));
   for (Trial& trial : study.participants[0].participant.trials)
-    trial.confidence = trial.response == trial.category ? 0.91 : 0.37;
+    trial.answer = Chosen{trial.response(), trial.response() == trial.category ? 0.91 : 0.37};
   const std::string page = to_html(study_report(study));
   for (const char* words : {"Categorization: confidence", ">0.91<", ">0.37<"}) CHECK(holds(page, words));
 }

@@ -34,12 +34,12 @@ Dataset plane_study(std::size_t attentive) {
     for (std::size_t i = 0; i < items.size(); ++i) {
       double rating = random.uniform(0, 1) + 20 * std::exp(-std::hypot(items[i].x - centre.x, items[i].y - centre.y));
       if (person >= attentive) rating = person == attentive ? random.uniform(1, 6) : 20;
-      rater.trials.push_back({.role = Role::typicality, .category = "things", .items = {name(i)}, .rating = rating});
+      rater.trials.push_back({.role = Role::typicality, .category = "things", .answer = Rated{{name(i)}, rating}});
       for (std::size_t j = 0; j < i; ++j) {
         if ((i + j + person) % 5 != 0) continue;
         const double similarity = random.uniform(0, 0.3) - std::hypot(items[i].x - items[j].x, items[i].y - items[j].y);
         rater.trials.push_back(
-            {.role = Role::similarity, .category = "things", .items = {name(i), name(j)}, .rating = similarity});
+            {.role = Role::similarity, .category = "things", .answer = Rated{{name(i), name(j)}, similarity}});
       }
     }
   }
@@ -95,7 +95,7 @@ TEST_CASE("similarities that run the wrong way are noticed") {
   };
   CHECK_FALSE(holds(notices(), "least similar"));
   for (Participant& person : data.participants) {
-    for (Trial& trial : person.trials) *trial.rating *= trial.role == Role::similarity ? -1 : 1;
+    for (Trial& trial : person.trials) *std::get<Rated>(trial.answer).rating *= trial.role == Role::similarity ? -1 : 1;
   }
   CHECK(holds(notices(), "least similar"));
 }

@@ -42,8 +42,8 @@ TEST_CASE("a model goes through breaks, scanner pulses, practice and observation
   schedule.category_labels = schedule.categories;
   schedule.phases.resize(4, schedule.phases[0]);
   schedule.phases[0].practice = true;
-  schedule.phases[1] = {.observation = "{category}"};
-  schedule.phases[2] = {.timing = {.stimulus = 1}, .observation = "{category}"};
+  schedule.phases[1] = {.task = tasks::Observe{"{category}"}};
+  schedule.phases[2] = {.task = tasks::Observe{"{category}"}, .timing = {.stimulus = 1}};
   schedule.phases[3].role = Role::categorization;
   schedule.phases[3].feedback.reset();
   for (std::size_t i = 0; i < 240; ++i) std::get<TrialStep>(schedule.steps[i + 1]).phase = i / 60;
@@ -59,7 +59,7 @@ TEST_CASE("a model goes through breaks, scanner pulses, practice and observation
 TEST_CASE("a model judges probabilities on a slider, and varies only if it has noise") {
   Schedule schedule = testing::training_schedule({.feedback = 1}, 40);
   schedule.phases.push_back(
-      {.role = Role::categorization, .scale = Scale{.anchors = {"Low", "High"}}, .rated_category = "High"});
+      {.role = Role::categorization, .task = tasks::Judge{Scale{.anchors = {"Low", "High"}}, "High"}});
   for (int i = 0; i < 20; ++i) schedule.steps.emplace_back(TrialStep{.phase = 1, .stimuli = {{{0.55, 0.6}}}});
   const auto judgments = [&](models::Noise noise) {
     SessionState state;
@@ -78,7 +78,7 @@ TEST_CASE("a model judges probabilities on a slider, and varies only if it has n
 
 TEST_CASE("a model gives its confidence by keys, and is surer once it has learnt") {
   Schedule schedule = testing::training_schedule({.feedback = 1}, 20);
-  schedule.phases[0].scale =
+  schedule.phases[0].task.as<tasks::Choose>()->confidence =
       Scale{.low = 1, .high = 3, .points = 3, .anchors = {"Guess", "Sure"}, .keys = {"1", "2", "3"}};
   const SessionState state = simulate(schedule, "exemplar", 1);
   CHECK(state.trials.front().rating.value().value == 1);

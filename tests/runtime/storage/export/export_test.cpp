@@ -22,8 +22,7 @@ void check_same(const Participant& read, const Participant& written) {
                     p.prototypes);
   };
   const auto trial_facts = [](const Trial& t) {
-    return std::tie(t.role, t.segment, t.features, t.category, t.response, t.count, t.block, t.number, t.rt, t.judged,
-                    t.probability, t.confidence, t.items, t.rating);
+    return std::tie(t.role, t.segment, t.features, t.category, t.answer, t.count, t.block, t.number, t.rt);
   };
   CAPTURE(written.id);
   CHECK(facts(read) == facts(written));
@@ -63,15 +62,15 @@ TEST_CASE("An export reads back with everything that an analysis uses") {
 
 TEST_CASE("Graded answers read back from an export, with or without features") {
   Participant judge = example_participant("judge");
-  judge.trials[0].confidence = 2.0 / 3;
+  std::get<Chosen>(judge.trials[0].answer).confidence = 2.0 / 3;
   for (const std::optional<double> probability : {std::optional(0.07), std::optional<double>()}) {
     judge.trials.push_back(
-        {.role = Role::categorization, .features = {0, 1, 0, 1}, .judged = true, .probability = probability});
+        {.role = Role::categorization, .features = {0, 1, 0, 1}, .answer = Judged{"A", probability}});
   }
   Participant rater{.id = "rater", .categories = {"birds"}, .details = {{"session", "abc"}}};
-  rater.trials = {{.role = Role::typicality, .category = "birds", .items = {"=wren"}, .rating = 17},
-                  {.role = Role::typicality, .category = "birds", .items = {"NA"}},
-                  {.role = Role::similarity, .category = "birds", .items = {"007", "=wren"}, .rating = -2.5}};
+  rater.trials = {{.role = Role::typicality, .category = "birds", .answer = Rated{{"=wren"}, 17}},
+                  {.role = Role::typicality, .category = "birds", .answer = Rated{{"NA"}}},
+                  {.role = Role::similarity, .category = "birds", .answer = Rated{{"007", "=wren"}, -2.5}}};
   for (const Dataset& data : {Dataset{{judge}}, Dataset{{rater}}, Dataset{{judge, rater}}}) {
     const testing::ScratchFolder folder;
     write_export(data, folder.path());
@@ -94,11 +93,11 @@ TEST_CASE("A table's probability may be for either category, and is refused wher
   };
   replace_file(folder / "bare.csv", "participant,phase,f1,category,response,probability\n1,categorization,1,,,0.8\n");
   CHECK_THROWS_WITH_AS(read_inputs(Paths{folder / "bare.csv"}), Contains("which category"), InputError);
-  CHECK(read(",a,0.25").probability == 0.25);
-  CHECK(read(",B,0.25").probability == 0.75);
-  CHECK(read(",B,0.25").response.empty());
+  CHECK(read(",a,0.25").answer_as<Judged>()->probability == 0.25);
+  CHECK(read(",B,0.25").answer_as<Judged>()->probability == 0.75);
+  CHECK(read(",B,0.25").response().empty());
   CHECK_FALSE(read(",B,NA").is_answered());
-  CHECK_FALSE(read("B,,0.25").judged);
+  CHECK_FALSE(read("B,,0.25").is_judged());
   CHECK_THROWS_WITH_AS(read(",A,25"), Contains("row 4: probability is 25"), InputError);
   CHECK_THROWS_WITH_AS(read(",,0.25"), Contains("which category"), InputError);
   CHECK_THROWS_WITH_AS(read("A,A,0.25"), Contains("both a choice"), InputError);

@@ -10,9 +10,9 @@
 #include <functional>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/file_errors.hpp"
 #include "runtime/app/output_files.hpp"
 #include "runtime/app/session_ending.hpp"
+#include "runtime/common/file_errors.hpp"
 #include "runtime/storage/export/export.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "tests/runtime/storage/small_lab.hpp"

@@ -5,8 +5,8 @@
 #include "runtime/analysis/study/analyze.hpp"
 #include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/export/export.hpp"
+#include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/import/import_summary.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/import/name_pattern.hpp"
@@ -34,7 +34,7 @@ std::string trials_in(const Dataset& data) {
     for (const Trial& trial : person.trials) {
       text += person.id + ' ' + name_of(trial.role).front() + ' ';
       for (const double value : trial.features) text += number_cell(value);
-      text += ' ' + trial.category + '>' + trial.response + ' ' + number_cell(trial.rt) + '|';
+      text += ' ' + trial.category + '>' + trial.response() + ' ' + number_cell(trial.rt) + '|';
     }
   }
   return text;
@@ -87,7 +87,7 @@ TEST_CASE("a map reads probability judgments") {
       swapped(lab_map, R"("rt":)", R"("probability": {"column": "p", "of": "Café", "unit": "percent"}, "rt":)");
   const std::string table = swapped(swapped(swapped(lab_table, "\n", ",\n"), "ms,", "ms,p"), ",2,250.5,", ",,250.5,75");
   const Trial judged = imported(map, {{"t.csv", table}}).participants.at(0).trials.back();
-  CHECK(judged.probability == 0.25);  // of Bar, which comes first
+  CHECK(judged.answer_as<Judged>()->probability == 0.25);  // of Bar, which comes first
   CHECK(judged.rt == 0.2505);
   CHECK_THROWS_WITH_AS(imported(swapped(map, "percent", "share"), {{"t.csv", table}}), doctest::Contains("p is 75"),
                        InputError);

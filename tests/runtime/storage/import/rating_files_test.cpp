@@ -108,8 +108,7 @@ TEST_CASE("a study's ratings are averaged within each person first, and leave ou
   const auto rated = [](const std::vector<std::string>& items, std::optional<double> rating) {
     return Trial{.role = items.size() == 1 ? Role::typicality : Role::similarity,
                  .category = "insects",
-                 .items = items,
-                 .rating = rating};
+                 .answer = Rated{items, rating}};
   };
   Dataset data{{{.id = "a",
                  .trials = {rated({"bee", "ant"}, 1), rated({"ant", "bee"}, 3), rated({"ant"}, 7), rated({"fly"}, {})}},

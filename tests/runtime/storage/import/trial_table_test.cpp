@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/common/csv.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/storage/export/export.hpp"
 #include "tests/support/folders.hpp"
 
@@ -42,7 +42,7 @@ TEST_CASE("A clean trial table gives its trials") {
   CHECK(person.trials[0].features == models::Stimulus{0, 0, 1, 1});
   CHECK(person.trials[2].role == Role::recognition);
   CHECK(person.trials[2].rt == 1.25);
-  CHECK(person.trials[4].response.empty());
+  CHECK(person.trials[4].response().empty());
   CHECK(person.trials[4].count == 1);
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("Continuous features, counts, segments and numbered categories are rea
   CHECK(person.id == "NA");
   CHECK(person.condition == "none");
   CHECK(person.trials[0].features == models::Stimulus{1.5, -0.25});
-  CHECK(person.trials[2].response == "2");
+  CHECK(person.trials[2].response() == "2");
   CHECK(person.trials[2].count == 5.76);
   CHECK(person.trials[2].segment == "final");
   CHECK(person.trials[3].count == 0);

@@ -7,10 +7,10 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/common/names.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/journal/journal_writer.hpp"
-#include "runtime/common/names.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/schedules.hpp"
@@ -79,12 +79,12 @@ TEST_CASE("a journal becomes a participant, with each prototype beside its sorte
   CHECK(person.prototypes == std::vector<models::Stimulus>{{1, 1}, {0, 0}});
   REQUIRE(person.trials.size() == 2);
   CHECK(person.trials[0].category == "Low");
-  CHECK(person.trials[0].response == "High");
+  CHECK(person.trials[0].response() == "High");
   CHECK(person.trials[0].rt == 1.125);
   const std::map answered(person.trials[0].details.begin(), person.trials[0].details.end());
   CHECK(answered.at("rt_from_prompt") == "0.625000");
   CHECK(answered.at("early_keys") == "1");
-  CHECK(person.trials[1].response.empty());
+  CHECK(person.trials[1].response().empty());
   CHECK_FALSE(person.trials[1].rt);
   CHECK(std::map(person.trials[1].details.begin(), person.trials[1].details.end()).at("late_response") == "High");
 }

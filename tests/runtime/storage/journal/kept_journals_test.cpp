@@ -6,9 +6,9 @@
 #include <array>
 #include <set>
 
+#include "runtime/storage/journal/materials.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
-#include "runtime/storage/journal/materials.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
 
 namespace kindred::testing {
@@ -66,9 +66,11 @@ Participant only_person_in(const std::filesystem::path& journal) {
 }
 
 std::string graded_answer(const Trial& trial) {
-  if (trial.probability) return fmt::format("probability {:.2f}", *trial.probability);
-  if (trial.confidence) return fmt::format("confidence {:.2f}", *trial.confidence);
-  return trial.rating ? fmt::format("{} rated {:g}", fmt::join(trial.items, "+"), *trial.rating) : "-";
+  if (const auto* judged = trial.answer_as<Judged>())
+    return fmt::format("probability {:.2f}", judged->probability.value());
+  if (trial.confidence()) return fmt::format("confidence {:.2f}", *trial.confidence());
+  const auto* const rated = trial.answer_as<Rated>();
+  return rated != nullptr ? fmt::format("{} rated {:g}", fmt::join(rated->items, "+"), rated->rating.value()) : "-";
 }
 
 std::string trials_in_words(const Participant& person) {
@@ -76,7 +78,7 @@ std::string trials_in_words(const Participant& person) {
   for (const Trial& trial : person.trials) {
     text += fmt::format("{}{}{} [{:g}] {}: {}, {} s, {}\n", name_of(trial.role), trial.segment.empty() ? "" : "/",
                         trial.segment, fmt::join(trial.features, " "), trial.category,
-                        trial.response.empty() ? "-" : trial.response,
+                        trial.response().empty() ? "-" : trial.response(),
                         trial.rt ? fmt::format("{:.3f}", *trial.rt) : "-", graded_answer(trial));
   }
   return text;

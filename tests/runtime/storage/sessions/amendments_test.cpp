@@ -2,11 +2,11 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/analysis/study/analyze.hpp"
-#include "runtime/common/text.hpp"
 #include "runtime/app/session_ending.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/storage/export/export.hpp"
 #include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
 #include "runtime/storage/sessions/session_list.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"

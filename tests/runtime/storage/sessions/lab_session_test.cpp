@@ -11,11 +11,11 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/app/session_ending.hpp"
-#include "runtime/storage/sessions/backup.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/export/export.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/journal/materials.hpp"
+#include "runtime/storage/sessions/backup.hpp"
+#include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "runtime/storage/sessions/versions.hpp"

@@ -1,47 +1,23 @@
-// A config's rating scales.
+#include "runtime/tasks/scale.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/common/text.hpp"
-#include "runtime/design/config/sections.hpp"
 #include "runtime/common/blanks.hpp"
+#include "runtime/common/text.hpp"
 
-namespace kindred::config {
+namespace kindred {
 namespace {
+
+using config::read_key;
+using config::read_list;
+using config::read_wording;
 
 constexpr std::size_t max_scale_keys = 11;
 constexpr std::size_t max_anchors = 11;
 constexpr double max_scale_value = 1e6;
-
-// The key under which this phase has its scale, if it can have one.
-std::string_view scale_key(const Json& json, Role role) {
-  if (rates_items(role)) return "scale";
-  return json.find("probability") != nullptr ? "probability" : "confidence";
-}
-
-Scale usual_scale(const Phase& phase, const Study& study) {
-  if (phase.role == Role::typicality) {
-    return {"How typical is this of the category “{category}”?", 1, 7, 7, {"Very atypical", "Very typical"}};
-  }
-  if (phase.role == Role::similarity)
-    return {"How similar are these two?", 1, 9, 9, {"Very different", "Very similar"}};
-  if (phase.rated_category.empty()) return {"How sure are you?", 1, 5, 5, {"Guessing", "Certain"}};
-  const std::string& other = study.categories[study.categories[0] == phase.rated_category ? 1 : 0];
-  return {"How likely is it that this belongs to {category}?",
-          0,
-          100,
-          101,
-          {"Certainly {label:" + other + "}", "Equally likely", "Certainly {category}"}};
-}
-
-std::string read_rated_category(const Json& json, const Study& study) {
-  if (study.categories.size() != 2) {
-    json.fail(R"(A probability's two ends stand for two categories. With more, ask for choices and "confidence".)");
-  }
-  return study.categories[json.find("category") != nullptr ? json.at("category").one_of(study.categories) : 1];
-}
 
 std::vector<std::string> read_listed_keys(const Json& json) {
   std::vector<std::string> keys;
@@ -96,9 +72,8 @@ void read_points(const Json& json, bool probability, Scale& scale) {
   }
 }
 
-void read_scale_texts(const Json& json, const Phase& phase, const Study& study, Scale& scale) {
-  std::vector<std::string> blanks = answer_blanks(study, phase);
-  if (!phase.rated_category.empty()) blanks.emplace_back("category");
+void read_scale_texts(const Json& json, const ScaleUse& use, const TaskSetting& study, Scale& scale) {
+  std::vector<std::string> blanks = use.blanks;
   if (const Json* anchors = json.find("anchors")) {
     scale.anchors.clear();
     for (const Json& anchor : read_list(*anchors, 2, std::min(max_anchors, scale.points), "anchors")) {
@@ -107,48 +82,71 @@ void read_scale_texts(const Json& json, const Phase& phase, const Study& study, 
   } else if (scale.anchors.size() > scale.points) {
     scale.anchors = {scale.anchors.front(), scale.anchors.back()};
   }
-  // After a choice, the item's category would give the answer away.
-  if (rates_items(phase.role)) blanks.emplace_back("category");
+  if (use.names_category) blanks.emplace_back("category");
   if (const Json* question = json.find("question")) scale.question = read_wording(*question, blanks);
-  if (!phase.rated_category.empty()) {
-    const std::string label = "{label:" + phase.rated_category + "}";
-    scale.question = filled_in(scale.question, "category", label);
-    for (std::string& anchor : scale.anchors) anchor = filled_in(anchor, "category", label);
-  }
 
   const bool slider = scale.keys.empty();
   scale.hint = slider ? "Click on the line, or use the arrow keys and then {key}." : "Press one of the keys shown.";
   if (const Json* hint = json.find("hint")) scale.hint = read_wording(*hint, {"key"});
-  scale.hint = filled_in(scale.hint, "key", key_label(study.continue_key, study.language.key_names));
+  scale.hint = filled_in(scale.hint, "key", key_label(study.continue_key, study.key_names));
 }
 
 }  // namespace
 
-std::vector<std::string> keys_of(const Scale& scale) {
-  return scale.keys.empty() ? std::vector<std::string>{"left", "right"} : scale.keys;
+std::vector<std::string> Scale::keys_used() const {
+  return keys.empty() ? std::vector<std::string>{"left", "right"} : keys;
 }
 
-void read_scale(const Json& json, const Study& study, Phase& phase) {
-  const std::string_view key = scale_key(json, phase.role);
-  if (json.find(key) == nullptr && !rates_items(phase.role)) return;
-  const Json given = section_of(json, key);
-  const Json& place = json.find(key) != nullptr ? given : json;
-  if (!given.is_object()) given.fail("Write {} for the usual scale, or remove this.");
-  const bool probability = key == "probability";
-  std::vector<std::string> keys{"question", "anchors", "from", "to", "points", "keys", "hint"};
-  if (probability) keys.emplace_back("category");
-  given.allow_keys(keys);
-  if (probability) phase.rated_category = read_rated_category(given, study);
+std::vector<std::string*> Scale::texts() {
+  std::vector all{&question, &hint};
+  for (std::string& anchor : anchors) all.push_back(&anchor);
+  return all;
+}
 
-  Scale scale = usual_scale(phase, study);
-  read_points(given, probability, scale);
-  if (std::ranges::count(keys_of(scale), study.continue_key) > 0) {
+screen::RatingScale Scale::on_screen(const std::string& category_label) const {
+  return {filled_in(question, "category", category_label), points, anchors, keys, hint};
+}
+
+Scale read_scale(const Json& phase, const ScaleUse& use, const TaskSetting& study) {
+  const Json given = config::section_of(phase, use.key);
+  const Json& place = phase.find(use.key) != nullptr ? given : phase;
+  if (!given.is_object()) given.fail("Write {} for the usual scale, or remove this.");
+  std::vector<std::string> keys{"question", "anchors", "from", "to", "points", "keys", "hint"};
+  if (use.is_probability) keys.emplace_back("category");
+  given.allow_keys(keys);
+
+  Scale scale = use.usual;
+  read_points(given, use.is_probability, scale);
+  if (std::ranges::count(scale.keys_used(), study.continue_key) > 0) {
     place.fail(
         fmt::format(R"(This scale uses {}, which already continues. Give it other "keys", or change "continue".)",
                     key_label(study.continue_key)));
   }
-  read_scale_texts(given, phase, study, scale);
-  phase.scale = std::move(scale);
+  read_scale_texts(given, use, study, scale);
+  return scale;
 }
 
-}  // namespace kindred::config
+void write_scale(Json& phase, const Scale& scale, const std::string& rated_category) {
+  phase.set("scale", Json::object({{"question", scale.question},
+                                   {"low", scale.low},
+                                   {"high", scale.high},
+                                   {"points", scale.points},
+                                   {"anchors", scale.anchors},
+                                   {"keys", scale.keys},
+                                   {"hint", scale.hint}}));
+  phase.set("rated_category", rated_category);
+}
+
+Scale scale_in_journal(const Json& phase) {
+  const Json& json = phase.at("scale");
+  Scale scale{json.at("question").text(), json.at("low").number(),
+              json.at("high").number(),   json.at("points").whole(2, max_scale_points),
+              json.at("anchors").texts(), json.at("keys").texts(),
+              json.at("hint").text()};
+  if (scale.high <= scale.low) json.fail("This scale's high end is not above its low end.");
+  if (scale.anchors.size() < 2) json.fail("This scale has fewer than two anchors.");
+  if (!scale.keys.empty() && scale.keys.size() != scale.points) json.fail("There is not one key for each point.");
+  return scale;
+}
+
+}  // namespace kindred
