@@ -75,8 +75,13 @@ target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/app/use_cases/*.cpp runtime/console/*.cpp
      runtime/platform/linux/windowed/*.cpp)
-list(REMOVE_ITEM runtime_sources ${gui_sources})
+file(GLOB_RECURSE stimulus_sources CONFIGURE_DEPENDS runtime/drawing/*.cpp runtime/stimuli/*.cpp)
+list(REMOVE_ITEM runtime_sources ${gui_sources} ${stimulus_sources})
 add_library(runtime STATIC ${runtime_sources})
+# The one part of the runtime that sees SDL. It paints in memory, so it needs no display.
+add_library(stimuli OBJECT ${stimulus_sources})
+target_link_libraries(stimuli PRIVATE models PkgConfig::SCREEN PkgConfig::UNICODE pugixml::pugixml)
+target_link_libraries(runtime PRIVATE stimuli)
 target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
                       PkgConfig::UNICODE pugixml::pugixml)
 target_link_libraries(runtime PRIVATE ${wxWidgets_LIBRARIES} ${WORKBOOKS_LIBRARIES})
@@ -96,7 +101,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS tools/commands/*.cpp)
 add_executable(kindred tools/main.cpp ${command_sources})
 target_link_libraries(kindred PRIVATE gui CLI11::CLI11)
 
-foreach(target models runtime gui kindred)
+foreach(target models stimuli runtime gui kindred)
   compile_by_folder(${target})
 endforeach()
 

@@ -18,6 +18,11 @@ inline models::Stimulus features_of(std::string_view code) {
   return item;
 }
 
+inline models::Stimulus flipped(models::Stimulus item, std::size_t feature) {
+  item[feature] = 1 - item[feature];
+  return item;
+}
+
 // Of binary features.
 inline Code code_of(const models::Stimulus& item) {
   Code code;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/drawing/text_painter.hpp"
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/html.hpp"
 

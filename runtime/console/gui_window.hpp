@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "runtime/display/paint/sdl.hpp"
+#include "runtime/drawing/sdl.hpp"
 
 namespace kindred {
 

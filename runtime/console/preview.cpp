@@ -60,13 +60,14 @@ std::vector<Gallery> phase_galleries(const Study& study, const Schedule& schedul
 
 Preview paint_preview(const Study& study, const kindred::Cell& cell, const Progress& progress) {
   Preview preview;
-  StimulusPainter painter(study.appearance.set, preview_item_size, typeface_of(study.language, study.files));
+  const StimulusPainter paint =
+      study.appearance.set->painter(preview_item_size, typeface_of(study.language, study.files));
   for (const SheetGroup& group : sheet_groups(study, cell)) {
     progress(0);
     Gallery& gallery = preview.stimuli.emplace_back(Gallery{.title = group.title, .row_length = group.row_length});
     gallery.pictures.reserve(group.items.size());
     for (const SheetItem& item : group.items)
-      gallery.pictures.push_back({painter.paint(item.displayed, item.name), item.label});
+      gallery.pictures.push_back({paint({item.displayed, item.name}), item.label});
   }
   preview.phases = phase_galleries(study, draw_schedule(study, cell, 0), progress);
   return preview;

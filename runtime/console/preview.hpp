@@ -6,7 +6,7 @@
 
 #include "models/core/progress.hpp"
 #include "runtime/design/schedule/study.hpp"
-#include "runtime/display/paint/sdl.hpp"
+#include "runtime/drawing/sdl.hpp"
 
 namespace kindred::console {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/drawing/text_painter.hpp"
 
 namespace kindred::console::ui {
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/core/stimulus.hpp"
+#include "runtime/common/json.hpp"
 #include "runtime/data/analysis_settings.hpp"
 #include "runtime/data/answer.hpp"
 #include "runtime/data/origin.hpp"
@@ -64,9 +65,9 @@ struct Participant {
   std::string excluded;         // the experimenter's reason, if any
   bool unsynchronised = false;  // known to have run on a display that did not wait for its frames
   // For drawing their items. Only a journal has these.
+  Json stimuli;  // that section of the config
   std::string stimulus_folder;
   std::map<std::string, std::string> stimulus_checksums;
-  bool saw_gratings = false;
 };
 
 struct InputFile {

@@ -154,7 +154,9 @@ Json revised_config(const DesignSet& set, const fs::path& folder, std::vector<st
     if (schema->text().find("://") == std::string::npos) config = move.with_path(config, "$schema");
   }
   if (const Json* language = config.find("language")) config.set("language", move.with_path(*language, "font"));
-  if (holds_stimuli(move.from / config.at("stimuli").at("set").text()))
+  const Json* set_name = config.at("stimuli").find("set");
+  std::error_code shipped;  // and so not beside the config
+  if (set_name != nullptr && equivalent(move.from / set_name->text(), study.appearance.set->folder, shipped))
     config.set("stimuli", move.with_path(config.at("stimuli"), "set"));
 
   const PhasePlan& planned = planned_phase(study, set.designs.front().test);
@@ -176,12 +178,12 @@ Json revised_config(const DesignSet& set, const fs::path& folder, std::vector<st
 
 Json plain_stimuli(std::size_t features) {
   const StimulusSet animal = load_stimulus_set(resource_folder() / "assets" / "stimuli" / "animal");
-  if (features > animal.features.size()) {
+  if (features > animal->features.size()) {
     throw InputError(
-        fmt::format("The design has {} features, and the shipped animal {}.", features, animal.features.size()));
+        fmt::format("The design has {} features, and the shipped animal {}.", features, animal->features.size()));
   }
   Json names = Json::list();
-  for (std::size_t k = 0; k < features; ++k) names.add(animal.features[k].name);
+  for (std::size_t k = 0; k < features; ++k) names.add(animal->features[k].name);
   return Json::object({{"set", "animal"}, {"features", names}});
 }
 

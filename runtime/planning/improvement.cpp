@@ -64,19 +64,16 @@ std::vector<models::Stimulus> candidate_items(std::size_t features, const std::s
   return {items.begin(), items.end()};
 }
 
-// A folder of finished pictures may lack an item, in one of the forms that counterbalancing gives it.
-bool has_pictures(const models::Stimulus& item, const Study& study) {
-  Appearance appearance{.parts = study.appearance.parts};
-  const auto pictured = [&](const Code& code) {
-    const Code name = code_of(appearance.show(features_of(code)).displayed);
-    return std::ranges::any_of(study.appearance.set.files,
-                               [&](const StimulusFile& file) { return file.name.starts_with(name); });
-  };
+// The stimuli may lack an item, in one of the forms that counterbalancing gives it.
+bool can_be_shown(const models::Stimulus& item, const Study& study) {
+  const StimulusSet& set = study.appearance.set;
+  if (set->feature_type != FeatureType::binary) return false;
+  FeatureMapping mapping{.parts = study.appearance.parts};
   Code code = code_of(item);
   for (std::size_t turn = 0; turn < (study.counterbalance.features ? code.size() : 1); ++turn) {
     for (const bool reversed : {false, study.counterbalance.values}) {
-      appearance.reversed = reversed;
-      if (!pictured(code)) return false;
+      mapping.reversed = reversed;
+      if (!set->objection_to_item(mapping.displayed(features_of(code)), ample_size).empty()) return false;
     }
     std::ranges::rotate(code, code.begin() + 1);
   }
@@ -138,8 +135,8 @@ DesignSet improve_designs(const DesignSet& original, const ImprovementRules& rul
   workers.for_each(distinct.size(), [&](std::size_t search) {
     const TestTaken& test = set.designs[distinct[search]].test;
     auto candidates = candidate_items(test.design.features(), in_use[distinct[search]], set.settings.seed);
-    if (set.study && set.study->appearance.set.layers.empty())
-      std::erase_if(candidates, [&](const models::Stimulus& item) { return !has_pictures(item, *set.study); });
+    if (set.study)
+      std::erase_if(candidates, [&](const models::Stimulus& item) { return !can_be_shown(item, *set.study); });
     replacements[search] = search_items(test, candidates, set.settings, rules);
     const std::scoped_lock lock(reporting);
     if (progress) progress(++done / distinct.size());

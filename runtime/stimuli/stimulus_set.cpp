@@ -3,281 +3,84 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
-#include <stdexcept>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/blanks.hpp"
-#include "runtime/common/codes.hpp"
-#include "runtime/common/encoding.hpp"
-#include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/stimuli/svg/svg_layer.hpp"
-#include "runtime/stimuli/svg/svg_values.hpp"
 
 namespace kindred {
 namespace {
 namespace fs = std::filesystem;
 
-std::vector<std::string> names_of(const std::vector<StimulusFeature>& features) {
+// The first kind that has this key and finds itself in the folder.
+template <class... Kinds>
+std::optional<StimulusSet> read_kind(const OneKindOf<Kinds...>& /*any*/, std::string_view key, const Json& section,
+                                     const fs::path& folder) {
+  std::optional<StimulusSet> set;
+  const auto keep = [&](auto kind) {
+    if (kind.title.empty()) kind.title = key;
+    set = {std::move(kind)};
+  };
+  ((!set && Kinds::key == key && Kinds::is_in(folder) ? keep(Kinds(section, folder)) : void()), ...);
+  return set;
+}
+
+template <class... Kinds>
+std::vector<std::string> keys_besides_set(const OneKindOf<Kinds...>& /*any*/) {
+  std::vector<std::string> keys{std::string(Kinds::key)...};
+  std::erase_if(keys, [](const std::string& key) { return key.empty() || key == "set"; });
+  return keys;
+}
+
+// A folder beside the config comes before a shipped set of the same name.
+StimulusSet find_stimulus_set(const Json& json, const fs::path& config_folder,
+                              const std::optional<fs::path>& set_folder) {
+  const fs::path shipped = resource_folder() / "assets" / "stimuli";
+  if (set_folder) {
+    const bool moved = !fs::is_directory(*set_folder) && fs::is_directory(shipped / json.text());
+    return load_stimulus_set(moved ? shipped / json.text() : *set_folder);
+  }
+  for (const fs::path& folder : {config_folder / json.text(), shipped / json.text()}) {
+    if (auto set = read_kind(StimulusSet(), "set", json, folder)) return *std::move(set);
+  }
   std::vector<std::string> names;
-  names.reserve(features.size());
-  for (const StimulusFeature& feature : features) names.push_back(feature.name);
-  return names;
-}
-
-std::string read_name(const Json& json) {
-  const std::string& name = json.text();
-  if (trimmed(name).empty() || name.find_first_of("{}/\\") != std::string::npos) {
-    json.fail("this name is blank or has a brace or a slash in it. Use a plain word, such as \"tail\".");
-  }
-  return name;
-}
-
-std::string read_colour(const std::string& text, const Json& place) {
-  if (const auto colour = svg::colour_of(text); !colour || colour->hex != ascii_lower(text)) {
-    place.fail(fmt::format("\"{}\" is not a colour. Write # and six digits, such as \"#f6a94a\".", text));
-  }
-  return ascii_lower(text);
-}
-
-StimulusFeature read_feature(const Json& json) {
-  json.allow_keys({"name", "values", "recolour"});
-  const Json& values = json.at("values");
-  if (values.items().size() != 2) values.fail("a feature has two values. List them, as in [\"short\", \"long\"].");
-  StimulusFeature feature{.name = read_name(json.at("name")),
-                          .values = {read_name(values.items()[0]), read_name(values.items()[1])}};
-  if (ascii_lower(feature.values[0]) == ascii_lower(feature.values[1])) {
-    values.fail("the two values have the same name. Rename one.");
-  }
-  if (const Json* recolour = json.find("recolour")) {
-    for (const Json& swap : recolour->members()) {
-      feature.recolour[read_colour(swap.key(), swap)] = read_colour(swap.text(), swap);
-    }
-  }
-  return feature;
-}
-
-std::vector<StimulusFeature> read_features(const Json& json) {
-  if (json.items().empty() || json.items().size() > models::max_features) {
-    json.fail(fmt::format("there are {} features. List from 1 to {}.", json.items().size(), models::max_features));
-  }
-  std::vector<StimulusFeature> features;
-  std::set<std::string> names;
-  for (const Json& item : json.items()) {
-    features.push_back(read_feature(item));
-    if (!names.insert(features.back().name).second) item.fail("an earlier feature has this name. Rename one.");
-  }
-  return features;
-}
-
-// The name between a file pattern's first braces.
-std::optional<std::string> first_slot(const std::string& pattern) {
-  const std::size_t open = pattern.find('{');
-  const std::size_t close = pattern.find('}', open);
-  if (close == std::string::npos) return std::nullopt;
-  return pattern.substr(open + 1, close - open - 1);
-}
-
-bool names_png_or_jpeg(const fs::path& file) {
-  const std::string ending = ascii_lower(file.extension().string());
-  return ending == ".png" || ending == ".jpg" || ending == ".jpeg";
-}
-
-void add_file(StimulusSet& set, const std::string& name, const Json& place) {
-  const fs::path relative = fs::path(name).lexically_normal();
-  if (relative.is_absolute() || relative.string().starts_with("../")) {
-    place.fail(fmt::format("{} lies outside the set's folder. Copy it in, so that the set is complete.", name));
-  }
-  if (!is_svg(relative) && !names_png_or_jpeg(relative)) {
-    place.fail(fmt::format("\"{}\" is not .svg, .png or .jpg. Save the layer as one of them.", name));
-  }
-  if (std::ranges::count(set.files, name, &StimulusFile::name) > 0) return;
-  const fs::path file = set.folder / relative;
-  if (!fs::exists(file)) {
-    place.fail(fmt::format("{} is missing. Add it, or correct the name; capital letters count.", file.string()));
-  }
-  std::string contents = read_file(file);
-  if (is_svg(file)) read_svg(contents, file);
-  set.files.push_back({.name = name, .checksum = checksum(contents), .contents = std::move(contents)});
-}
-
-// Adds every file that the pattern can stand for.
-void add_files(StimulusSet& set, const std::string& pattern, const Json& place) {
-  const std::optional<std::string> slot = first_slot(pattern);
-  if (!slot) return add_file(set, pattern, place);
-  const auto feature = std::ranges::find(set.features, *slot, &StimulusFeature::name);
-  if (feature == set.features.end()) {
-    place.fail(fmt::format("there is no feature \"{}\". {}", *slot, suggestion(*slot, names_of(set.features))));
-  }
-  for (const std::string& value : feature->values) add_files(set, filled_in(pattern, feature->name, value), place);
-}
-
-StimulusLayer read_layer(const Json& json, const std::vector<StimulusFeature>& features) {
-  json.allow_keys({"file", "mirror"});
-  StimulusLayer layer{.file = json.at("file").text()};
-  if (const Json* mirror = json.find("mirror")) {
-    mirror->allow_keys({"feature", "axis"});
-    layer.mirror = StimulusLayer::Mirror{.feature = mirror->at("feature").one_of(names_of(features))};
-    if (const Json* axis = mirror->find("axis")) layer.mirror->axis = axis->number(0, 1);
-  }
-  return layer;
-}
-
-bool has_colour(const StimulusFile& file, const std::string& colour) {
-  return is_svg(file.name) && ascii_lower(file.contents).find(colour) != std::string::npos;
-}
-
-bool uses_colour(const StimulusSet& set, const std::string& colour) {
-  return std::ranges::any_of(set.files, [&](const StimulusFile& file) { return has_colour(file, colour); });
-}
-
-void check_features_act(const StimulusSet& set, const Json& features) {
-  std::set<std::string> replaced;
-  for (std::size_t index = 0; index < set.features.size(); ++index) {
-    const StimulusFeature& feature = set.features[index];
-    const Json& place = features.items()[index];
-    for (const auto& [colour, replacement] : feature.recolour) {
-      if (!uses_colour(set, colour)) {
-        place.fail(fmt::format("no SVG layer has the colour {}. Copy it as the layers write it.", colour));
-      }
-      if (!replaced.insert(colour).second) {
-        place.fail(fmt::format("an earlier feature also replaces {}. Give each its own colours.", colour));
-      }
-    }
-    const auto depends = [&](const StimulusLayer& layer) {
-      return layer.file.find("{" + feature.name + "}") != std::string::npos ||
-             (layer.mirror && layer.mirror->feature == index);
-    };
-    if (feature.recolour.empty() && std::ranges::none_of(set.layers, depends)) {
-      place.fail(
-          fmt::format("nothing depends on \"{0}\", so its two values look the same. Add a layer such as "
-                      "\"{0}-{{{0}}}.svg\", or remove the feature.",
-                      feature.name));
-    }
-  }
-}
-
-bool is_item_picture(const fs::path& file) { return names_png_or_jpeg(file) && is_binary_code(file.stem().string()); }
-
-std::set<fs::path> item_pictures_in(const fs::path& folder) {
-  std::set<fs::path> pictures;
-  std::error_code unreadable;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
-    if (is_item_picture(file)) pictures.insert(file);
-  }
-  require_sound_disk(folder, unreadable);
-  return pictures;
-}
-
-// A folder with no manifest, in which each item is a finished picture named after its code.
-StimulusSet load_item_pictures(const fs::path& folder) {
-  const std::set<fs::path> pictures = item_pictures_in(folder);
-  if (pictures.empty()) {
-    throw InputError(
-        fmt::format("{}: is not a stimulus set. Name a folder that has a {} in it, or pictures named like 0110.png.",
+  for (const auto& entry : fs::directory_iterator(shipped)) names.push_back(entry.path().filename().string());
+  const fs::path folder = config_folder / json.text();
+  if (fs::is_directory(folder)) {
+    json.fail(
+        fmt::format("{} holds no stimulus set. Name each finished picture by its code alone, like 0110.png or "
+                    "0110.jpg, or describe "
+                    "the layers in a {}.",
                     folder.string(), stimulus_manifest_name));
   }
-  const std::size_t features = pictures.begin()->stem().string().size();
-  if (features > models::max_features) {
-    throw InputError(fmt::format("{}: names {} features. Use at most {}.", pictures.begin()->string(), features,
-                                 models::max_features));
-  }
-  StimulusSet set{.folder = folder};
-  for (std::size_t index = 1; index <= features; ++index) {
-    set.features.push_back({.name = fmt::format("f{}", index), .values = {"0", "1"}});
-  }
-  for (const fs::path& file : pictures) {
-    if (file.stem().string().size() != features) {
-      throw InputError(
-          fmt::format("{}: has another number of digits than {}. Give each picture one digit for every feature, with "
-                      "its leading zeros.",
-                      file.string(), pictures.begin()->filename().string()));
-    }
-    if (!set.files.empty() && fs::path(set.files.back().name).stem() == file.stem()) {
-      throw InputError(
-          fmt::format("{} and {} are pictures of the same item. Remove one.", file.string(), set.files.back().name));
-    }
-    std::string contents = read_file(file);
-    set.files.push_back(
-        {.name = file.filename().string(), .checksum = checksum(contents), .contents = std::move(contents)});
-  }
-  return set;
+  json.fail(
+      fmt::format("There is no folder {}. Give a set's folder, relative to this file, or a shipped set's name. {}",
+                  folder.string(), suggestion(json.text(), names)));
 }
 
 }  // namespace
 
-const StimulusFile& file_named(const std::vector<StimulusFile>& files, const std::string& name) {
-  const auto file = std::ranges::find(files, name, &StimulusFile::name);
-  if (file == files.end())
-    throw InputError(fmt::format("{}: is no longer one of the study's files. Put it back in the config.", name));
-  return *file;
-}
-
-const StimulusFile& item_picture(const StimulusSet& set, const models::Stimulus& displayed) {
-  const Code code = code_of(displayed);
-  const auto file =
-      std::ranges::find_if(set.files, [&](const StimulusFile& each) { return each.name.starts_with(code); });
-  if (file == set.files.end()) {
-    throw InputError(fmt::format("{}.png is missing, and the study can show that item. Add the picture.",
-                                 (set.folder / code).string()));
+StimulusSet stimuli_of(const Json& config, const fs::path& config_folder, const std::optional<fs::path>& set_folder) {
+  const Json* json = config.find("stimuli");
+  if (json == nullptr) return {NamedItems(config, config_folder)};
+  std::vector<std::string> keys = keys_besides_set(StimulusSet());
+  const auto given = std::ranges::find_if(keys, [&](const std::string& key) { return json->find(key) != nullptr; });
+  const Json* section = given == keys.end() ? nullptr : json->find(*given);
+  keys.insert(keys.begin(), {"set", "features", "fixed"});
+  json->allow_keys(keys);
+  if (section == nullptr) return find_stimulus_set(json->at("set"), config_folder, set_folder);
+  for (const Json& member : json->members()) {
+    if (&member == section || member.is_null()) continue;
+    member.fail(fmt::format(R"("{}" does not go with "{}". Remove one of them.)", member.key(), section->key()));
   }
-  return *file;
-}
-
-bool is_jpeg(std::string_view contents) { return contents.starts_with("\xFF\xD8\xFF"); }
-
-bool is_svg(const fs::path& file) { return ascii_lower(file.extension().string()) == ".svg"; }
-
-bool holds_stimuli(const fs::path& folder) {
-  return fs::exists(visible_status(folder / stimulus_manifest_name)) || !item_pictures_in(folder).empty();
+  return read_kind(StimulusSet(), section->key(), *section, config_folder).value();
 }
 
 StimulusSet load_stimulus_set(const fs::path& folder) {
-  const fs::path manifest_file = folder / stimulus_manifest_name;
-  if (!fs::exists(manifest_file)) return load_item_pictures(folder);
-  const std::string text = read_file(manifest_file);
-  const Json manifest = Json::parse(decoded(text), manifest_file.string());
-  manifest.allow_keys({"features", "layers"});
-
-  StimulusSet set{.folder = folder, .features = read_features(manifest.at("features"))};
-  set.files.push_back({.name = std::string(stimulus_manifest_name), .checksum = checksum(text), .contents = text});
-  for (const Json& layer : manifest.at("layers").items()) {
-    set.layers.push_back(read_layer(layer, set.features));
-    add_files(set, set.layers.back().file, layer.at("file"));
-  }
-  check_features_act(set, manifest.at("features"));
-  return set;
-}
-
-std::vector<LayerPicture> pictures_of(const StimulusSet& set, const models::Stimulus& displayed) {
-  if (displayed.size() != set.features.size() || !models::is_binary(displayed)) {
-    throw std::invalid_argument("A displayed item needs a 0 or 1 for each feature of its stimulus set.");
-  }
-
-  std::map<std::string, std::string> colours;
-  for (std::size_t index = 0; index < displayed.size(); ++index) {
-    const auto& recolour = set.features[index].recolour;
-    if (displayed[index] == 1) colours.insert(recolour.begin(), recolour.end());
-  }
-
-  std::vector<LayerPicture> pictures;
-  for (const StimulusLayer& layer : set.layers) {
-    LayerPicture picture{.file = layer.file};
-    for (std::size_t index = 0; index < displayed.size(); ++index) {
-      const StimulusFeature& feature = set.features[index];
-      picture.file = filled_in(picture.file, feature.name, feature.values[displayed[index] == 1 ? 1 : 0]);
-    }
-    const StimulusFile& file = file_named(set.files, picture.file);
-    for (const auto& swap : colours) {
-      if (has_colour(file, swap.first)) picture.recolour.insert(swap);
-    }
-    if (layer.mirror && displayed[layer.mirror->feature] == 1) picture.mirror_axis = layer.mirror->axis;
-    pictures.push_back(std::move(picture));
-  }
-  return pictures;
+  if (auto set = read_kind(StimulusSet(), "set", {}, folder)) return *std::move(set);
+  throw InputError(
+      fmt::format("{}: is not a stimulus set. Name a folder that has a {} in it, or pictures named like 0110.png.",
+                  folder.string(), stimulus_manifest_name));
 }
 
 }  // namespace kindred

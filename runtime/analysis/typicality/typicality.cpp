@@ -37,8 +37,8 @@ std::string why_not_scaled(const CategoryRatings& category, std::size_t dimensio
   const std::size_t items = category.items.size();
   const std::vector<models::RatedPair>& pairs = category.pairs;
   if (pairs.empty()) return "no pair has a similarity rating";
-  if (items <= 2 * dimensions) {
-    return fmt::format("{} dimensions need {} items, and there are {}", dimensions, 2 * dimensions + 1, items);
+  if (items < items_needed(dimensions)) {
+    return fmt::format("{} dimensions need {} items, and there are {}", dimensions, items_needed(dimensions), items);
   }
   if (pairs.size() < items * dimensions) {
     return fmt::format("{} items in {} dimensions need {} rated pairs, and there are {}", items, dimensions,

@@ -17,6 +17,8 @@ struct DimensionRange {
   std::size_t fewest = 2;
   std::size_t most = 7;
 };
+// To fix their places in a space.
+constexpr std::size_t items_needed(std::size_t dimensions) { return 2 * dimensions + 1; }
 // "2:7", or one number. Throws InputError for anything else.
 DimensionRange parse_dimensions(std::string_view text);
 

@@ -5,7 +5,6 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/design/schedule/summary.hpp"
-#include "runtime/display/checks/cautions.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/study_sheet.hpp"
 #include "runtime/storage/export/output_folder.hpp"
@@ -36,8 +35,8 @@ fs::path create_study(const NewStudyRequest& request) {
 CheckedStudy check_study(const CheckRequest& request) {
   const Study study = load_study(request.config);
   check_analysis(study);
-  check_screens(study);
-  CheckedStudy checked{study, summary_of(study), cautions_about(study)};
+  const std::vector<std::string> cautions = check_screens(study);
+  CheckedStudy checked{study, summary_of(study), cautions};
   if (!request.sheet_folder) return checked;
   checked.sheet = *request.sheet_folder / (study.name + "-stimuli.png");
   std::vector<SheetGroup> groups;

@@ -24,12 +24,32 @@ Json overlaid(Json structure, const Json* changes) {
   return structure;
 }
 
+// Fails at `place` unless every item that the pool has or could draw can be shown, and told from the others.
+void check_ranges(const ItemPool& pool, const Appearance& appearance, const Json& place) {
+  const std::string reach =
+      pool.normals.empty() ? "" : fmt::format(" Items are drawn up to {} SD from their mean.", normal_reach_in_sds);
+  const std::string objection = appearance.set->objection_to_ranges(appearance.shown_extent(extent_of(pool)), reach);
+  if (!objection.empty()) place.fail(objection);
+}
+
+ItemPool pool_of_names(const Json& categories, const StimulusSet& set) {
+  ItemPool pool;
+  for (std::size_t category = 0; category < categories.items().size(); ++category) {
+    std::vector<std::string> taken;
+    for (const Json& written : categories.items()[category].at("items").items()) {
+      claim_name(set->item_names[category][taken.size()], written, taken);
+      pool.transfer.push_back({.category = category, .name = taken.back()});
+    }
+  }
+  return pool;
+}
+
 class StructureReader {
  public:
   explicit StructureReader(const Study& study)
       : study_(study),
         features_(study.appearance.feature_names.size()),
-        gratings_(study.appearance.set.kind == StimulusSet::Kind::gratings) {}
+        continuous_(study.appearance.set->feature_type == FeatureType::continuous) {}
 
   // `owner` is the part of the config to blame for a missing key.
   [[nodiscard]] Structure read(const Json& structure, const Json& owner) const {
@@ -51,11 +71,11 @@ class StructureReader {
   [[nodiscard]] std::string way_of(const Json& structure, const Json& owner) const {
     const std::vector<std::string> binary{"training-sets", "generate", "first-prototypes"};
     const std::vector<std::string> continuous{"means", "covariance", "size", "grid"};
-    for (const std::string& key : gratings_ ? binary : continuous) {
+    for (const std::string& key : continuous_ ? binary : continuous) {
       if (structure.find(key) == nullptr) continue;
       structure.at(key).fail(
-          gratings_ ? R"(This needs features with two values. For gratings, give "means" or list "training".)"
-                    : R"(This needs continuous features. Remove it, or make the "stimuli" gratings.)");
+          continuous_ ? R"(This needs features with two values. For continuous ones, give "means" or list "training".)"
+                      : R"(This needs continuous features. Remove it, or choose "stimuli" that have them.)");
     }
     // Each way, and the keys that go with it.
     static const std::vector<std::vector<std::string>> ways{{"training-sets", "first-prototypes"},
@@ -65,8 +85,9 @@ class StructureReader {
     const auto way =
         std::ranges::find_if(ways, [&](const auto& keys) { return structure.find(keys.front()) != nullptr; });
     if (way == ways.end()) {
-      owner.fail(fmt::format(R"(There are no training items. Give a "structure" with {}.)",
-                             gratings_ ? R"("means" or "training")" : R"("training", "training-sets" or "generate")"));
+      owner.fail(
+          fmt::format(R"(There are no training items. Give a "structure" with {}.)",
+                      continuous_ ? R"("means" or "training")" : R"("training", "training-sets" or "generate")"));
     }
     for (const Json& member : structure.members()) {
       if (member.is_null() || std::ranges::count(*way, member.key()) > 0) continue;
@@ -153,25 +174,39 @@ class StructureReader {
       }
     }
     for (Item& item : pool.transfer) item.category = category_of(item.features, pool);
-    if (gratings_) check_gratings(pool, study_.appearance, owner);
+    if (continuous_) check_ranges(pool, study_.appearance, owner);
     return pool;
   }
 
   const Study& study_;
   std::size_t features_;
-  bool gratings_;
+  bool continuous_;
 };
 
 }  // namespace
 
+models::Stimulus read_item(const Json& json, const Appearance& appearance) {
+  const std::size_t features = appearance.feature_names.size();
+  if (appearance.set->feature_type == FeatureType::continuous) {
+    models::Stimulus item = read_numbers(json, features);
+    check_ranges({.prototypes = {item}}, appearance, json);
+    return item;
+  }
+  if (!json.is_text() || json.text().size() != features || !is_binary_code(json.text())) {
+    json.fail(fmt::format(R"({} is not an item. Write a 0 or 1 for each of the {} features, in quotes: "{}".)",
+                          json.compact(), features, Code(features, '1')));
+  }
+  return features_of(json.text());
+}
+
 std::vector<Cell> read_cells(const Json& config, Study& study) {
-  if (study.appearance.set.kind == StimulusSet::Kind::named) {
+  if (study.appearance.set->feature_type == FeatureType::absent) {
     for (const std::string_view key : {"structure", "conditions"}) {
       if (config.find(key) == nullptr) continue;
       config.at(key).fail(
           R"(Everyone rates the categories' own "items". Remove this, or add the "stimuli" it is for.)");
     }
-    return {{.structure = {.listed = read_named_items(config.at("categories"), study.appearance.set)}}};
+    return {{.structure = {.listed = pool_of_names(config.at("categories"), study.appearance.set)}}};
   }
   const StructureReader reader(study);
   const Json* own = config.find("structure");

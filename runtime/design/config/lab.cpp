@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "runtime/common/file_errors.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
 
@@ -61,15 +59,15 @@ Counterbalance read_counterbalance(const Json& json, const Study& study) {
   json.allow_keys({"keys", "labels", "features", "values"});
   const Counterbalance asked{read_flag(json, "keys"), read_flag(json, "labels"), read_flag(json, "features"),
                              read_flag(json, "values")};
-  const StimulusSet::Kind kind = study.appearance.set.kind;
+  const FeatureType type = study.appearance.set->feature_type;
   for (const Json& factor : json.members()) {
     if (!read_flag(json, factor.key())) continue;
-    if (kind == StimulusSet::Kind::named) {
+    if (type == FeatureType::absent) {
       factor.fail("Named items have no features or keys to exchange, and their labels must be true. Remove this.");
     }
-    if (kind == StimulusSet::Kind::gratings && (factor.key() == "values" || factor.key() == "features")) {
+    if (type == FeatureType::continuous && (factor.key() == "values" || factor.key() == "features")) {
       factor.fail(
-          R"(A grating has no two values to exchange, and its frequency and orientation are not equally easy to see. )"
+          R"(A continuous feature has no two values to exchange, and such features are not equally easy to see. )"
           R"(Remove this. To vary where the categories lie, give a condition "versions".)");
     }
   }
@@ -107,20 +105,6 @@ IntakeField read_intake_field(const Json& json, std::vector<std::string>& names)
 }
 
 }  // namespace
-
-const StimulusFile& add_study_file(const Json& json, const std::filesystem::path& folder,
-                                   std::vector<StimulusFile>& files) {
-  const auto known = std::ranges::find(files, json.text(), &StimulusFile::name);
-  if (known != files.end()) return *known;
-  const std::filesystem::path file = folder / json.text();
-  if (!std::filesystem::is_regular_file(visible_status(file))) {
-    json.fail(fmt::format("There is no file {}. Give its path from this config's folder; capital letters count.",
-                          file.string()));
-  }
-  std::string contents = read_file(file);
-  return files.emplace_back(
-      StimulusFile{.name = json.text(), .checksum = checksum(contents), .contents = std::move(contents)});
-}
 
 void read_lab_sections(const Json& config, const std::filesystem::path& folder, Study& study) {
   read_language(section_of(config, "language"), folder, study);

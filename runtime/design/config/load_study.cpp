@@ -35,7 +35,7 @@ namespace fs = std::filesystem;
 
 // Needs the study's language and its way of continuing.
 TaskSetting read_categories(const Json& json, Study& study) {
-  const bool named = study.appearance.set.kind == StimulusSet::Kind::named;
+  const bool named = study.appearance.set->feature_type == FeatureType::absent;
   TaskSetting setting{.continue_key = study.continue_key,
                       .continue_button = study.continue_button,
                       .continue_text = study.continue_text,
@@ -80,19 +80,13 @@ void check_prototypes_setting(const Study& study) {
 // These are not asked of the stimuli as they are read, because a session that has begun with them must go on.
 void check_stimuli_for_new_sessions(const Study& study) {
   const StimulusSet& set = study.appearance.set;
-  if (const auto file = std::ranges::find(set.files, stimulus_manifest_name, &StimulusFile::name);
-      file != set.files.end()) {
-    Json::parse(decoded(file->contents), (set.folder / file->name).string()).refuse_nulls();
+  for (const StimulusFile& file : set->files) {
+    if (file.name.ends_with(".json"))
+      Json::parse(decoded(file.contents), (set->folder / file.name).string()).refuse_nulls();
   }
   std::vector<std::string> features;
   for (const std::string& name : study.appearance.feature_names)
     config::claim_name(name, study.config.at("stimuli"), features);
-  if (set.kind != StimulusSet::Kind::named) return;
-  auto item = study.cells.front().structure.listed.transfer.begin();
-  for (const Json& category : study.config.at("categories").items()) {
-    std::vector<std::string> items;
-    for (const Json& written : category.at("items").items()) config::claim_name((item++)->name, written, items);
-  }
 }
 
 // Whether a schedule can be drawn depends on the cell and on the pair of training sets, and on nothing else that is
@@ -152,17 +146,6 @@ SettingTexts study_settings(const Json& config) {
   return texts;
 }
 
-StimulusSet stimuli_of(const Json& config, const fs::path& config_folder) {
-  StimulusSet set = config::read_appearance(config, config_folder).set;
-  if (set.kind == StimulusSet::Kind::named) config::read_named_items(config.at("categories"), set);
-  return set;
-}
-
-StimulusSet stimuli_as_begun(const Json& config, const fs::path& config_folder, const fs::path& set_folder) {
-  const bool layered = config::section_of(config, "stimuli").find("set") != nullptr;
-  return layered ? load_stimulus_set(set_folder) : stimuli_of(config, config_folder);
-}
-
 Study load_study(const fs::path& file) {
   Study study{.config = Json::read(file), .continue_key = "space", .thanks = "Thank you for taking part."};
   const Json& json = study.config;
@@ -171,7 +154,8 @@ Study load_study(const fs::path& file) {
                    "assignment-seed"});
   json.refuse_nulls({"structure.*", "timing.stimulus", "timing.response-window"});
   study.name = study_name(json);
-  study.appearance = config::read_appearance(json, file.parent_path());
+  const StimulusSet set = stimuli_of(json, file.parent_path());
+  study.appearance = {set->read_mapping(config::section_of(json, "stimuli")), set};
   if (const Json* thanks = json.find("thanks")) study.thanks = config::read_wording(*thanks);
 
   config::read_lab_sections(json, file.parent_path(), study);

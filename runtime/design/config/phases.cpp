@@ -16,9 +16,11 @@ ItemChoice read_items(const Json& json, const Appearance& appearance) {
                    .prototypes = read_flag(json, "prototypes"),
                    .transfer = read_flag(json, "transfer")};
   const Json* fresh = json.find("fresh");
-  if (fresh != nullptr && appearance.set.kind == StimulusSet::Kind::gratings) {
+  if (fresh != nullptr && appearance.set->feature_type == FeatureType::continuous) {
     if (const Json* distances = fresh->find("distances")) {
-      distances->fail("Fresh gratings are drawn from their category's distribution, at any distance. Remove this.");
+      distances->fail(
+          "With continuous features, fresh items are drawn from their category's distribution, at any distance. Remove "
+          "this.");
     }
     fresh->allow_keys({"each"});
     items.fresh_each = fresh->at("each").whole(1, 1000);
@@ -84,7 +86,7 @@ PhasePlan read_phase(const Json& json, const PhaseContext& context, bool trained
   PhasePlan plan{.phase = {.role = read_role(json), .practice = read_flag(json, "practice")}, .place = json.place()};
   Phase& phase = plan.phase;
   const Appearance& appearance = context.study.appearance;
-  const bool named = appearance.set.kind == StimulusSet::Kind::named;
+  const bool named = appearance.set->feature_type == FeatureType::absent;
   const bool rating = rates_items(phase.role);
   if (named && !rating) {
     json.at("role").fail(

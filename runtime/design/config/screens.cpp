@@ -6,7 +6,6 @@
 #include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
-#include "runtime/stimuli/svg/svg_layer.hpp"
 
 namespace kindred::config {
 namespace {
@@ -23,7 +22,7 @@ FeedbackTexts read_feedback(const Json& json) {
 }
 
 Item read_pictured_item(const Json& json, const Study& study) {
-  if (study.appearance.set.kind != StimulusSet::Kind::named) return {read_item(json, study.appearance)};
+  if (study.appearance.set->feature_type != FeatureType::absent) return {read_item(json, study.appearance)};
   std::vector<std::string> names;
   for (const Item& item : study.cells.front().structure.listed.transfer) names.push_back(item.name);
   return {.name = names[json.one_of(names)]};
@@ -42,7 +41,7 @@ PicturePlan read_picture(const Json& json, const PhaseContext& context, const st
     return {PicturePlan::Kind::file, add_picture_file(*file, context.folder, context.study.files), caption};
   const Study& study = context.study;
   if (prototype != nullptr) {
-    if (study.appearance.set.kind == StimulusSet::Kind::named)
+    if (study.appearance.set->feature_type == FeatureType::absent)
       prototype->fail(R"(Named items have no prototype. Show an "item".)");
     return {PicturePlan::Kind::prototype, study.categories[prototype->one_of(study.categories)], caption};
   }
@@ -76,16 +75,6 @@ void read_break(const Json& json, std::vector<std::string> blanks, PhasePlan& pl
 }
 
 }  // namespace
-
-std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files) {
-  const StimulusFile& file = add_study_file(json, folder, files);
-  if (is_svg(file.name)) {
-    read_svg(file.contents, folder / file.name);
-  } else if (!file.contents.starts_with("\x89PNG") && !is_jpeg(file.contents)) {
-    json.fail("This file is not a picture that can be shown. Save it as JPEG, PNG or SVG.");
-  }
-  return file.name;
-}
 
 void read_screens(const Json& json, const PhaseContext& context, PhasePlan& plan) {
   Phase& phase = plan.phase;

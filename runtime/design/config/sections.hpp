@@ -12,19 +12,9 @@ namespace kindred::config {
 // A name for the data, which no table would merge with one of `taken`, and which joins them.
 void claim_name(const std::string& name, const Json& place, std::vector<std::string>& taken);
 std::string read_name(const Json& json, std::vector<std::string>& taken);
-// Adds the file that `json` names, relative to `folder`.
-const StimulusFile& add_study_file(const Json& json, const std::filesystem::path& folder,
-                                   std::vector<StimulusFile>& files);
-// The same, for a picture. Returns its name.
-std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files);
 
-Appearance read_appearance(const Json& config, const std::filesystem::path& folder);
-// A code or, for gratings, numbers.
+// A code or, where features are continuous, numbers.
 models::Stimulus read_item(const Json& json, const Appearance& appearance);
-// Each category's words and pictures. The pictures join `set`.
-ItemPool read_named_items(const Json& categories, StimulusSet& set);
-// Fails at `place` unless every item that the pool has or could draw can be shown, and told from the others.
-void check_gratings(const ItemPool& pool, const Appearance& appearance, const Json& place);
 
 // Needs the study's appearance and categories.
 std::vector<Cell> read_cells(const Json& config, Study& study);

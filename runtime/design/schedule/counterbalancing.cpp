@@ -60,25 +60,23 @@ void move_labels(Schedule& schedule, std::size_t places) {
   }
 }
 
-void move_features(Schedule& schedule, Appearance& appearance, std::size_t places) {
-  const std::size_t count = appearance.feature_names.size();
-  for (Appearance::Part& part : appearance.parts) {
+void move_features(Schedule& schedule, FeatureMapping& mapping, std::size_t places) {
+  const std::size_t count = mapping.feature_names.size();
+  for (FeatureMapping::Part& part : mapping.parts) {
     if (part.follows) part.follows = (*part.follows + count - places) % count;
   }
   for (std::size_t i = 0; i < count; ++i) {
     // A part's name would be true of this participant alone, and results are pooled by feature.
     schedule.feature_names[i] = fmt::format("f{}", i + 1);
-    note_level(schedule, "features", schedule.feature_names[i], appearance.feature_names[(i + places) % count]);
+    note_level(schedule, "features", schedule.feature_names[i], mapping.feature_names[(i + places) % count]);
   }
 }
 
 }  // namespace
 
-Appearance counterbalance(const Study& study, Schedule& schedule) {
-  Appearance appearance{.set = {.kind = study.appearance.set.kind},
-                        .feature_names = study.appearance.feature_names,
-                        .parts = study.appearance.parts};
-  schedule.feature_names = appearance.feature_names;
+FeatureMapping counterbalance(const Study& study, Schedule& schedule) {
+  FeatureMapping mapping = study.appearance;
+  schedule.feature_names = mapping.feature_names;
   schedule.category_labels = study.category_labels;
   schedule.phases.reserve(study.phases.size());
   for (const PhasePlan& plan : study.phases) schedule.phases.push_back(plan.phase);
@@ -89,12 +87,12 @@ Appearance counterbalance(const Study& study, Schedule& schedule) {
   if (asked.labels) move_labels(schedule, levels.next(study.categories.size()));
   if (asked.keys) move_answers(schedule, false, key_places);
   if (asked.values) {
-    appearance.reversed = levels.next(2) == 1;
-    schedule.counterbalancing["values"] = appearance.reversed ? "reversed" : "as listed";
+    mapping.reversed = levels.next(2) == 1;
+    schedule.counterbalancing["values"] = mapping.reversed ? "reversed" : "as listed";
   }
-  if (asked.features) move_features(schedule, appearance, levels.next(appearance.feature_names.size()));
+  if (asked.features) move_features(schedule, mapping, levels.next(mapping.feature_names.size()));
   if (asked.keys) move_answers(schedule, true, levels.next(2));
-  return appearance;
+  return mapping;
 }
 
 }  // namespace kindred

@@ -6,6 +6,6 @@ namespace kindred {
 
 // Gives `schedule` the phases, labels and feature names of its `number_in_cell`, and records them. Returns how that
 // participant's items look.
-Appearance counterbalance(const Study& study, Schedule& schedule);
+FeatureMapping counterbalance(const Study& study, Schedule& schedule);
 
 }  // namespace kindred

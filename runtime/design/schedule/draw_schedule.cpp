@@ -106,7 +106,7 @@ class ScheduleDrawer {
         schedule_(schedule),
         random_(models::StreamKey(schedule.seed).with("schedule")),
         pool_(draw_pool(cell.structure, random_)),
-        appearance_(counterbalance(study, schedule)) {
+        mapping_(counterbalance(study, schedule)) {
     schedule.prototypes = pool_.prototypes;
     for (std::size_t phase = 0; phase < study.phases.size(); ++phase) {
       for (std::string* const text : schedule.phases[phase].task.texts()) *text = worded(*text, phase);
@@ -159,8 +159,8 @@ class ScheduleDrawer {
   }
 
   [[nodiscard]] ShownStimulus shown(const Item& item, bool rated = false) const {
-    ShownStimulus stimulus = appearance_.show(item.features);
-    stimulus.name = rated ? appearance_.name_of(item) : item.name;
+    ShownStimulus stimulus{item.features, mapping_.displayed(item.features)};
+    stimulus.name = rated ? study_.appearance.name_of(item) : item.name;
     return stimulus;
   }
 
@@ -172,7 +172,7 @@ class ScheduleDrawer {
       throw InputError(R"(The instructions show a prototype, and there is none. Add "prototypes" to the structure.)");
     }
     const auto category = std::ranges::find(study_.categories, picture.name) - study_.categories.begin();
-    return {appearance_.show(pool_.prototypes[category]), caption};
+    return {ShownStimulus{pool_.prototypes[category], mapping_.displayed(pool_.prototypes[category])}, caption};
   }
 
   [[nodiscard]] std::vector<TextStep> draw_pages(std::size_t phase) const {
@@ -259,7 +259,7 @@ class ScheduleDrawer {
   Schedule& schedule_;
   models::RandomStream random_;
   ItemPool pool_;
-  Appearance appearance_;
+  FeatureMapping mapping_;
   std::set<Code> used_;
   std::vector<std::vector<TextStep>> pages_;  // both by phase
   std::vector<BlockList> blocks_;

@@ -17,25 +17,13 @@
 
 namespace kindred {
 
-// How the study's features become the stimulus set's.
-struct Appearance {
-  struct Part {
-    std::optional<std::size_t> follows;  // a feature of the study; several parts may be yoked to one
-    double base = 0;                     // its value where that feature is 0, or always if it follows none
-    double slope = 1;
-
-    [[nodiscard]] double at(double feature) const { return base + slope * feature; }
-  };
+// What the study's items look like.
+struct Appearance : FeatureMapping {
   StimulusSet set;
-  std::vector<std::string> feature_names;
-  std::vector<Part> parts;  // one for each feature of the set
-  bool reversed = false;    // 0 shows a varying part's second value, and 1 its first
 
-  [[nodiscard]] ShownStimulus show(const models::Stimulus& features) const;
-  // The range of each part over items within `extent`, which has a range for each of the study's features.
-  [[nodiscard]] std::vector<FeatureRange> shown_extent(const std::vector<FeatureRange>& extent) const;
-  // What data and sheets call an item: its own name, its code, or its numbers, such as "8.53; 11".
-  [[nodiscard]] std::string name_of(const Item& item) const;
+  [[nodiscard]] ShownStimulus show(const models::Stimulus& features) const { return {features, displayed(features)}; }
+  // What data and sheets call an item: its own name, its code, or its numbers to `digits` digits, such as "8.53; 11".
+  [[nodiscard]] std::string name_of(const Item& item, int digits = 7) const;
 };
 
 // One of the groups that participants are shared among: a condition, or one version of it.
@@ -139,12 +127,6 @@ Study load_study(const std::filesystem::path& file);
 std::string study_name(const Json& config);
 std::filesystem::path study_backup(const Json& config, const std::filesystem::path& config_folder);
 SettingTexts study_settings(const Json& config);
-StimulusSet stimuli_of(const Json& config, const std::filesystem::path& config_folder);
-
-// The stimuli of a session that began with this config, which stood in `config_folder`. A layered set is taken from
-// `set_folder`, where it was then found.
-StimulusSet stimuli_as_begun(const Json& config, const std::filesystem::path& config_folder,
-                             const std::filesystem::path& set_folder);
 
 // The cell of participant number `sequence`, from 0. While `seed` stays the same, each round of participants fills
 // every cell as often as its weight, in a fresh random order. A `condition` allows only its own cells; an unknown one

@@ -28,33 +28,6 @@ double trial_seconds(const Phase& phase, const TrialStep& trial) {
          timing.fixation;
 }
 
-std::string describe_gratings(const Appearance& appearance) {
-  std::string text = "Stimuli: gratings\n";
-  for (std::size_t i = 0; i < appearance.parts.size(); ++i) {
-    const Appearance::Part& part = appearance.parts[i];
-    const std::string varying = part.follows ? fmt::format(" {} {:.4g} x feature {}", part.slope < 0 ? '-' : '+',
-                                                           std::abs(part.slope), *part.follows + 1)
-                                             : ", held fixed";
-    text += fmt::format("  {}: {:.4g}{}\n", i == 0 ? "Cycles across the patch" : "Degrees from horizontal", part.base,
-                        varying);
-  }
-  return text;
-}
-
-std::string describe_stimuli(const Appearance& appearance) {
-  if (appearance.set.kind == StimulusSet::Kind::gratings) return describe_gratings(appearance);
-  if (appearance.set.kind == StimulusSet::Kind::named) return "Stimuli: named items\n";
-  std::string text = fmt::format("Stimuli: {}\n  Features, in the order of an item's code: {}\n",
-                                 appearance.set.folder.filename().string(), fmt::join(appearance.feature_names, ", "));
-  std::vector<std::string> fixed;
-  for (std::size_t i = 0; i < appearance.parts.size(); ++i) {
-    const StimulusFeature& feature = appearance.set.features[i];
-    if (appearance.parts[i].follows) continue;
-    fixed.push_back(fmt::format("{} ({})", feature.name, feature.values.at(appearance.parts[i].base == 0 ? 0 : 1)));
-  }
-  return fixed.empty() ? text : text + fmt::format("  Held fixed: {}\n", fmt::join(fixed, ", "));
-}
-
 std::string describe_trial(const Phase& phase) {
   const Timing& timing = phase.timing;
   std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
@@ -185,9 +158,10 @@ std::vector<std::string> structure_row(const Cell& cell, std::size_t categories)
           equal ? "all " + validities.front() : fmt::to_string(fmt::join(validities, " "))};
 }
 
-std::string describe_grating_structures(const Study& study) {
-  std::vector<std::vector<std::string>> rows{
-      {"condition", "training", "transfer", "best accuracy", "cycles", "degrees"}};
+std::string describe_continuous_structures(const Study& study) {
+  std::vector<std::vector<std::string>> rows{{"condition", "training", "transfer", "best accuracy"}};
+  for (const StimulusFeature& feature : study.appearance.set->features)
+    rows[0].push_back(feature.unit.empty() ? feature.name : feature.unit);
   for (const Cell& cell : study.cells) {
     const ItemPool& pool = cell.structure.listed;
     std::size_t training = pool.training.size();
@@ -217,7 +191,7 @@ std::string describe_named_items(const Study& study) {
     for (const Item& item : study.cells.front().structure.listed.transfer) {
       if (item.category != category) continue;
       ++items;
-      pictures += study.appearance.set.pictures.count(item.name);
+      pictures += study.appearance.set->is_word(item.name) ? 0 : 1;
     }
     rows.push_back({study.categories[category], std::to_string(items - pictures), std::to_string(pictures),
                     std::to_string(items * (items - 1) / 2)});
@@ -227,8 +201,8 @@ std::string describe_named_items(const Study& study) {
 }
 
 std::string describe_structures(const Study& study) {
-  if (study.appearance.set.kind == StimulusSet::Kind::gratings) return describe_grating_structures(study);
-  if (study.appearance.set.kind == StimulusSet::Kind::named) return describe_named_items(study);
+  if (study.appearance.set->feature_type == FeatureType::continuous) return describe_continuous_structures(study);
+  if (study.appearance.set->feature_type == FeatureType::absent) return describe_named_items(study);
   std::vector<std::vector<std::string>> rows{
       {"condition", "coherence", "structural ratio", "linearly separable", "feature validities"}};
   for (const Cell& cell : study.cells) rows.push_back(structure_row(cell, study.categories.size()));
@@ -248,7 +222,8 @@ double expected_seconds(const Schedule& schedule) {
 }
 
 std::string summary_of(const Study& study) {
-  std::string text = fmt::format("Study: {}\n\n{}\nPhases:\n", study.name, describe_stimuli(study.appearance));
+  std::string text = fmt::format("Study: {}\n\nStimuli: {}\n{}\nPhases:\n", study.name, study.appearance.set->title,
+                                 study.appearance.set->describe(study.appearance));
   const std::vector<Phase> phases = draw_schedule(study, study.cells.front(), 0).phases;
   for (std::size_t i = 0; i < phases.size(); ++i) text += describe_phase(study.phases[i], phases[i]);
   text += describe_counterbalancing(study.counterbalance);

@@ -6,16 +6,11 @@
 #include <vector>
 
 #include "models/core/random.hpp"
-#include "models/core/stimulus.hpp"
+#include "runtime/stimuli/stimulus_kind.hpp"
 
 namespace kindred {
 
 using FeatureMatrix = std::vector<std::vector<double>>;
-
-struct FeatureRange {
-  double low = 0;
-  double high = 0;
-};
 
 // No item is drawn further from its category's mean, on any feature, so that a design can be checked beforehand.
 inline constexpr double normal_reach_in_sds = 4;

@@ -79,7 +79,8 @@ std::vector<Item> draw_fresh(const ItemChoice& choice, const ItemPool& pool, std
                              models::RandomStream& random) {
   if (!choice.fresh_distances.empty()) return draw_at_distances(choice, pool, used, random);
   if (choice.fresh_each > 0 && pool.normals.empty()) {
-    throw InputError(R"(Fresh gratings are drawn around a structure's "means". Without them, list "transfer" items.)");
+    throw InputError(
+        R"(With continuous features, fresh items are drawn around a structure's "means". Without them, list "transfer" items.)");
   }
   std::vector<Item> fresh;
   for (std::size_t category = 0; category < pool.normals.size(); ++category) {

@@ -7,7 +7,7 @@
 
 namespace kindred {
 
-// What is allowed, but is more often a slip than meant. For a study that has passed check_screens.
+// What is allowed, but is more often a slip than meant. check_screens adds those about the stimuli.
 std::vector<std::string> cautions_about(const Study& study);
 
 }  // namespace kindred

@@ -6,8 +6,8 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/display/paint/picture_file.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/drawing/picture_file.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 namespace {
@@ -49,22 +49,23 @@ std::optional<double> displayed_part(const models::Stimulus& item, const Partici
 
 std::optional<models::Stimulus> as_displayed(const models::Stimulus& item, const Participant& participant,
                                              const StimulusSet& set) {
-  const bool grating = set.kind == StimulusSet::Kind::gratings;
-  models::Stimulus displayed(grating ? 2 : set.features.size());
+  models::Stimulus displayed(set->features.size());
   for (std::size_t part = 0; part < displayed.size(); ++part) {
     const std::optional<double> value = displayed_part(item, participant, part + 1);
     if (!value) return std::nullopt;
     displayed[part] = *value;
   }
-  return grating || models::is_binary(displayed) ? std::optional(displayed) : std::nullopt;
+  return set->feature_type == FeatureType::continuous || models::is_binary(displayed) ? std::optional(displayed)
+                                                                                      : std::nullopt;
 }
 
 class SetPainter {
  public:
-  explicit SetPainter(StimulusSet set) : set_(std::move(set)), page_(set_, page_side), window_(set_, window_side) {}
+  explicit SetPainter(StimulusSet set)
+      : set_(std::move(set)), page_(set_->painter(page_side, {})), window_(set_->painter(window_side, {})) {}
 
   std::vector<std::shared_ptr<const Bitmap>> prototypes_of(const Participant& participant) {
-    for (const StimulusFile& file : set_.files) {
+    for (const StimulusFile& file : set_->files) {
       const auto recorded = participant.stimulus_checksums.find(file.name);
       if (recorded == participant.stimulus_checksums.end() || recorded->second != file.checksum) return {};
     }
@@ -81,8 +82,8 @@ class SetPainter {
 
  private:
   Bitmap draw(const models::Stimulus& displayed) {
-    Bitmap bitmap{png_of(*page_.paint(displayed)), window_side, std::vector<std::uint32_t>(window_side * window_side)};
-    const Surface small = window_.paint(displayed);
+    Bitmap bitmap{png_of(*page_({displayed})), window_side, std::vector<std::uint32_t>(window_side * window_side)};
+    const Surface small = window_({displayed});
     SDL_ConvertPixels(window_side, window_side, small->format->format, small->pixels, small->pitch,
                       SDL_PIXELFORMAT_ABGR8888, bitmap.pixels.data(), window_side * sizeof(std::uint32_t));
     return bitmap;
@@ -98,18 +99,15 @@ class SetPainter {
 
 void draw_prototypes(StudyResult& study) {
   std::map<std::string, SetPainter> painters;
-  SetPainter gratings({.kind = StimulusSet::Kind::gratings});
   for (ParticipantResult& result : study.participants) {
     const Participant& participant = result.participant;
-    if (participant.saw_gratings) {
-      result.prototype_pictures = gratings.prototypes_of(participant);
-      continue;
-    }
+    if (participant.stimuli.is_null() || participant.prototypes.empty()) continue;
     const std::string& folder = participant.stimulus_folder;
-    if (folder.empty() || participant.prototypes.empty()) continue;
+    const std::string source = participant.stimuli.compact() + folder;
     try {
-      if (!painters.contains(folder)) painters.try_emplace(folder, load_stimulus_set(folder));
-      result.prototype_pictures = painters.at(folder).prototypes_of(participant);
+      if (!painters.contains(source))
+        painters.try_emplace(source, stimuli_of(Json::object({{"stimuli", participant.stimuli}}), folder, folder));
+      result.prototype_pictures = painters.at(source).prototypes_of(participant);
     } catch (const InputError&) {
       continue;  // the report gives the prototypes' codes instead
     }

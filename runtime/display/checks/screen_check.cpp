@@ -1,17 +1,12 @@
 #include "runtime/display/checks/screen_check.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "runtime/display/checks/stimulus_check.hpp"
-#include "runtime/display/paint/grating.hpp"
-#include "runtime/display/paint/picture_file.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
-#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/display/checks/cautions.hpp"
+#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/text_painter.hpp"
 
 namespace kindred {
 namespace {
@@ -22,7 +17,7 @@ constexpr std::size_t schedules_checked = 8;
 struct Shown {
   std::set<std::string> texts;
   std::set<std::string> files;
-  std::set<models::Stimulus> items;
+  std::set<models::Stimulus, std::greater<>> items;  // so that an objection is to the most extreme
   std::set<std::string> names;
 
   void add(const ShownStimulus& item) {
@@ -60,11 +55,16 @@ struct Shown {
     for (const std::string& text : texts) painter.require_glyphs(text);
     for (const std::string& name : files) fitted_picture(file_named(study_files, name), {64, 64});
     for (const std::string& name : names) {
-      if (!set.pictures.contains(name)) painter.require_glyphs(name);
+      if (set->is_word(name)) painter.require_glyphs(name);
     }
-    // Only a set of finished pictures can lack an item.
-    if (set.kind != StimulusSet::Kind::layers || !set.layers.empty()) return;
-    for (const models::Stimulus& item : items) item_picture(set, item);
+    check_items(set, ample_size);
+  }
+
+  void check_items(const StimulusSet& set, int size) const {
+    for (const models::Stimulus& item : items) {
+      if (const std::string objection = set->objection_to_item(item, size); !objection.empty())
+        throw InputError(objection);
+    }
   }
 };
 
@@ -81,20 +81,14 @@ void check_screens(const Schedule& schedule, const StimulusSet& set, const std::
 }
 
 void check_resolution(const Schedule& schedule, const StimulusSet& set, int stimulus_pixels) {
-  if (set.kind != StimulusSet::Kind::gratings) return;
   Shown shown;
   shown.add(schedule);
-  double finest = 0;
-  for (const models::Stimulus& item : shown.items) finest = std::max(finest, item.at(0));
-  if (finest * least_pixels_per_cycle <= stimulus_pixels) return;
-  throw InputError(
-      fmt::format("A grating of {:.3g} cycles needs a stimulus {:.0f} pixels wide, and here it has {}. Use the whole "
-                  "screen or a larger stimulus, or lower the frequencies.",
-                  finest, std::ceil(finest * least_pixels_per_cycle), stimulus_pixels));
+  shown.check_items(set, stimulus_pixels);
 }
 
-void check_screens(const Study& study) {
-  check_stimulus_set(study.appearance.set);
+std::vector<std::string> check_screens(const Study& study) {
+  std::vector<std::string> cautions = cautions_about(study);
+  std::ranges::move(study.appearance.set->check(), std::back_inserter(cautions));
   Shown shown;
   Schedule schedule;
   for (const Cell& cell : study.cells) {
@@ -104,6 +98,7 @@ void check_screens(const Study& study) {
     }
   }
   shown.check(schedule.language, study.appearance.set, study.files);
+  return cautions;
 }
 
 }  // namespace kindred

@@ -4,7 +4,7 @@
 
 #include "runtime/design/schedule/schedule.hpp"
 #include "runtime/design/schedule/study.hpp"
-#include "runtime/display/paint/typeface.hpp"
+#include "runtime/drawing/typeface.hpp"
 
 // What only drawing can reveal, found before anything is shown. Needs no display.
 namespace kindred {
@@ -13,9 +13,9 @@ Typeface typeface_of(const Language& language, const std::vector<StimulusFile>& 
 
 // Throws InputError if the schedule has a picture that is missing or damaged, or a character that no font can draw.
 void check_screens(const Schedule& schedule, const StimulusSet& set, const std::vector<StimulusFile>& files);
-// Throws InputError if a stimulus this many pixels wide cannot show the schedule's finest grating.
+// Throws InputError if a stimulus this many pixels wide cannot show one of the schedule's items.
 void check_resolution(const Schedule& schedule, const StimulusSet& set, int stimulus_pixels);
-// check_stimulus_set, and then the same for a few schedules of each cell.
-void check_screens(const Study& study);
+// Checks the stimuli, and then a few schedules of each cell. Returns the cautions about the study and its stimuli.
+std::vector<std::string> check_screens(const Study& study);
 
 }  // namespace kindred

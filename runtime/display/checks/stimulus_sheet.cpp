@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "runtime/display/paint/picture_file.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
-#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/text_painter.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred {
@@ -27,7 +26,7 @@ constexpr SDL_Color sheet_ink{40, 40, 46, SDL_ALPHA_OPAQUE};
 class Sheet {
  public:
   Sheet(const StimulusSet& set, const Typeface& typeface)
-      : painter_(set, item_size, typeface), text_painter_(typeface) {}
+      : painter_(set->painter(item_size, typeface)), text_painter_(typeface) {}
 
   void add(const SheetGroup& group) {
     const TextStyle title{.size = 26,
@@ -52,7 +51,7 @@ class Sheet {
     fill(nullptr, paper);
     for (auto& [item, place] : items_) {
       fill(&place, card);
-      SDL_BlitSurface(painter_.paint(item.displayed, item.name).get(), nullptr, page.get(), &place);
+      SDL_BlitSurface(painter_({item.displayed, item.name}).get(), nullptr, page.get(), &place);
     }
     for (auto& [text, place] : texts_) SDL_BlitSurface(text.get(), nullptr, page.get(), &place);
 
@@ -91,9 +90,9 @@ class Sheet {
 
 SheetGroup key_to(const StimulusSet& set) {
   SheetGroup key{.title = "Both values of each feature"};
-  const models::Stimulus plain(set.features.size(), 0);
-  for (std::size_t index = 0; index < set.features.size(); ++index) {
-    const StimulusFeature& feature = set.features[index];
+  const models::Stimulus plain(set->features.size(), 0);
+  for (std::size_t index = 0; index < set->features.size(); ++index) {
+    const StimulusFeature& feature = set->features[index];
     key.items.push_back({plain, fmt::format("{}: {}", feature.name, feature.values[0])});
     key.items.push_back({plain, fmt::format("{}: {}", feature.name, feature.values[1])});
     key.items.back().displayed[index] = 1;
@@ -106,7 +105,7 @@ SheetGroup key_to(const StimulusSet& set) {
 void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>& groups,
                           const std::filesystem::path& file, const Typeface& typeface) {
   Sheet sheet(set, typeface);
-  if (!set.layers.empty()) sheet.add(key_to(set));
+  if (set->feature_type == FeatureType::binary && !set->has_whole_pictures) sheet.add(key_to(set));
   for (const SheetGroup& group : groups) sheet.add(group);
   write_output(file, sheet.png());
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/core/stimulus.hpp"
-#include "runtime/display/paint/typeface.hpp"
+#include "runtime/drawing/typeface.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
@@ -23,7 +23,8 @@ struct SheetGroup {
   std::optional<std::size_t> row_length;  // of a grid; otherwise rows are as long as fits
 };
 
-// Writes a PNG: first, for layers, a key with both values of every feature, then the groups. Needs no display.
+// Writes a PNG: first, where binary features can be drawn apart, a key to their values, then the groups. Needs no
+// display.
 void write_stimulus_sheet(const StimulusSet& set, const std::vector<SheetGroup>& groups,
                           const std::filesystem::path& file, const Typeface& typeface = {});
 

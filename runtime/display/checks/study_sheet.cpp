@@ -8,15 +8,13 @@ namespace kindred {
 namespace {
 
 constexpr std::size_t most_sheet_items = 64;
-constexpr std::size_t most_sampled_gratings = 20;
+constexpr std::size_t most_sampled_items = 20;
 
 SheetItem sheet_item(const Appearance& appearance, const Item& item, std::string label) {
   SheetItem drawn{appearance.show(item.features).displayed, std::move(label), item.name};
-  if (appearance.set.kind == StimulusSet::Kind::gratings) {
-    drawn.label += fmt::format("\n{:.1f} cycles, {:.0f}\u00B0", drawn.displayed[0], drawn.displayed[1]);
-  }
+  drawn.label += appearance.set->caption(drawn.displayed);
   // A word is its own label.
-  if (!item.name.empty() && !appearance.set.pictures.contains(item.name)) drawn.label.clear();
+  if (appearance.set->is_word(item.name)) drawn.label.clear();
   return drawn;
 }
 
@@ -35,15 +33,11 @@ std::optional<std::size_t> grid_row_length(const std::vector<Item>& items) {
 
 std::vector<SheetGroup> sheet_groups(const Study& study, const Cell& cell) {
   const Appearance& appearance = study.appearance;
-  const bool named = appearance.set.kind == StimulusSet::Kind::named;
+  const bool named = appearance.set->feature_type == FeatureType::absent;
   models::RandomStream random(models::StreamKey(0));
   const ItemPool pool = draw_pool(cell.structure, random);
-  const auto drawn = [&](const Item& item) {
-    // A grating's full name is wider than its picture.
-    const bool rounded = appearance.set.kind == StimulusSet::Kind::gratings;
-    return sheet_item(appearance, item,
-                      rounded ? fmt::format("{:.4g}", fmt::join(item.features, "; ")) : appearance.name_of(item));
-  };
+  // Numbers in full would be wider than the picture.
+  const auto drawn = [&](const Item& item) { return sheet_item(appearance, item, appearance.name_of(item, 4)); };
 
   std::vector<SheetGroup> groups;
   const auto add_group = [&](const std::string& title, std::vector<SheetItem> items, std::size_t most) {
@@ -60,7 +54,7 @@ std::vector<SheetGroup> sheet_groups(const Study& study, const Cell& cell) {
       if (item.category == category) items.push_back(drawn(item));
     }
     add_group(study.categories[category] + (cell.structure.is_drawn() ? ", for one participant" : ""), std::move(items),
-              pool.normals.empty() ? most_sheet_items : most_sampled_gratings);
+              pool.normals.empty() ? most_sheet_items : most_sampled_items);
   }
   if (named || pool.transfer.empty()) return groups;
   std::vector<SheetItem> transfer(pool.transfer.size());

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "runtime/display/input/steady_clock.hpp"
-#include "runtime/display/paint/sdl.hpp"
+#include "runtime/drawing/sdl.hpp"
 #include "runtime/session/devices.hpp"
 
 namespace kindred {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "runtime/display/paint/sdl.hpp"
-#include "runtime/display/paint/text_painter.hpp"
+#include "runtime/drawing/sdl.hpp"
+#include "runtime/drawing/text_painter.hpp"
 
 namespace kindred {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "runtime/display/paint/notice.hpp"
-#include "runtime/display/paint/picture_file.hpp"
+#include "runtime/drawing/picture_file.hpp"
 
 namespace kindred {
 namespace {
@@ -74,7 +74,7 @@ ScreenPainter::ScreenPainter(const StimulusSet& set, SDL_Point size, ScreenStyle
       style_(std::move(style)),
       layout_(size, style_.typeface),
       stimulus_pixels_(style_.stimulus_pixels.value_or(layout_.pixels(picture_size))),
-      stimuli_(set, stimulus_pixels_, style_.typeface) {}
+      stimuli_(set->painter(stimulus_pixels_, style_.typeface)) {}
 
 int ScreenPainter::largest_stimulus() const { return layout_.pixels(largest_picture); }
 
@@ -115,7 +115,7 @@ std::vector<Sprite> ScreenPainter::paint_part(const screen::Page& page) {
 
 Surface ScreenPainter::page_picture(const screen::PagePicture& picture, SDL_Point room) {
   if (const auto* item = std::get_if<screen::Picture>(&picture.content)) {
-    return StimulusPainter(set_, std::min(room.x, room.y), style_.typeface).paint(item->displayed, item->name);
+    return set_->painter(std::min(room.x, room.y), style_.typeface)({item->displayed, item->name});
   }
   return fitted_picture(file_named(style_.files, std::get<std::string>(picture.content)), room);
 }
@@ -134,8 +134,8 @@ std::vector<Sprite> ScreenPainter::paint_part(const screen::Fixation& /*fixation
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Picture& picture) {
   const double x = picture.side == screen::Side::middle ? 0 : (layout_.units(stimulus_pixels_) + pair_gap) / 2;
-  return only(layout_.centred(stimuli_.paint(picture.displayed, picture.name),
-                              picture.side == screen::Side::left ? -x : x, picture_y));
+  return only(layout_.centred(stimuli_({picture.displayed, picture.name}), picture.side == screen::Side::left ? -x : x,
+                              picture_y));
 }
 
 Sprite ScreenPainter::paint_question(const std::string& question) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "runtime/display/paint/layout.hpp"
-#include "runtime/display/paint/palette.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/drawing/palette.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 #include "runtime/tasks/screen.hpp"
 
 namespace kindred {
@@ -27,7 +27,7 @@ class ScreenPainter {
   ScreenPainter(const StimulusSet& set, SDL_Point size, ScreenStyle style);
 
   [[nodiscard]] SDL_Point size() const { return layout_.size(); }
-  [[nodiscard]] SDL_Color background() const { return background_for(set_); }
+  [[nodiscard]] SDL_Color background() const { return background_of(set_->surround); }
   [[nodiscard]] int stimulus_pixels() const { return stimulus_pixels_; }
   [[nodiscard]] int largest_stimulus() const;           // that stays clear of the prompt, in pixels
   std::vector<Sprite> paint(const screen::Part& part);  // back to front

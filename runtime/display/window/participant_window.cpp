@@ -42,7 +42,7 @@ bool uses_buttons(const Schedule& schedule) {
 class ParticipantWindow::Window final : public Display {
  public:
   Window(StimulusSet set, const WindowOptions& options)
-      : sdl(options, background_for(set)),
+      : sdl(options, background_of(set->surround)),
         clock(sdl.clock()),
         input(clock, [this] { flip(); }),
         set_(std::move(set)),
@@ -71,7 +71,7 @@ class ParticipantWindow::Window final : public Display {
     }
     measured_.stimulus_pixels = painter().stimulus_pixels();
     check_resolution(schedule, set_, measured_.stimulus_pixels);
-    if (set_.layers.empty() && !set_.files.empty()) decode_finished_pictures(schedule);
+    if (set_->has_whole_pictures && !set_->files.empty()) decode_pictures(schedule);
   }
 
   void prepare(std::span<const screen::Part> parts) override {
@@ -120,7 +120,7 @@ class ParticipantWindow::Window final : public Display {
   }
 
   // The painter keeps them, so that no trial waits for one.
-  void decode_finished_pictures(const Schedule& schedule) {
+  void decode_pictures(const Schedule& schedule) {
     std::set<screen::Picture> pictures;
     for (const Step& step : schedule.steps) {
       if (const auto* trial = std::get_if<TrialStep>(&step)) {

@@ -7,9 +7,9 @@
 
 #include "runtime/display/input/steady_clock.hpp"
 #include "runtime/display/paint/layout.hpp"
-#include "runtime/display/paint/palette.hpp"
 #include "runtime/display/window/description.hpp"
 #include "runtime/display/window/sync_check.hpp"
+#include "runtime/drawing/palette.hpp"
 
 namespace kindred {
 

@@ -87,7 +87,7 @@ void require_as_scheduled(const Json& line, const Record& record, const Schedule
 
 Json checksums_of(const StimulusSet& set, std::span<const StimulusFile> study_files) {
   Json checksums = Json::object();
-  for (const StimulusFile& file : set.files) checksums.set(file.name, file.checksum);
+  for (const StimulusFile& file : set->files) checksums.set(file.name, file.checksum);
   for (const StimulusFile& file : study_files) checksums.set(std::string(study_file_prefix) + file.name, file.checksum);
   return checksums;
 }

@@ -4,7 +4,6 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/design/schedule/study.hpp"
 
 namespace kindred {
 namespace {
@@ -37,7 +36,7 @@ Materials materials_of(const SessionHeader& header, const std::filesystem::path&
   std::string problem;
   try {
     const std::filesystem::path folder = header.config_file.parent_path();
-    return with_study_files(header, stimuli_as_begun(header.config, folder, header.stimulus_folder), folder);
+    return with_study_files(header, stimuli_of(header.config, folder, header.stimulus_folder), folder);
   } catch (const InputError& error) {
     problem = error.what();
   }

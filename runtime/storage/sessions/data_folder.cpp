@@ -60,12 +60,8 @@ Participant participant_of(const JournalContents& journal) {
       participant.prototypes.push_back(schedule.prototypes.at(index));
     }
   }
-  const Json* const stimuli = header.config.find("stimuli");
-  participant.saw_gratings = stimuli != nullptr && stimuli->find("gratings") != nullptr;
+  if (const Json* stimuli = header.config.find("stimuli")) participant.stimuli = *stimuli;
   participant.stimulus_folder = header.stimulus_folder.string();
-  if (stimuli != nullptr && stimuli->find("set") != nullptr && !fs::is_directory(header.stimulus_folder)) {
-    participant.stimulus_folder = (resource_folder() / "assets" / "stimuli" / stimuli->at("set").text()).string();
-  }
   for (const Json& file : header.stimulus_checksums.members()) participant.stimulus_checksums[file.key()] = file.text();
   for (const auto& [what, given] : schedule.counterbalancing) participant.details.emplace_back("given_" + what, given);
   if (!header.simulation) {

@@ -175,7 +175,7 @@ std::unique_ptr<OpenSession> begin_session(const Study& study, const SessionRequ
   header.intake = intake_answers(study, request);
   header.display = display;
   header.config_file = fs::weakly_canonical(request.config);
-  header.stimulus_folder = fs::weakly_canonical(study.appearance.set.folder);
+  header.stimulus_folder = fs::weakly_canonical(study.appearance.set->folder);
   header.backup = study.backup;
   auto [path, file] = folder.create_journal(header);
   return std::make_unique<OpenSession>(std::move(path), std::move(file));

@@ -17,7 +17,7 @@ namespace {
 // parent.
 constexpr std::string_view layers = R"(
   models/core models/library models/fit models/inference models/noise models/typicality
-  runtime/platform runtime/common runtime/data runtime/stimuli runtime/tasks
+  runtime/platform runtime/common runtime/data runtime/drawing runtime/stimuli runtime/tasks
   runtime/design/structure runtime/design/schedule runtime/design/config
   runtime/session runtime/session/simulated
   runtime/storage/journal runtime/storage/export runtime/storage/sessions runtime/storage/import
@@ -60,6 +60,8 @@ std::string objection_to(std::string_view file, std::string_view header) {
   if (header.front() == '"') {
     if (name.starts_with("runtime/platform/linux/") && !in_platform) return "it is for one operating system";
     if (layer_of(name) > layer_of(file) && !file.starts_with("tools/")) return "it points the wrong way";
+    const bool names_a_kind = name.starts_with("runtime/stimuli/") && std::ranges::count(name, '/') > 2;
+    if (names_a_kind && !file.starts_with("runtime/stimuli/")) return "only runtime/stimuli names a kind of stimulus";
     const bool names_a_model = name.starts_with("models/library/") && name != "models/library/catalogue.hpp";
     return names_a_model && !file.starts_with("models/library/") ? "only the catalogue names a model" : "";
   }
@@ -67,8 +69,9 @@ std::string objection_to(std::string_view file, std::string_view header) {
     return "only runtime/platform calls the operating system";
   if (name == "imgui_internal.h") return "it changes with every version";
   if (starts_with_any(name, {"SDL", "imgui"}) &&
-      !starts_with_any(file, {"runtime/display/", "runtime/console/", "runtime/platform/linux/windowed/"}))
-    return "only the windows see the screen's libraries";
+      !starts_with_any(file, {"runtime/drawing/", "runtime/stimuli/", "runtime/display/", "runtime/console/",
+                              "runtime/platform/linux/windowed/"}))
+    return "only painters and windows see the screen's libraries";
   if (file.starts_with("models/") &&
       starts_with_any(name, {"filesystem", "fstream", "iostream", "cstdio", "chrono", "ctime"}))
     return "the models touch no file or clock";
@@ -130,6 +133,7 @@ TEST_CASE("the check on includes catches each kind of breach") {
                                      {"models/fit/a.cpp", R"("tests/support/folders.hpp")"},
                                      {"models/inference/a.cpp", R"("models/library/rule.hpp")"},
                                      {"runtime/report/a.cpp", "<SDL.h>"},
+                                     {"runtime/report/a.cpp", R"("runtime/stimuli/gratings/gratings.hpp")"},
                                      {"runtime/storage/a.cpp", "<unistd.h>"},
                                      {"runtime/display/a.cpp", "<X11/Xlib.h>"},
                                      {"tools/commands/a.cpp", "<sys/stat.h>"},

@@ -5,8 +5,8 @@
 #include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/console/preview.hpp"
-#include "runtime/display/checks/cautions.hpp"
-#include "runtime/display/paint/picture_file.hpp"
+#include "runtime/display/checks/screen_check.hpp"
+#include "runtime/drawing/picture_file.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Office, "A session that dies is shown, with how to resume it; 
 
 TEST_CASE_FIXTURE(Office, "Likely slips are pointed out, and the shipped studies have none") {
   for (const std::filesystem::path& shipped : console.state().shipped.studies)
-    CHECK(cautions_about(load_study(shipped)) == Lines{});
+    CHECK(check_screens(load_study(shipped)) == Lines{});
   replace_file(home / "words.json",
                R"({"name": "words", "categories": [{"name": "nuts", "items": ["pecan", "walnut", "hazel"]}],
     "phases": [{"role": "typicality"}]})");
@@ -112,11 +112,13 @@ TEST_CASE_FIXTURE(Office, "Likely slips are pointed out, and the shipped studies
   CHECK(chosen.cautions[0].c_str() == doctest::Contains("instructions"));
   CHECK(chosen.cautions[1].c_str() == doctest::Contains("takes 5 items"));
 
-  replace_file(home / "shapes/0.png", png_of(*clear_surface(40, 30)));
+  const Surface white = clear_surface(40, 30);
+  SDL_FillRect(white.get(), nullptr, SDL_MapRGB(white->format, 255, 255, 255));
+  replace_file(home / "shapes/0.png", png_of(*white));
   replace_file(home / "shapes/1.png", png_of(*clear_surface(80, 60)));
-  CHECK(cautions_about({.appearance = {.set = load_stimulus_set(home / "shapes")}}) == Lines{});
+  CHECK(load_stimulus_set(home / "shapes")->check() == Lines{});
   replace_file(home / "shapes/1.png", png_of(*clear_surface(30, 30)));
-  CHECK(cautions_about({.appearance = {.set = load_stimulus_set(home / "shapes")}}).size() == 1);
+  CHECK(load_stimulus_set(home / "shapes")->check().size() == 1);
 }
 
 TEST_CASE_FIXTURE(Office, "Sessions are listed, counted, amended, resumed and erased") {

@@ -73,7 +73,7 @@ TEST_CASE("a stimulus set with twin names or a null is refused for a new session
   }
   replace_file(folder / "set/manifest.json", Json::object({{"features", features}, {"layers", layers}}).compact());
   CHECK_THROWS_WITH_AS(load_study(folder / "study.json"), doctest::Contains(problem.c_str()), InputError);
-  CHECK(stimuli_as_begun(config, folder.path(), folder / "set").features.size() == 3);
+  CHECK(stimuli_of(config, folder.path(), folder / "set")->features.size() == 3);
 }
 
 // One copy for each value within `json`, with that value made null, by where it is.

@@ -40,7 +40,7 @@ TEST_CASE("a share of the pairs is balanced over items, and successive participa
 
 TEST_CASE("named items are rated a category at a time, and their pairs on both sides") {
   const Study study = study_from(rating_study);
-  CHECK(study.appearance.set.pictures ==
+  CHECK(std::get<NamedItems>(study.appearance.set.kind).pictures ==
         std::map<std::string, std::string>{{"hand", "hands.svg"}, {"hands", "hands.svg"}});
   std::set<std::string> first_categories;
   std::set<std::string> shared_pairs;

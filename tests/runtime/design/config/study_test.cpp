@@ -85,7 +85,7 @@ TEST_CASE("a lab's own stimulus set is found beside its config") {
   const ScratchFolder folder;
   std::filesystem::copy(source_folder() / "assets/stimuli/animal", folder / "our pictures");
   replace_file(folder / "study.json", edited(three_categories, "animal", "our pictures"));
-  CHECK(load_study(folder / "study.json").appearance.set.folder == folder / "our pictures");
+  CHECK(load_study(folder / "study.json").appearance.set->folder == folder / "our pictures");
 }
 
 TEST_CASE("conditions are filled by weight, or by name") {

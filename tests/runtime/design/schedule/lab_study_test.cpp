@@ -108,7 +108,7 @@ TEST_CASE("counterbalancing evens out each factor in every round, and crosses th
 }
 
 TEST_CASE("what is recorded of the counterbalancing is what the participant is shown") {
-  const auto& parts = lab().appearance.set.features;
+  const auto& parts = lab().appearance.set->features;
   for (std::size_t number = 0; number < 48; ++number) {
     const Schedule schedule = lab_schedule(number);
     const auto recorded = [&](const std::string& factor, const std::string& pair) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cmath>
 
 #include "models/core/errors.hpp"
 #include "runtime/design/schedule/summary.hpp"

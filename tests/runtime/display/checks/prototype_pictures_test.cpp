@@ -5,10 +5,10 @@
 #include <cstring>
 
 #include "runtime/common/files.hpp"
-#include "runtime/display/paint/grating.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/drawing/picture_file.hpp"
 #include "runtime/report/document/html.hpp"
 #include "runtime/report/participant/participant_report.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {
 namespace {
@@ -19,8 +19,9 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
                      .feature_names = {"a", "b"},
                      .categories = {"A", "B"},
                      .prototypes = {{1, 1}, {0, 0}},
-                     .stimulus_folder = set.folder.string()};
-  for (const StimulusFile& file : set.files) person.stimulus_checksums[file.name] = file.checksum;
+                     .stimuli = Json::object({{"set", "animal"}}),
+                     .stimulus_folder = set->folder.string()};
+  for (const StimulusFile& file : set->files) person.stimulus_checksums[file.name] = file.checksum;
   // Feature a shows as parts 2 and 3 together, b as part 5 reversed, and part 7 is fixed at its second value.
   for (const auto& [a, b] : {std::pair(1, 0), {0, 1}, {0, 0}}) {
     person.trials.push_back({.features = {1.0 * a, 1.0 * b},
@@ -35,14 +36,16 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
     for (const int part : {1, 4, 6, 8, 9, 10})
       person.trials.back().details.emplace_back("displayed_" + std::to_string(part), "0");
   }
-  StudyResult study{.participants = {{person}, {person}}};
+  StudyResult study{.participants = {{person}, {person}, {person}}};
+  study.participants[2].participant.stimulus_folder = "/another/pc/animal";
   study.participants[1].participant.stimulus_checksums.begin()->second = "changed";
   draw_prototypes(study);
 
   const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
-  const Surface expected = StimulusPainter(set, drawn.side).paint({0, 1, 1, 0, 0, 0, 1, 0, 0, 0});
+  const Surface expected = set->painter(drawn.side, {})({{0, 1, 1, 0, 0, 0, 1, 0, 0, 0}});
   CHECK(std::memcmp(drawn.pixels.data(), expected->pixels, drawn.pixels.size() * 4) == 0);
   CHECK(study.participants[1].prototype_pictures.empty());
+  CHECK(study.participants[2].prototype_pictures.at(0)->png == drawn.png);
 
   const std::string page = report::to_html(report::participant_report(study.participants[0], {}));
   CHECK(page.find("data:image/png;base64,iVBORw0KGgo") != std::string::npos);
@@ -51,7 +54,8 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
 }
 
 TEST_CASE("a grating's prototype is drawn through the mapping that its trials show") {
-  Participant person{.id = "P", .categories = {"A"}, .prototypes = {{3, 5}}, .saw_gratings = true};
+  Participant person{
+      .id = "P", .categories = {"A"}, .prototypes = {{3, 5}}, .stimuli = Json::object({{"gratings", Json::object()}})};
   // The second feature gives the cycles, and the first, reversed, the degrees.
   for (const auto& [a, b] : {std::pair(1, 2), {2, 7}, {6, 4}}) {
     person.trials.push_back(
@@ -61,7 +65,8 @@ TEST_CASE("a grating's prototype is drawn through the mapping that its trials sh
   StudyResult study{.participants = {{person}}};
   draw_prototypes(study);
   const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
-  CHECK(std::memcmp(drawn.pixels.data(), paint_grating(11, 60, drawn.side)->pixels, drawn.pixels.size() * 4) == 0);
+  const Surface expected = Gratings(Json::object(), {}).painter(drawn.side, {})({{11, 60}});
+  CHECK(std::memcmp(drawn.pixels.data(), expected->pixels, drawn.pixels.size() * 4) == 0);
 }
 
 }  // namespace

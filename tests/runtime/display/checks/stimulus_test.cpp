@@ -10,9 +10,9 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/checks/screen_check.hpp"
-#include "runtime/display/checks/stimulus_check.hpp"
 #include "runtime/display/checks/stimulus_sheet.hpp"
-#include "runtime/display/paint/stimulus_painter.hpp"
+#include "runtime/drawing/picture_file.hpp"
+#include "runtime/stimuli/stimulus_set.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred {
@@ -116,7 +116,7 @@ struct TileSet {
   void check_refused(const std::vector<std::string>& words) const {
     std::string message = "(accepted)";
     try {
-      check_stimulus_set(load());
+      std::ignore = load()->check();
     } catch (const InputError& error) {
       message = error.what();
     }
@@ -126,15 +126,15 @@ struct TileSet {
 
 TEST_CASE("all 1,024 animals are whole and distinct, and every feature shows whatever the others are") {
   const StimulusSet set = animal_set();
-  REQUIRE(set.features.size() == animal_features);
-  CHECK_NOTHROW(check_stimulus_set(set));
+  REQUIRE(set->features.size() == animal_features);
+  CHECK_NOTHROW(std::ignore = set->check());
 
   constexpr int size = 120;
-  StimulusPainter painter(set, size);
+  const StimulusPainter paint = set->painter(size, {});
   std::vector<Surface> shown;
   std::set<std::string> distinct;
   for (int code = 0; code < animal_count; ++code) {
-    const Surface picture = painter.paint(animal(code));
+    const Surface picture = paint({animal(code)});
     CHECK_MESSAGE(is_one_figure_in_frame(picture), "animal ", code);
     shown.push_back(on_grey(picture));
     distinct.insert(checksum({static_cast<const char*>(shown.back()->pixels), sizeof(SDL_Color) * size * size}));
@@ -146,7 +146,7 @@ TEST_CASE("all 1,024 animals are whole and distinct, and every feature shows wha
     for (int code = 0; code < animal_count; ++code) {
       if ((code >> feature & 1) == 0) areas.insert(percent_changed(shown[code], shown[code | 1 << feature]));
     }
-    const std::string& name = set.features[feature].name;
+    const std::string& name = set->features[feature].name;
     INFO(name, " changes ", *areas.begin(), " to ", *areas.rbegin(), "% of the frame");
     CHECK(*areas.begin() > 1.5);
     // These two act on parts that other features draw, so they cover more, and how much depends on those parts.
@@ -158,7 +158,7 @@ TEST_CASE("all 1,024 animals are whole and distinct, and every feature shows wha
 
 TEST_CASE("animals are drawn at the size asked for, with edges as sharp when large as when small") {
   for (const int size : {151, 300, 1201}) {
-    const Surface picture = StimulusPainter(animal_set(), size).paint(animal(animal_count - 1));
+    const Surface picture = animal_set()->painter(size, {})({animal(animal_count - 1)});
     REQUIRE(picture->w == size);
     REQUIRE(picture->h == size);
     CHECK(is_one_figure_in_frame(picture));
@@ -170,17 +170,17 @@ TEST_CASE("animals are drawn at the size asked for, with edges as sharp when lar
 
 TEST_CASE_FIXTURE(TileSet, "a lab's own set chooses files, recolours and mirrors") {
   const StimulusSet set = load();
-  CHECK_NOTHROW(check_stimulus_set(set));
-  REQUIRE(set.files.size() == 4);
-  for (const StimulusFile& file : set.files) CHECK(file.checksum == checksum(read_file(folder / file.name)));
+  CHECK_NOTHROW(std::ignore = set->check());
+  REQUIRE(set->files.size() == 4);
+  for (const StimulusFile& file : set->files) CHECK(file.checksum == checksum(read_file(folder / file.name)));
 
-  StimulusPainter painter(set, 10);
+  const StimulusPainter paint = set->painter(10, {});
   const Rgba white{255, 255, 255, 255};
-  const Surface first = painter.paint({0, 0, 0});
+  const Surface first = paint({{0, 0, 0}});
   CHECK(pixel(first, 0, 0)[3] == 0);
   CHECK(pixel(first, 2, 2) == white);
   CHECK(pixel(first, 2, 7) == Rgba{255, 0, 0, 255});
-  const Surface last = painter.paint({1, 1, 1});
+  const Surface last = paint({{1, 1, 1}});
   for (const int x : {6, 7}) CHECK(pixel(last, x, 7) == white);
   for (const int x : {2, 5, 8}) CHECK(pixel(last, x, 7) == Rgba{0, 0, 255, 255});
 }
@@ -190,7 +190,7 @@ TEST_CASE_FIXTURE(TileSet, "PNG layers are fitted to the square without dark fri
                  "layers": [{"file": "half.PNG"}, {"file": "half.PNG", "mirror": {"feature": "side"}}]})";
   write_png("half.PNG", 200, 100);
   for (const int size : {41, 333}) {
-    const Surface picture = StimulusPainter(load(), size).paint({0});
+    const Surface picture = load()->painter(size, {})({{0}});
     CHECK(pixel(picture, 0, 0)[3] == 0);
     CHECK(pixel(picture, 0, size / 2)[3] == 255);
     const Rgba edge = pixel(picture, size / 2, size / 2);
@@ -206,7 +206,7 @@ TEST_CASE_FIXTURE(TileSet, "SVG as editors save it is drawn, and comments are no
       <rect class="tile" x="1" y="1" width="8" height="8" style="stroke:none;marker:none;visibility:visible"/>
       <!-- <text>old</text> <rect width="10" height="10"/> -->
     </svg>)svg");
-  const Surface picture = StimulusPainter(load(), 10).paint({1, 0, 0});
+  const Surface picture = load()->painter(10, {})({{1, 0, 0}});
   CHECK(pixel(picture, 0, 0)[3] == 0);
   CHECK(pixel(picture, 6, 6) == Rgba{0, 0, 255, 255});
 }
@@ -286,9 +286,9 @@ TEST_CASE_FIXTURE(TileSet, "Lab failure: finished pictures that are missing, mis
     check_screens(load_study(folder / "study.json"));
   };
   check_study("11");
-  StimulusPainter painter(load_stimulus_set(folder.path()), 40);
-  CHECK(pixel(painter.paint({0, 0}), 5, 5)[3] == 255);
-  CHECK(pixel(painter.paint({0, 1}), 5, 5)[3] == 0);
+  const StimulusPainter paint = load_stimulus_set(folder.path())->painter(40, {});
+  CHECK(pixel(paint({{0, 0}}), 5, 5)[3] == 255);
+  CHECK(pixel(paint({{0, 1}}), 5, 5)[3] == 0);
   CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("10.png is missing"), InputError);
   write_png("10.png", 40, 40);
   CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("00.png look the same"), InputError);
@@ -339,12 +339,11 @@ TEST_CASE_FIXTURE(TileSet, "a photograph stands as its camera says, and one that
       {{12, 16}, {28, 16}, {28, 24}, {12, 24}, {16, 12}, {24, 12}, {24, 28}, {16, 28}}};
   for (char orientation = 1; const auto [x, y] : corners) {
     CAPTURE(+orientation);
-    const StimulusSet set{.kind = StimulusSet::Kind::named,
-                          .pictures = {{"robin", "robin.JPG"}},
-                          .files = {{"robin.JPG", "", photograph(orientation)}}};
-    StimulusPainter painter(set, 40);
+    write("robin.JPG", photograph(orientation));
+    const Json config = Json::parse(R"({"categories": [{"items": ["robin.JPG", "wren"]}]})", "study.json");
+    const StimulusPainter paint = stimuli_of(config, folder.path())->painter(40, {});
     for (int showing = 0; showing < 2; ++showing) {
-      const Surface shown = painter.paint({}, "robin");
+      const Surface shown = paint({{}, "robin"});
       CHECK(pixel(shown, x, y)[0] > 200);
       CHECK(pixel(shown, 40 - x, 40 - y)[2] > 200);
       CHECK(pixel(shown, 20, 2)[3] == (orientation >= 5 ? 255 : 0));
@@ -355,9 +354,9 @@ TEST_CASE_FIXTURE(TileSet, "a photograph stands as its camera says, and one that
   const std::string whole = photograph(1);
   write("0.jpg", whole);
   write("1.jpeg", photograph(6));
-  CHECK_NOTHROW(check_stimulus_set(load_stimulus_set(folder.path())));
+  CHECK_NOTHROW(std::ignore = load_stimulus_set(folder.path())->check());
   write("1.jpeg", whole.substr(0, whole.size() - 20));
-  CHECK_THROWS_WITH_AS(check_stimulus_set(load_stimulus_set(folder.path())), doctest::Contains("1.jpeg: is damaged"),
+  CHECK_THROWS_WITH_AS(std::ignore = load_stimulus_set(folder.path())->check(), doctest::Contains("1.jpeg: is damaged"),
                        InputError);
   write_png("0.png", 8, 8);
   CHECK_THROWS_WITH_AS(load_stimulus_set(folder.path()), doctest::Contains("the same item"), InputError);

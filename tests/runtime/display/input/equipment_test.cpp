@@ -10,8 +10,8 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/input/input_devices.hpp"
-#include "runtime/display/paint/text_painter.hpp"
 #include "runtime/display/window/timing_check.hpp"
+#include "runtime/drawing/text_painter.hpp"
 #include "runtime/platform/serial_port.hpp"
 #include "tests/support/folders.hpp"
 

@@ -6,7 +6,6 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/display/checks/screen_check.hpp"
-#include "runtime/display/checks/stimulus_check.hpp"
 #include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/paint/screen_painter.hpp"
 
@@ -24,15 +23,16 @@ double amplitude_at(const SDL_Surface& patch, double cycles, double degrees) {
   for (int index = 0; index < patch.w * patch.h; ++index) {
     const int row = index / patch.w;
     const double from_bar = (std::complex<double>(index % patch.w, -row) / along).imag();
-    sum += (light_of(pixels[index]) / light_of(grating_grey) - 1) *
+    sum += (light_of(pixels[index]) / light_of(background_of(Gratings::grey)) - 1) *
            std::polar(1.0, 2 * std::numbers::pi * cycles * from_bar / patch.w);
   }
   return std::abs(sum) / (patch.w * patch.h);
 }
 
 TEST_CASE("a grating peaks at its own frequency and orientation, has no harmonic, and averages to its surround") {
+  const StimulusSet gratings{Gratings(Json::object(), {})};
   for (const auto& [cycles, degrees] : {std::pair{6.3, 0.0}, {9.75, 31.5}, {14.0, 90.0}, {20.2, -50.0}}) {
-    const Surface patch = paint_grating(cycles, degrees, 101);
+    const Surface patch = gratings->painter(101, {})({{cycles, degrees}});
     const double peak = amplitude_at(*patch, cycles, degrees);
     for (const double step : {-1.0, 1.0}) {
       CHECK(amplitude_at(*patch, cycles + 0.05 * step, degrees) < peak);
@@ -40,18 +40,18 @@ TEST_CASE("a grating peaks at its own frequency and orientation, has no harmonic
     }
     CHECK(amplitude_at(*patch, 2 * cycles, degrees) < peak / 50);  // the aperture alone leaks 1% to here
     CHECK(amplitude_at(*patch, 0, 0) < 0.001);
-    CHECK(static_cast<const SDL_Color*>(patch->pixels)->g == background_for({.kind = StimulusSet::Kind::gratings}).g);
+    CHECK(static_cast<const SDL_Color*>(patch->pixels)->g == gratings->surround.value());
   }
 }
 
 TEST_CASE("a grating too fine for its pixels, and a word or anchor that no font has, are refused") {
   Schedule schedule{.phases = {{.task = tasks::Rate{Scale{.anchors = {"low", "high"}}}}},
                     .steps = {TrialStep{.stimuli = {{.displayed = {40, 0}, .name = "owl"}}}}};
-  const StimulusSet gratings{.kind = StimulusSet::Kind::gratings};
+  const StimulusSet gratings{Gratings(Json::object(), {})};
   check_resolution(schedule, gratings, 120);
   CHECK_THROWS_WITH_AS(check_resolution(schedule, gratings, 119), doctest::Contains("120 pixels"), InputError);
 
-  const StimulusSet words{.kind = StimulusSet::Kind::named};
+  const StimulusSet words{NamedItems()};
   check_screens(schedule, words, {});
   SUBCASE("word") { std::get<TrialStep>(schedule.steps[0]).stimuli[0].name = "\U0010FFF0"; }
   SUBCASE("anchor") { schedule.phases[0].task.as<tasks::Rate>()->scale.anchors[1] = "\U0010FFF0"; }
@@ -63,7 +63,7 @@ TEST_CASE("a pair and the texts of its scale stay in the window and apart, and a
   const screen::RatingScale scale{
       anchor + anchor, 101, {anchor, "בכלל לא", anchor, "Übereinstimmung", anchor}, {}, anchor};
   for (const SDL_Point size : {SDL_Point{640, 480}, SDL_Point{1920, 1080}, SDL_Point{768, 1366}}) {
-    ScreenPainter painter({.kind = StimulusSet::Kind::named}, size, {.key_label = printed_on_key});
+    ScreenPainter painter({NamedItems()}, size, {.key_label = printed_on_key});
     std::vector<SDL_Rect> places;
     for (const screen::Part& part : screen::Screen{screen::Picture{{}, anchor, screen::Side::left},
                                                    screen::Picture{{}, "owl", screen::Side::right}, scale}) {
@@ -87,19 +87,18 @@ TEST_CASE("a pair and the texts of its scale stay in the window and apart, and a
 }
 
 TEST_CASE("a named item is its picture if it has one, and a damaged picture is found before the session") {
-  StimulusSet set{
-      .kind = StimulusSet::Kind::named,
-      .pictures = {{"ruby", "ruby.svg"}},
-      .files = {{"ruby.svg", "", R"(<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="#ff0000"/></svg>)"}}};
+  NamedItems set;
+  set.pictures = {{"ruby", "ruby.svg"}};
+  set.files = {{"ruby.svg", "", R"(<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="#ff0000"/></svg>)"}};
   const auto middle_of = [&](const std::string& name) {
-    return static_cast<const SDL_Color*>(StimulusPainter(set, 51).paint({}, name)->pixels)[51 * 25 + 25].r;
+    return static_cast<const SDL_Color*>(set.painter(51, {})({{}, name})->pixels)[51 * 25 + 25].r;
   };
   CHECK(middle_of("ruby") == 255);
   CHECK(middle_of("jade") < 255);
-  check_stimulus_set(set);
+  CHECK(set.check().empty());
   set.pictures["jade"] = "jade.png";
   set.files.push_back({"jade.png", "", "not a picture"});
-  CHECK_THROWS_WITH_AS(check_stimulus_set(set), doctest::Contains("jade.png"), InputError);
+  CHECK_THROWS_WITH_AS(std::ignore = set.check(), doctest::Contains("jade.png"), InputError);
 }
 
 }  // namespace

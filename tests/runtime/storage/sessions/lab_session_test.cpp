@@ -85,7 +85,7 @@ TEST_CASE("a session resumes whatever has become of its config, but not with oth
   }
   CHECK(resume_session(lab.request("P1"))->contents.header.schedule == header.schedule);
   CHECK_THROWS_WITH_AS(resume_session(lab.request("P2")), Contains("leave out --resume"), InputError);
-  const fs::path picture = materials_of(header, lab.config).set.folder / "face.svg";
+  const fs::path picture = materials_of(header, lab.config).set->folder / "face.svg";
   replace_file(picture, read_file(picture) + "\n");
   CHECK_THROWS_WITH_AS(materials_of(header, lab.config), Contains("Put the original files back"), InputError);
 }
@@ -111,7 +111,7 @@ TEST_CASE("Lab failure: gratings and words resume too, whatever has become of th
     lab.study = load_study(lab.config);
     const SessionHeader header = lab.begin(lab.request("P1"))->contents.header;
     replace_file(lab.config, "{ half edited");
-    CHECK(materials_of(header, lab.config).set.kind == lab.study.appearance.set.kind);
+    CHECK(materials_of(header, lab.config).set->title == lab.study.appearance.set->title);
   }
 }
 
@@ -245,7 +245,7 @@ TEST_CASE("a session whose config would now be refused still resumes, also with 
   fs::rename(lab.folder / "pictures", lab.folder / "moved");
   replace_file(lab.config, Json(header.config).set("stimuli", Json::object({{"set", "moved"}})).compact());
   REQUIRE_THROWS_WITH_AS(load_study(lab.config), Contains("Found null"), InputError);
-  CHECK(materials_of(header, lab.config).set.folder == lab.folder / "moved");
+  CHECK(materials_of(header, lab.config).set->folder == lab.folder / "moved");
   QuickPerson().run(*resume_session(lab.request("P1")));
   const Dataset data = read_inputs(std::array{lab.data}, {}, {}, lab.config);
   CHECK(data.participants.at(0).finished);

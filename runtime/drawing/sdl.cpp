@@ -1,0 +1,22 @@
+#include "runtime/drawing/sdl.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace kindred {
+
+void throw_sdl_error(std::string_view action) {
+  throw std::runtime_error(fmt::format("Could not {}: {}", action, SDL_GetError()));
+}
+
+Surface clear_surface(int width, int height) {
+  return own(SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32), "make room for a picture");
+}
+
+bool video_is_visible() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  return driver != "offscreen" && driver != "dummy";
+}
+
+}  // namespace kindred
