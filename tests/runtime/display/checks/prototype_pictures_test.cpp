@@ -31,8 +31,8 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
                              .details = {{"displayed_2", std::to_string(a)},
                                          {"displayed_3", std::to_string(a)},
                                          {"displayed_5", std::to_string(1 - b)},
-                                         {"displayed_7", "1"},
-                                         {"late_frames", std::to_string(b)}}});
+                                         {"displayed_7", "1"}}});
+    person.trials.back().late_frames = b;
     for (const int part : {1, 4, 6, 8, 9, 10})
       person.trials.back().details.emplace_back("displayed_" + std::to_string(part), "0");
   }
