@@ -162,22 +162,33 @@ void add_typicality(CLI::App& app) {
       add_command(app, "typicality", "Fit the models to typicality and similarity ratings", typicality);
   CLI::Option* const data =
       command.add_option("DATA", options.data, "A study's data folder, journals or export")->type_name("");
-  command.add_option("--similarity", options.similarities, "A matrix for each category")
+  command.add_option("--similarity", options.files.similarities, "A matrix for each category")
       ->type_name("FILE")
       ->excludes(data);
-  command.add_option("--ratings", options.ratings, "Typicality ratings for each")->type_name("FILE")->excludes(data);
-  command.add_option("--frequencies", options.frequencies, "Weights for the items of each")
+  command.add_option("--ratings", options.files.ratings, "Typicality ratings for each")
       ->type_name("FILE")
       ->excludes(data);
-  command.add_flag("--dissimilarities", options.dissimilarities, "High numbers in the matrices mean unlike")
+  command.add_option("--frequencies", options.files.frequencies, "Weights for the items of each")
+      ->type_name("FILE")
+      ->excludes(data);
+  command.add_flag("--dissimilarities", options.files.dissimilarities, "High numbers in the matrices mean unlike")
       ->excludes(data);
   command.add_option("--out", options.out, "Where to put the tables and the report")->required()->type_name("DIR");
-  command.add_option("--dimensions", options.dimensions, "Of the spaces (default: 2:7)")->type_name("LOW:HIGH");
-  command.add_option("--scaling", options.scaling, "Fit the similarities' order (the default), or their values")
+  TypicalitySettings& fitting = options.fitting;
+  const auto dimensions = [&fitting](const std::string& text) { fitting.dimensions = parse_dimensions(text); };
+  const auto scaling = [&fitting](const std::string& name) {
+    if (name == name_of(models::Scaling::metric)) fitting.scaling = models::Scaling::metric;
+  };
+  command.add_option_function<std::string>("--dimensions", dimensions, "Of the spaces (default: 2:7)")
+      ->type_name("LOW:HIGH");
+  command
+      .add_option_function<std::string>("--scaling", scaling,
+                                        "Fit the similarities' order (the default), or their values")
       ->transform(CLI::IsMember({"non-metric", "metric"}, CLI::ignore_case));
-  command.add_option("--min-sd", options.min_sd, "Leave out raters with a lower SD (default: 1)")
+  command.add_option("--min-sd", options.fitting.min_sd, "Leave out raters with a lower SD (default: 1)")
       ->check(CLI::NonNegativeNumber);
-  command.add_flag("--shuffle-raters", options.shuffle_raters, "Test each rater by permutation, as well as the mean");
+  command.add_flag("--shuffle-raters", options.fitting.shuffle_raters,
+                   "Test each rater by permutation, as well as the mean");
   for (const auto& [name, help] : {std::pair{"permutations", "Shuffles for each test; 0 fits only (default: 1000)"},
                                    {"seed", "For the shuffles and the scaling's starts"},
                                    {"threads", "How many to use (default: all cores)"}}) {

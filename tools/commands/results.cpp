@@ -3,6 +3,7 @@
 #include "runtime/app/output_files.hpp"
 #include "runtime/report/document/notices.hpp"
 #include "runtime/report/plans/plan_report.hpp"
+#include "runtime/report/plans/variability_report.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/report/study/typicality_report.hpp"
 #include "tools/commands/commands.hpp"
@@ -37,6 +38,19 @@ void plan(const PlanRequest& options) {
   if (!std::filesystem::is_directory(request.design)) request.design = shipped_studies().find(request.design);
   const Plan result = plan_study(request, terminal());
   fmt::print("{}Report: {}\n", report::plan_summary(result), (options.out / report::report_file).string());
+}
+
+void typicality(const TypicalityRequest& options) {
+  const TypicalityResult result = fit_typicality(options, terminal());
+  fmt::print(stderr, "{}", report::typicality_notices(result));
+  fmt::print("{}Report: {}\n", report::typicality_summary(result), (options.out / report::report_file).string());
+}
+
+void variability(const NoiseStudyRequest& options) {
+  NoiseStudyRequest request = options;
+  for (std::filesystem::path& config : request.configs) config = shipped_studies().find(config);
+  const Variability result = study_variability(request, terminal());
+  fmt::print("{}Report: {}\n", report::variability_summary(result), (options.out / report::report_file).string());
 }
 
 }  // namespace kindred::commands

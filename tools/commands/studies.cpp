@@ -23,4 +23,12 @@ void check(const CheckRequest& options) {
   for (const std::string& caution : checked.cautions) print_remark({Remark::Kind::notice, caution});
 }
 
+void simulate(const SimulateRequest& options) {
+  SimulateRequest request = options;
+  request.config = shipped_studies().find(request.config);
+  const SimulateResult result = simulate_study(request, terminal());
+  fmt::print("Simulated {} participant{} (model {}, seed {}) in {}\n", options.participants,
+             options.participants == 1 ? "" : "s", options.model, result.seed, result.folder.string());
+}
+
 }  // namespace kindred::commands

@@ -35,6 +35,27 @@ Dataset read_or_draft(const AnalyzeRequest& request) {
   }
 }
 
+TypicalityResult typicality_of_study(const TypicalityRequest& request, const Observer& observer) {
+  const Dataset data = read_inputs(request.data, request.settings, request.version);
+  if (!has_item_ratings(data)) {
+    throw InputError(fmt::format(
+        "{}: there are no typicality or similarity ratings here. For category learning, use kindred analyze.",
+        request.data.front().string()));
+  }
+  report::prepare_typicality_folder(request.out, data.inputs);
+  return analyze_typicality(data, request.settings, observer.stage("Fitting"), request.fitting);
+}
+
+TypicalityResult typicality_of_files(const TypicalityRequest& request, const Observer& observer) {
+  if (request.files.similarities.empty())
+    throw InputError("Give a study's data folder, or --similarity FILE and --ratings FILE.");
+  TypicalitySettings settings = request.fitting;
+  settings.take(parse_settings(request.settings), request.settings);
+  RatingData data = read_rating_files(request.files);
+  report::prepare_typicality_folder(request.out, data.inputs);
+  return analyze_typicality(std::move(data), settings, observer.stage("Fitting"));
+}
+
 }  // namespace
 
 StudyAnalysis analyze_study(const AnalyzeRequest& request, const Observer& observer) {
@@ -80,6 +101,22 @@ Plan plan_study(const PlanRequest& request, const Observer& observer) {
   }
   report::write_plan(plan, request.out);
   return plan;
+}
+
+TypicalityResult fit_typicality(const TypicalityRequest& request, const Observer& observer) {
+  TypicalityResult result =
+      request.data.empty() ? typicality_of_files(request, observer) : typicality_of_study(request, observer);
+  report::write_findings({.ratings = result}, request.out);
+  return result;
+}
+
+Variability study_variability(const NoiseStudyRequest& request, const Observer& observer) {
+  Variability result = prepare_variability(request.configs, request);
+  report::prepare_variability_folder(request.out, result);
+  simulate_variability(result, observer.stage("Simulating"));
+  for (const std::string& notice : result.notices) observer.tell({Remark::Kind::notice, notice});
+  report::write_variability(result, request.out);
+  return result;
 }
 
 }  // namespace kindred

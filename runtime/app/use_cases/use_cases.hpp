@@ -4,7 +4,9 @@
 #include "runtime/app/use_cases/observer.hpp"
 #include "runtime/design/schedule/study.hpp"
 #include "runtime/planning/plan.hpp"
+#include "runtime/planning/variability.hpp"
 #include "runtime/storage/export/export.hpp"
+#include "runtime/storage/import/rating_files.hpp"
 
 // What Kindred can be asked to do. Commands and the console call these, and only show the results.
 namespace kindred {
@@ -68,6 +70,43 @@ struct PlanRequest {
 };
 Plan plan_study(const PlanRequest& request, const Observer& observer);
 
+struct SimulateRequest {
+  std::filesystem::path config;
+  std::size_t participants = 0;
+  std::string model;
+  std::string noise = "none";
+  std::filesystem::path data;
+  std::string condition;
+  std::optional<std::uint64_t> seed;
+};
+struct SimulateResult {
+  std::uint64_t seed = 0;
+  std::filesystem::path folder;
+};
+SimulateResult simulate_study(const SimulateRequest& request, const Observer& observer);
+
+struct TypicalityRequest {
+  std::vector<std::filesystem::path> data;  // a study's; without it, `files` are read
+  RatingFiles files;
+  std::filesystem::path out;
+  TypicalitySettings fitting;
+  SettingTexts settings;
+  std::string version;
+};
+TypicalityResult fit_typicality(const TypicalityRequest& request, const Observer& observer);
+
+struct NoiseStudyRequest : VariabilityRequest {
+  std::vector<std::filesystem::path> configs;
+  std::filesystem::path out;
+};
+Variability study_variability(const NoiseStudyRequest& request, const Observer& observer);
+
+struct TimingResult {
+  std::filesystem::path profile;
+  std::string verdict;
+};
+TimingResult check_timing();
+
 struct RunRequest {
   std::filesystem::path config;
   std::filesystem::path data;
@@ -75,10 +114,20 @@ struct RunRequest {
   std::string condition;  // empty for the next in the sequence
   bool pilot = false;
   bool resume = false;
+  std::vector<std::string> intake;
+  std::vector<std::string> dropped_out;
+  bool keep_places = false;
+  bool windowed = false;
 };
+struct RunResult {
+  bool all_saved = true;  // besides the journal: the table, the report and the backups
+  std::optional<report::Document> report_asked_for;
+};
+// Begins or resumes a session, in a window of its own.
+RunResult run_participant(const RunRequest& options, const Observer& observer);
 
 // Runs `kindred run --json`, so that a session has its window and its timing to itself and outlives the console.
-// Returns its remarks, among which is an error if it failed or crashed.
+// It passes on the request as far as `resume`. Returns its remarks, among which is an error if it failed or crashed.
 std::vector<Remark> run_in_child(const RunRequest& request, const Progress& progress);
 // How that child writes a remark.
 std::string json_line(const Remark& remark);

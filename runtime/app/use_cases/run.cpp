@@ -1,0 +1,239 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+#include "models/core/errors.hpp"
+#include "runtime/app/session_ending.hpp"
+#include "runtime/app/use_cases/use_cases.hpp"
+#include "runtime/common/names.hpp"
+#include "runtime/common/text.hpp"
+#include "runtime/design/config/pc_profile.hpp"
+#include "runtime/display/checks/prototype_pictures.hpp"
+#include "runtime/display/checks/screen_check.hpp"
+#include "runtime/display/window/participant_window.hpp"
+#include "runtime/display/window/timing_check.hpp"
+#include "runtime/session/session.hpp"
+#include "runtime/storage/journal/materials.hpp"
+#include "runtime/storage/sessions/backup.hpp"
+#include "runtime/storage/sessions/lab_session.hpp"
+#include "runtime/storage/sessions/record_changes.hpp"
+
+namespace kindred {
+namespace {
+
+using Window = std::unique_ptr<ParticipantWindow>;
+using Said = Remark::Kind;
+
+Window open_window(const Materials& materials, const Schedule& schedule, const PcProfile& profile, bool windowed) {
+  auto window = std::make_unique<ParticipantWindow>(materials.set, WindowOptions{windowed, profile});
+  window->set_up(schedule, materials.files);
+  return window;
+}
+
+bool confirmed(ParticipantWindow& window, const std::string& title, const std::string& text, const Observer& observer) {
+  if (text.empty()) return true;
+  observer.tell({Said::aside,
+                 fmt::format("{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.", title, text)});
+  return window.confirm(title, text);
+}
+
+// The form appears if a required field is missing or, unless --intake was used, if there is any field. A pilot skips
+// it.
+bool complete_intake(ParticipantWindow& window, const Study& study, SessionRequest& request) {
+  const auto wanted = [&](const IntakeField& field) {
+    return request.intake.empty() || (field.required && !request.intake.contains(field.name));
+  };
+  if (request.pilot || std::ranges::none_of(study.intake, wanted)) return true;
+  std::vector<FormField> form;
+  form.reserve(study.intake.size());
+  for (const IntakeField& field : study.intake) {
+    form.push_back(
+        {field.choices.empty() ? field.label : fmt::format("{} ({})", field.label, fmt::join(field.choices, ", ")),
+         request.intake[field.name]});
+  }
+  const auto values = window.ask(request.participant, form, [&](std::size_t index, const std::string& typed) {
+    intake_value(study.intake[index], typed);
+    return std::string();
+  });
+  if (!values) return false;
+  for (std::size_t i = 0; i < form.size(); ++i) request.intake[study.intake[i].name] = (*values)[i];
+  return true;
+}
+
+// Returns the failures of its backup.
+std::vector<std::string> give_up_place(const StoppedSession& session, const Study& study, const PcProfile& profile,
+                                       const Observer& observer) {
+  std::vector<std::string> failures =
+      amend_session(session.folder, Amendment::Kind::drop_out, "", {study.backup, profile.backup_folder});
+  observer.tell({Said::aside, session.participant + " has dropped out, so their place is free."});
+  return failures;
+}
+
+// Every ID is checked before any is acted on.
+void record_drop_outs(const RunRequest& options, const SessionRequest& request, const PcProfile& profile,
+                      const Observer& observer) {
+  const Study study = load_study(request.config);
+  const std::vector<StoppedSession> stopped = stopped_sessions(study, request);
+  std::set<const StoppedSession*> gone;
+  for (const std::string& id : options.dropped_out) {
+    const auto found = std::ranges::find(stopped, comparable_name(checked_participant_id(id)),
+                                         [](const StoppedSession& one) { return comparable_name(one.participant); });
+    if (found == stopped.end()) {
+      throw InputError(fmt::format(
+          "--dropped-out {}: no unfinished session of this PC holds a place under that ID. Check the ID and --data.",
+          id));
+    }
+    gone.insert(&*found);
+  }
+  std::vector<std::string> failures;
+  for (const StoppedSession* const session : gone) failures = give_up_place(*session, study, profile, observer);
+  if (failures.empty() || !options.participant.empty()) return;  // a session's start tries again, and says so
+  throw std::runtime_error(fmt::to_string(fmt::join(failures, "\n")));
+}
+
+// False if cancelled. It does not name the condition, which the person who is waiting may be about to get.
+bool ask_about_places(ParticipantWindow& window, const Study& study, const SessionRequest& request,
+                      const PcProfile& profile, const Observer& observer) {
+  for (const StoppedSession& session : stopped_sessions(study, request)) {
+    const std::string title = fmt::format("Has {} dropped out?", session.participant);
+    const std::string text = fmt::format(
+        "Their session of {:.10} stopped after {}. It still holds its place in the study, with its condition and "
+        "counterbalancing. Their trials are kept either way.",
+        session.started, counted(session.trials, "trial"));
+    observer.tell(
+        {Said::aside, fmt::format("{}\n{}\nAnswer in Kindred's window. Enter keeps their place.", title, text)});
+    const std::optional<std::size_t> answer = window.choose(
+        title, text, {"No, they may come back: keep their place", "Yes: give their place to someone else"});
+    if (!answer) return false;
+    if (*answer == 1) give_up_place(session, study, profile, observer);  // a failed backup has had its notice
+  }
+  return true;
+}
+
+// The ID is claimed last, so that a missing display or a change of mind does not use it up. Gives nothing if cancelled.
+std::unique_ptr<OpenSession> begin(const RunRequest& options, SessionRequest request, const PcProfile& profile,
+                                   Window& window, const Observer& observer) {
+  const Study study = load_study(request.config);
+  check_analysis(study);
+  check_screens(study);
+  request.intake = parse_intake(study, options.intake);
+  const std::string changes = check_before_start(study, request);
+  const std::vector<std::string> failures = back_up(options.data / study.name, {study.backup, profile.backup_folder});
+
+  window = open_window({study.appearance.set, study.files}, draw_schedule(study, study.cells.front(), 0), profile,
+                       options.windowed);
+  const bool agreed =
+      confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n")), observer) &&
+      confirmed(*window, "The experiment has changed", changes, observer) &&
+      (request.pilot || options.keep_places || ask_about_places(*window, study, request, profile, observer)) &&
+      complete_intake(*window, study, request);
+  const auto check = [&](const Schedule& schedule) { check_screens(schedule, study.appearance.set, study.files); };
+  return agreed ? begin_session(study, request, to_json(window->description()), check) : nullptr;
+}
+
+// Opens no window for a session that lacks only its report.
+std::unique_ptr<OpenSession> resume(const RunRequest& options, const SessionRequest& request, const PcProfile& profile,
+                                    Window& window, const Observer& observer) {
+  std::unique_ptr<OpenSession> session = resume_session(request);
+  const JournalContents& contents = session->contents;
+  for (const std::string& damage : contents.damage) observer.tell({Said::notice, damage});
+  if (!options.condition.empty() || !options.intake.empty()) {
+    observer.tell({Said::notice, "a resumed session keeps the condition and the intake that it began with."});
+  }
+  if (contents.finished()) {
+    observer.tell({Said::aside, "This session is finished, so only its table, report and backup are made."});
+  } else {
+    window =
+        open_window(materials_of(contents.header, request.config), contents.header.schedule, profile, options.windowed);
+  }
+  return session;
+}
+
+// Keeps the thanks up until the experimenter quits, or has asked for the report and it is ready. True for the report.
+bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionEnding>& ending) {
+  constexpr Seconds glance = 0.05;
+  for (bool asked = false;;) {
+    if (asked && ending.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return true;
+    const std::optional<InputEvent> event = window.input().wait_until(asked ? window.clock().now() + glance : never);
+    const Command* const command = event ? std::get_if<Command>(&*event) : nullptr;
+    if (command == nullptr) continue;
+    if (*command == Command::quit) return false;
+    if (*command == Command::open_report && !std::exchange(asked, true)) {
+      window.display().show({screen::Page{"Preparing the report\u2026"}});
+    }
+  }
+}
+
+SessionEnding end_and_announce(const OpenSession& session, const SessionRequest& request, const PcProfile& profile,
+                               const Observer& observer) {
+  const BackupFolders backups{config_backup(request.config, session.journal_path.parent_path()), profile.backup_folder};
+  SessionEnding ending = end_session(session.journal_path, backups, observer.stage("Analysing"), draw_prototypes);
+  if (ending.report) observer.tell({Said::result, "The report is " + ending.report_file.string()});
+  if (!session.contents.finished()) {
+    observer.tell({Said::result, "The session was stopped early. Its trials are kept in " +
+                                     session.journal_path.parent_path().string()});
+    observer.tell({Said::aside, "To go on with it, add --resume."});
+  } else if (!ending.report && ending.failures.empty()) {
+    observer.tell({Said::result, "No trial was answered, so there is no report."});
+  }
+  for (const std::string& failure : ending.failures) observer.tell({Said::warning, failure});
+  return ending;
+}
+
+// True with the thanks on the screen.
+bool present(OpenSession& session, ParticipantWindow& window, bool resumed, const Observer& observer) {
+  const SessionHeader& header = session.contents.header;
+  observer.tell({Said::aside, "Saving to " + session.journal_path.string()});
+  observer.tell({Said::aside,
+                 "Escape pauses. Ctrl+Shift+Q quits at any time and keeps the data. Ctrl+Shift+R opens the report once "
+                 "the thanks are shown."});
+  const bool thanked =
+      run_session(header.schedule, session.contents.state,
+                  {window.clock(), window.display(), window.input(), session.journal, window.triggers()},
+                  {.pilot = header.pilot, .resumed = resumed ? std::optional(utc_date()) : std::nullopt});
+  if (const std::size_t lost = window.lost_event_codes(); lost > 0) {
+    observer.tell(
+        {Said::warning, fmt::format("the serial port did not take {} of the event codes. Check its cable.", lost)});
+  }
+  return thanked;
+}
+
+}  // namespace
+
+RunResult run_participant(const RunRequest& options, const Observer& observer) {
+  const bool has_session = !options.participant.empty() || options.pilot;
+  if (!has_session && options.dropped_out.empty())
+    throw InputError("Give the participant's ID with --participant, or use --pilot.");
+  const PcProfile profile = load_pc_profile();
+  const SessionRequest request{
+      options.config,    options.data,      options.participant.empty() ? "pilot" : options.participant,
+      options.condition, profile.id_prefix, options.pilot};
+  if (!options.dropped_out.empty()) record_drop_outs(options, request, profile, observer);
+  if (!has_session) return {};
+  Window window;
+  const std::unique_ptr<OpenSession> session = options.resume ? resume(options, request, profile, window, observer)
+                                                              : begin(options, request, profile, window, observer);
+  if (!session) {
+    observer.tell({Said::result, "Cancelled. No session was started, and the ID is still free."});
+    return {};
+  }
+  const bool thanked = window && present(*session, *window, options.resume, observer);
+
+  std::future<SessionEnding> work =
+      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile, observer); });
+  const bool report_wanted = thanked && wait_for_experimenter(*window, work);
+  if (!report_wanted) window.reset();
+  const SessionEnding ending = work.get();
+  const bool go_on = report_wanted && confirmed(*window, "Not everything was saved",
+                                                fmt::to_string(fmt::join(ending.failures, "\n")), observer);
+  return {ending.failures.empty(), go_on ? ending.report : std::nullopt};
+}
+
+TimingResult check_timing() {
+  const std::filesystem::path file = pc_profile_file();
+  return {file, timing_verdict(measure_timing(load_pc_profile(file)))};
+}
+
+}  // namespace kindred
