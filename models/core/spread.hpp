@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace kindred::models {
 
@@ -11,7 +12,10 @@ struct Spread {
   double sd = 0;  // 0 for a single value
 };
 
-// Needs a value.
+// Each needs a value.
 Spread spread_of(std::span<const double> values);
+double median_of(std::vector<double> values);
+// One of the values: of two in the middle, the higher.
+double upper_median_of(std::vector<double> values);
 
 }  // namespace kindred::models

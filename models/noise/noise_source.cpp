@@ -43,9 +43,7 @@ double scale_step(std::span<const std::vector<double>> judgments) {
 // One slip of the hand would outweigh all the rest in an SD. Up to a tenth of the judgments are taken for slips, if
 // they stand far from all the others.
 Spread spread_without_slips(std::vector<double> judgments) {
-  const auto middle = judgments.begin() + judgments.size() / 2;
-  std::ranges::nth_element(judgments, middle);
-  const auto distance = [median = *middle](double value) { return std::abs(value - median); };
+  const auto distance = [median = upper_median_of(judgments)](double value) { return std::abs(value - median); };
   std::ranges::sort(judgments, {}, distance);
   const std::size_t kept = judgments.size() - (judgments.size() + 5) / 10;
   const double limit = std::max(0.25, 2 * distance(judgments[kept - 1]));

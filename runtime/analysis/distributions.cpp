@@ -43,11 +43,6 @@ std::array<Histogram, 2> histograms_beside(const std::array<std::vector<double>,
   return {histogram_over(values[0], low, high), histogram_over(values[1], low, high)};
 }
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return quantile_of(values, 0.5);
-}
-
 Interval central_interval(std::vector<double> values) {
   std::ranges::sort(values);
   return {quantile_of(values, 0.025), quantile_of(values, 0.975)};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 
 #include "models/core/errors.hpp"
@@ -130,16 +129,14 @@ DesignSet improve_designs(const DesignSet& original, const ImprovementRules& rul
   }
 
   std::vector<Replacements> replacements(distinct.size());
-  std::mutex reporting;
-  double done = 0;
+  ProgressCounter counter(progress, distinct.size());
   workers.for_each(distinct.size(), [&](std::size_t search) {
     const TestTaken& test = set.designs[distinct[search]].test;
     auto candidates = candidate_items(test.design.features(), in_use[distinct[search]], set.settings.seed);
     if (set.study)
       std::erase_if(candidates, [&](const models::Stimulus& item) { return !can_be_shown(item, *set.study); });
     replacements[search] = search_items(test, candidates, set.settings, rules);
-    const std::scoped_lock lock(reporting);
-    if (progress) progress(++done / distinct.size());
+    counter.advance();
   });
   for (std::size_t i = 0; i < set.designs.size(); ++i) {
     replace_items(set.designs[i], replacements[search_of[i]], set.settings);

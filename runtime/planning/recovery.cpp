@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <numeric>
 
+#include "models/core/spread.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
-#include "runtime/analysis/distributions.hpp"
 #include "runtime/analysis/statistics.hpp"
 
 namespace kindred {
@@ -140,7 +139,7 @@ std::optional<ParameterRecovery> parameter_recovery(std::span<const double> trut
   std::ranges::sort(errors);
   return ParameterRecovery{
       truth.size(), correlation_of(truth, fitted), correlation_of(mid_ranks(truth), mid_ranks(fitted)),
-      median_of(errors),
+      models::median_of(errors),
       std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / errors.size())};
 }
 
@@ -185,8 +184,7 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
 
   const std::size_t per_condition = request.people * generator_count;
   std::vector<SimulatedOutcome> outcomes(conditions.size() * per_condition);
-  std::mutex one_at_a_time;
-  double done = 0;
+  ProgressCounter counter(progress, outcomes.size());
   workers.for_each(outcomes.size(), [&](std::size_t index) {
     const auto& own = designs[index / per_condition];
     const std::size_t number = index % per_condition / generator_count;
@@ -195,8 +193,7 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
     const std::string id =
         fmt::format("{}/{}/{}/{}/{}", request.purpose, request.length, design.condition, generator, number);
     outcomes[index] = simulate_person(design, id, generator, request, context);
-    const std::scoped_lock lock(one_at_a_time);
-    if (progress) progress(++done / outcomes.size());
+    counter.advance();
   });
 
   DesignScore score{.length = request.length, .all = recovery_of("", outcomes)};

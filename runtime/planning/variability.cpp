@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <mutex>
 #include <numeric>
 
 #include "models/core/errors.hpp"
@@ -11,7 +10,6 @@
 #include "models/core/workers.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/distributions.hpp"
 #include "runtime/analysis/statistics.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/session/seeds.hpp"
@@ -130,7 +128,7 @@ NoisyItem noisy_item(std::span<const VariabilityRun> runs, std::size_t noise, st
   };
   const models::Spread shares = models::spread_of(values(&models::NoisyRun::shares));
   return {shares.mean, shares.sd * shares.sd, models::spread_of(values(&models::NoisyRun::mean_predictions)).mean,
-          median_of(values(&models::NoisyRun::prediction_sds))};
+          models::median_of(values(&models::NoisyRun::prediction_sds))};
 }
 
 // Each value becomes the number of items that have a lower one.
@@ -204,14 +202,12 @@ void simulate_variability(Variability& variability, const Progress& progress) {
   double total = 0;
   for (const StructureVariability& structure : variability.structures) total += structure.conditions.size() * runs;
   models::Workers workers(variability.request.threads);
-  std::mutex one_at_a_time;
-  double done = 0;
+  ProgressCounter counter(progress, total);
   for (StructureVariability& structure : variability.structures) {
     structure.runs.resize(structure.conditions.size() * runs);
     workers.for_each(structure.runs.size(), [&](std::size_t index) {
       structure.runs[index] = simulate_run(structure, structure.conditions[index / runs], index % runs);
-      const std::scoped_lock lock(one_at_a_time);
-      if (progress) progress(++done / total);
+      counter.advance();
     });
     summarise_structure(structure, variability.notices);
   }

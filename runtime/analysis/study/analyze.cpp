@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-
 #include "models/core/errors.hpp"
 #include "models/fit/kernel.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
@@ -92,13 +90,8 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
 
   models::Workers workers(study.settings.threads);
   AnalysisContext context{.settings = study.settings, .workers = workers};
-  std::mutex one_at_a_time;
-  double done = 0;
-  context.advance = [&](double share) {
-    const std::scoped_lock lock(one_at_a_time);
-    done += share;
-    if (progress) progress(done / test_count);
-  };
+  ProgressCounter counter(progress, test_count);
+  context.advance = [&](double share) { counter.advance(share); };
   workers.for_each(subjects.size(), [&](std::size_t index) {
     ParticipantResult& result = subjects[index].result;
     const std::vector<TestTaken>& tests = subjects[index].tests;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 #include "models/core/errors.hpp"
 #include "models/core/spread.hpp"
@@ -141,19 +140,14 @@ class TypicalityFitter {
     for (CategoryFits& category : categories) {
       for (SpaceFits& space : category.spaces) jobs.emplace_back(&category.ratings, &space);
     }
-    spaces_ = jobs.size();
+    const Progress short_of_the_end = [&](double share) { progress_(std::min(share, 0.999)); };
+    spaces_done_.emplace(progress_ ? short_of_the_end : Progress(), jobs.size());
     workers_.for_each(jobs.size(), [&](std::size_t job) { fit_space(*jobs[job].first, *jobs[job].second); });
     if (progress_) progress_(1);
   }
 
  private:
   using ModelPair = std::array<models::TypicalityModel, 2>;
-
-  void advance(double share_of_a_space) {
-    const std::scoped_lock lock(one_at_a_time_);
-    done_ += share_of_a_space;
-    if (progress_) progress_(std::min(done_ / spaces_, 0.999));
-  }
 
   void fit_space(const CategoryRatings& category, SpaceFits& fits) {
     constexpr double scaling_share = 0.2;
@@ -162,7 +156,7 @@ class TypicalityFitter {
     using Form = models::TypicalityModel::Form;
     const ModelPair pair{
         {{fits.space, Form::prototype, category.frequencies}, {fits.space, Form::exemplar, category.frequencies}}};
-    advance(scaling_share);
+    spaces_done_->advance(scaling_share);
     const double mean_share = (1 - scaling_share) / (settings_.shuffle_raters ? fits.raters.size() + 1 : 2);
     if (fits.mean) fit_rater(pair, category.mean, *fits.mean, true, mean_share);
     workers_.for_each(fits.raters.size(), [&](std::size_t index) {
@@ -177,7 +171,7 @@ class TypicalityFitter {
     const std::size_t breadth = rater.rater == mean_rater ? 4 : 1;  // there is one mean, and it gives the headline
     rater.fits = {searches[0].best_fit(ratings, breadth), searches[1].best_fit(ratings, breadth)};
     const std::size_t shuffles = shuffle ? settings_.permutations : 0;
-    if (shuffles == 0) return advance(share);
+    if (shuffles == 0) return spaces_done_->advance(share);
 
     const auto misfit = [&](std::size_t model, const models::Ratings& any) {
       return std::max(0.0, 1 - searches[model].quick_correlation(any));
@@ -187,7 +181,7 @@ class TypicalityFitter {
     workers_.for_each(shuffles, [&](std::size_t replicate) {
       const models::Ratings dealt = models::shuffled_ratings(ratings, key.with(replicate));
       for (const std::size_t model : {0, 1}) shuffled[model][replicate] = misfit(model, dealt);
-      advance(share / shuffles);
+      spaces_done_->advance(share / shuffles);
     });
     rater.test = models::permutation_test(std::array{misfit(0, ratings), misfit(1, ratings)}, shuffled,
                                           {.tie = models::correlation_accuracy});
@@ -197,9 +191,7 @@ class TypicalityFitter {
   const TypicalitySettings& settings_;
   const Progress& progress_;
   models::Workers workers_;
-  std::mutex one_at_a_time_;
-  std::size_t spaces_ = 0;
-  double done_ = 0;
+  std::optional<ProgressCounter> spaces_done_;
 };
 
 }  // namespace

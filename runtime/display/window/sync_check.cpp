@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "models/core/spread.hpp"
+
 namespace kindred {
 namespace {
 
@@ -16,12 +18,6 @@ constexpr double least_steady_share = 0.8;
 constexpr Seconds largest_flip_sd = 0.001;
 constexpr double slowest_display = 23;  // Hz
 constexpr double fastest_display = 600;
-
-Seconds median_interval(std::vector<Seconds> intervals) {
-  const auto middle = intervals.begin() + std::ssize(intervals) / 2;
-  std::ranges::nth_element(intervals, middle);
-  return *middle;
-}
 
 std::vector<Seconds> time_flips(const std::function<Seconds()>& flip, std::size_t count) {
   std::vector<Seconds> intervals(count);
@@ -52,7 +48,7 @@ SyncResult test_sync(const std::function<Seconds()>& flip, const std::function<v
                      double nominal_rate, std::size_t flips) {
   for (int i = 0; i < warm_up_flips; ++i) flip();
   std::vector<Seconds> intervals = time_flips(flip, flips);
-  const Seconds typical = median_interval(intervals);
+  const Seconds typical = models::upper_median_of(intervals);
   SyncResult result{.flips = flips};
   result.dropped =
       std::ranges::count_if(intervals, [&](Seconds gap) { return gap > (1 + period_tolerance) * typical; });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/core/spread.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred {
@@ -20,9 +21,7 @@ std::optional<double> median_time(const Participant& person) {
     if (trial.rt > 0) times.push_back(*trial.rt);
   }
   if (times.empty()) return std::nullopt;
-  const auto middle = times.begin() + std::ssize(times) / 2;
-  std::ranges::nth_element(times, middle);
-  return *middle;
+  return models::upper_median_of(std::move(times));
 }
 
 }  // namespace

@@ -20,7 +20,6 @@ RowStatistics statistics_of(std::vector<double> values) {
   const models::Spread spread = models::spread_of(values);
   const double count = spread.count;
   const double variance = spread.sd * spread.sd;
-  const double median = (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
   return {spread.mean,
           spread.mean * count,
           spread.sd,
@@ -28,7 +27,7 @@ RowStatistics statistics_of(std::vector<double> values) {
           std::sqrt(variance / count),
           variance,
           count,
-          median,
+          models::median_of(values),
           values.front(),
           values.back()};
 }
