@@ -8,4 +8,5 @@ install_packages build test
 build tests
 ctest --test-dir "$root/build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
 # CTest hides what passing suites print, and a skipped test must not look like a passed one.
-grep -h 'Skipped:' "$root/build/Testing/Temporary/LastTest.log" | sort -u || true
+awk '/^[0-9]+.[0-9]+ Test: / { suite = $3 } /test cases:/ && $(NF - 1) > 0 { print "Skipped in " suite ": " $(NF - 1) }' \
+  "$root/build/Testing/Temporary/LastTest.log"

@@ -1,7 +1,5 @@
 #include "tests/support/folders.hpp"
 
-#include <fmt/core.h>
-
 #include <cerrno>
 #include <cstdlib>
 
@@ -12,12 +10,9 @@ namespace fs = std::filesystem;
 
 fs::path source_folder() { return fs::canonical(resource_folder() / "configs").parent_path(); }
 
-std::optional<fs::path> reference_data(std::string_view name) {
-  fs::path data = source_folder().parent_path() / "shared" / "data" / name;
-  if (fs::exists(data)) return data;
-  fmt::print("Skipped: tests that need ../shared/data/{}\n", name);
-  return std::nullopt;
-}
+fs::path reference_data(std::string_view name) { return source_folder().parent_path() / "shared" / "data" / name; }
+
+bool lacks_reference_data() noexcept { return !fs::exists(reference_data("")); }
 
 ScratchFolder::ScratchFolder() {
   std::string name = fs::temp_directory_path() / "kindred-test-XXXXXX";

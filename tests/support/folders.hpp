@@ -1,15 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string_view>
 
 namespace kindred::testing {
 
 std::filesystem::path source_folder();
 
-// A file or folder of the reference data, which lies beside the project. If it is absent, says so and gives nothing.
-std::optional<std::filesystem::path> reference_data(std::string_view name);
+// A file or folder of the reference data, which lies beside the project.
+std::filesystem::path reference_data(std::string_view name);
+
+// For tests that need them: TEST_CASE("..." * doctest::skip(lacks_reference_data())).
+bool lacks_reference_data() noexcept;
 
 // A new, empty folder that goes away with this object.
 class ScratchFolder {

@@ -59,11 +59,11 @@ TEST_CASE("The learning curve has a point for each block of each training phase"
   CHECK(curve().empty());
 }
 
-TEST_CASE("Learning curves give the published accuracy of Devraj, Griffiths and Zhang's segments") {
+TEST_CASE("Learning curves give the published accuracy of Devraj, Griffiths and Zhang's segments" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("devraj");
-  if (!folder) return;
   std::vector<Share> pooled(11);
-  for (Participant& person : read_trial_table("trials.csv", read_file(*folder / "trials.csv"))) {
+  for (Participant& person : read_trial_table("trials.csv", read_file(folder / "trials.csv"))) {
     CHECK(learning_curve(person).accuracy.size() == 8);
     for (int i = 0; Trial & trial : person.trials) trial.block = i++ / 56;
     for (std::size_t i = 0; const Share& share : learning_curve(person).accuracy) {

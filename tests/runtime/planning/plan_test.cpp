@@ -136,10 +136,10 @@ TEST_CASE("recognition can be planned, alone or with categorization") {
   }
 }
 
-TEST_CASE("on Houser's designs the permutation test calls many exemplar users prototype") {
+TEST_CASE("on Houser's designs the permutation test calls many exemplar users prototype" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto table = testing::reference_data("houser/trials.csv");
-  if (!table) return;
-  const DesignSet set = read_designs(*table, {.overrides = {{"permutations", "100"}, {"simulations", "0"}}});
+  const DesignSet set = read_designs(table, {.overrides = {{"permutations", "100"}, {"simulations", "0"}}});
   const Recovery all = score_designs(set, {.people = 200 / set.conditions().size()}, {}).all;
   // Within three Monte Carlo errors of rates that were measured with another program.
   CHECK(std::abs(all.rate(0, 0, 0).share - 0.83) < 0.08);

@@ -27,11 +27,10 @@ ModelResult fit_of(const StudyResult& study, const std::string& id, const std::s
 double number(const testing::PlainRow& row, const std::string& column) { return parse_number(row.at(column)).value(); }
 
 TEST_CASE("Smith and Minda's models get the best known SSDs on Medin and Schaffer's 5-4 profiles") {
-  const auto folder = testing::reference_data("medin-schaffer-1978");
-  if (!folder) return;
-  const StudyResult study = fitted(*folder, {{"models", "smith-minda"}, {"prototypes", "1111,0000"}});
+  const auto folder = testing::source_folder() / "tests/runtime/analysis/choices/five_four";
+  const StudyResult study = fitted(folder, {{"models", "smith-minda"}, {"prototypes", "1111,0000"}});
   CHECK(study.participants.at(0).phases.at(0).models.size() == 8);
-  const auto rows = testing::plain_rows(*folder / "best_known.csv");
+  const auto rows = testing::plain_rows(folder / "best_known.csv");
   REQUIRE(rows.size() == 14);
   for (const auto& row : rows) {
     INFO(row.at("participant"), " ", row.at("model"));
@@ -41,11 +40,11 @@ TEST_CASE("Smith and Minda's models get the best known SSDs on Medin and Schaffe
   }
 }
 
-TEST_CASE("The exemplar model's RMSD is no worse than Lien and Minda's on all ten profiles") {
+TEST_CASE("The exemplar model's RMSD is no worse than Lien and Minda's on all ten profiles" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("minda");
-  if (!folder) return;
-  const StudyResult study = fitted(*folder, {{"models", "exemplar"}, {"loss", "ssd"}});
-  const auto rows = testing::plain_rows(*folder / "published_fits.csv");
+  const StudyResult study = fitted(folder, {{"models", "exemplar"}, {"loss", "ssd"}});
+  const auto rows = testing::plain_rows(folder / "published_fits.csv");
   REQUIRE(rows.size() == 10);
   for (const auto& row : rows) {
     INFO("profile ", row.at("row"));
@@ -53,18 +52,18 @@ TEST_CASE("The exemplar model's RMSD is no worse than Lien and Minda's on all te
   }
 }
 
-TEST_CASE("Nosofsky's 1989 fits are reproduced, the constrained ones by fixing a parameter") {
+TEST_CASE("Nosofsky's 1989 fits are reproduced, the constrained ones by fixing a parameter" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("nosofsky-1989");
-  if (!folder) return;
   const std::map<std::string, std::string> constraints{
       {"unconstrained", ""}, {"equal_attention", "w1=0.5"}, {"equal_bias", "bias=0.5"}};
-  const auto rows = testing::plain_rows(*folder / "published_fits.csv");
+  const auto rows = testing::plain_rows(folder / "published_fits.csv");
   REQUIRE(rows.size() == 12);
   for (const auto& row : rows) {
     INFO(row.at("condition"), " ", row.at("model"));
     const std::string& fix = constraints.at(row.at("model"));
     const StudyResult study =
-        fitted(*folder, {{"models", "exemplar+bias"}, {"metric", "euclidean"}, {"decay", "gaussian"}, {"fix", fix}});
+        fitted(folder, {{"models", "exemplar+bias"}, {"metric", "euclidean"}, {"decay", "gaussian"}, {"fix", fix}});
     const ModelResult fit = fit_of(study, row.at("condition"), "exemplar+bias");
     const std::map<std::string, double> further(fit.further_parameters.begin(), fit.further_parameters.end());
     CHECK(std::abs(fit.c.value() - number(row, "c")) <= 0.05);
@@ -74,10 +73,10 @@ TEST_CASE("Nosofsky's 1989 fits are reproduced, the constrained ones by fixing a
   }
 }
 
-TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, and the exemplar model gains") {
+TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, and the exemplar model gains" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("devraj");
-  if (!folder) return;
-  const StudyResult study = fitted(*folder, {{"segments", "11"}});
+  const StudyResult study = fitted(folder, {{"segments", "11"}});
   REQUIRE(study.participants.size() == 60);
   std::vector<double> prototype(11);
   std::vector<double> exemplar(11);
@@ -99,15 +98,14 @@ TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, 
   CHECK(exemplar_better.back() > exemplar_better.front());
 }
 
-TEST_CASE("Seven of Houser's 44 prototype users are found to follow one feature on at least 95% of trials") {
+TEST_CASE("Seven of Houser's 44 prototype users are found to follow one feature on at least 95% of trials" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("houser");
-  if (!folder) return;
   std::map<std::string, std::string> labels;
-  for (const auto& row : testing::plain_rows(*folder / "strategies.csv"))
+  for (const auto& row : testing::plain_rows(folder / "strategies.csv"))
     labels[row.at("participant")] = row.at("strategy");
   int followers = 0;
-  for (const ParticipantResult& result :
-       fitted(*folder, {{"permutations", "200"}, {"simulations", "0"}}).participants) {
+  for (const ParticipantResult& result : fitted(folder, {{"permutations", "200"}, {"simulations", "0"}}).participants) {
     const auto& rule = result.phases.at(0).single_feature;
     if (labels.at(result.participant.id) == "prototype" && rule && rule->followed >= 0.95) ++followers;
   }

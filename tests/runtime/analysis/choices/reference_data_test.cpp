@@ -12,16 +12,16 @@
 namespace kindred {
 namespace {
 
-TEST_CASE("the 68 Houser participants get the best known fits and the reference labels") {
+TEST_CASE("the 68 Houser participants get the best known fits and the reference labels" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("houser");
-  if (!folder) return;
   const StudyResult study =
-      analyze(read_inputs(std::vector{*folder / "trials.csv"}), {{"permutations", "2000"}, {"simulations", "0"}}, {});
+      analyze(read_inputs(std::vector{folder / "trials.csv"}), {{"permutations", "2000"}, {"simulations", "0"}}, {});
   std::map<std::string, const PhaseResult*> tests;
   for (const ParticipantResult& result : study.participants) tests[result.participant.id] = &result.phases.at(0);
   REQUIRE(tests.size() == 68);
 
-  for (const auto& row : testing::plain_rows(*folder / "best_known.csv")) {
+  for (const auto& row : testing::plain_rows(folder / "best_known.csv")) {
     for (const ModelResult& fit : tests.at(row.at("participant"))->models) {
       INFO(row.at("participant"), " ", fit.model);
       if (fit.model == row.at("model")) CHECK(fit.nll <= *parse_number(row.at("nll")) + 0.01);
@@ -29,7 +29,7 @@ TEST_CASE("the 68 Houser participants get the best known fits and the reference 
   }
 
   std::size_t compared = 0;
-  for (const auto& row : testing::plain_rows(*folder / "strategies.csv")) {
+  for (const auto& row : testing::plain_rows(folder / "strategies.csv")) {
     const auto near = [&](const char* column, double threshold, double margin) {
       return std::abs(parse_number(row.at(column)).value_or(1) - threshold) < margin;
     };
@@ -45,10 +45,10 @@ TEST_CASE("the 68 Houser participants get the best known fits and the reference 
   CHECK(compared > 60);
 }
 
-TEST_CASE("simulated participants get the best known fits: 99% of them, and 95% with gamma") {
+TEST_CASE("simulated participants get the best known fits: 99% of them, and 95% with gamma" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("simulated");
-  if (!folder) return;
-  const StudyResult study = analyze(read_inputs(std::vector{*folder / "trials.csv"}),
+  const StudyResult study = analyze(read_inputs(std::vector{folder / "trials.csv"}),
                                     {{"permutations", "0"}, {"models", "prototype,exemplar,exemplar+gamma"}}, {});
   std::map<std::vector<std::string>, double> fits;
   for (const ParticipantResult& result : study.participants) {
@@ -60,7 +60,7 @@ TEST_CASE("simulated participants get the best known fits: 99% of them, and 95% 
 
   Share plain;
   Share with_gamma;
-  for (const auto& row : testing::plain_rows(*folder / "best_known.csv")) {
+  for (const auto& row : testing::plain_rows(folder / "best_known.csv")) {
     Share& found = row.at("model") == "exemplar+gamma" ? with_gamma : plain;
     found.part +=
         fits.at({row.at("participant"), row.at("phase"), row.at("model")}) <= *parse_number(row.at("nll")) + 0.01;

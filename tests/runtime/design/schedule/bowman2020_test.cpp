@@ -74,10 +74,10 @@ TEST_CASE("2020: six conditions fill seven equal cells in every round, in changi
   CHECK(orders.size() > 90);
 }
 
-TEST_CASE("2020: each participant gets a published prototype and two different published sets, all equally often") {
+TEST_CASE("2020: each participant gets a published prototype and two different published sets, all equally often" *
+          doctest::skip(lacks_reference_data())) {
   const auto file = reference_data("bowman2020/training_sets.json");
-  if (!file) return;
-  const Json published = Json::read(*file);
+  const Json published = Json::read(file);
   std::map<Code, int> prototypes;
   std::map<std::pair<std::size_t, std::size_t>, int> pairs;
   for (const Schedule& schedule : schedules()) {

@@ -126,13 +126,13 @@ TEST_CASE("no name on a map covers another, however crowded it is") {
   }
 }
 
-TEST_CASE("the Leuven birds have the stress that R finds, and favour the exemplar model as in the paper") {
+TEST_CASE("the Leuven birds have the stress that R finds, and favour the exemplar model as in the paper" *
+          doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("leuven");
-  if (!folder) return;
   RatingData data =
-      read_rating_files({{*folder / "bird_pairwise_similarities_mean.csv"}, {*folder / "bird_typicality_ratings.csv"}});
+      read_rating_files({{folder / "bird_pairwise_similarities_mean.csv"}, {folder / "bird_typicality_ratings.csv"}});
   CHECK(data.categories.at(0).raters.size() == 28);
-  for (const testing::PlainRow& row : testing::plain_rows(*folder / "bird_typicality_ratings.csv")) {
+  for (const testing::PlainRow& row : testing::plain_rows(folder / "bird_typicality_ratings.csv")) {
     const CategoryRatings& birds = data.categories[0];
     const std::size_t item = std::ranges::find(birds.items, row.at("exemplar")) - birds.items.begin();
     CHECK(*birds.mean.at(item) == doctest::Approx(*parse_number(row.at("mean"))));

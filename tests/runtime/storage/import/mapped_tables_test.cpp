@@ -189,23 +189,22 @@ Dataset with_shipped_map(const char* map, std::span<const std::filesystem::path>
   return read_mapped_tables(files, read_table_map(Json::read(source_folder() / "configs/maps" / map), {}));
 }
 
-TEST_CASE("Houser's raw files, with the shipped map, give the results of the plain table") {
+TEST_CASE("Houser's raw files, with the shipped map, give the results of the plain table" *
+          doctest::skip(lacks_reference_data())) {
   const auto folder = reference_data("houser");
-  if (!folder) return;
-  const std::vector<std::filesystem::path> raw(std::filesystem::directory_iterator(*folder / "raw"), {});
+  const std::vector<std::filesystem::path> raw(std::filesystem::directory_iterator(folder / "raw"), {});
   const SettingTexts settings{{"permutations", "50"}, {"simulations", "0"}};
   const StudyResult mapped = analyze(with_shipped_map("houser.json", raw), settings, {});
   CHECK(mapped.participants.size() == 68);
-  CHECK((fits_csv(mapped) == fits_csv(analyze(read_inputs(std::vector{*folder / "trials.csv"}), settings, {}))));
+  CHECK((fits_csv(mapped) == fits_csv(analyze(read_inputs(std::vector{folder / "trials.csv"}), settings, {}))));
 }
 
-TEST_CASE("other labs' files give fits unedited") {
+TEST_CASE("other labs' files give fits unedited" * doctest::skip(lacks_reference_data())) {
   for (const auto& [map, file, segments] : {std::tuple("basel.json", "other-labs/basel.csv", 0),
                                             {"gabor.json", "other-labs/gabor.csv", 3},
                                             {"devraj.json", "devraj/exp1_control_long.csv", 11}}) {
     const auto table = reference_data(file);
-    if (!table) continue;
-    Dataset data = with_shipped_map(map, std::vector{*table});
+    Dataset data = with_shipped_map(map, std::vector{table});
     data.participants.resize(1);
     const auto phases =
         analyze(data, {{"permutations", "0"}, {"segments", std::to_string(segments)}}, {}).participants[0].phases;

@@ -148,7 +148,7 @@ TEST_CASE("Any text survives a table, and no cell starts a formula") {
   }
 }
 
-TEST_CASE("The published tables are read whole") {
+TEST_CASE("The published tables are read whole" * doctest::skip(testing::lacks_reference_data())) {
   struct Published {
     const char* folder;
     std::size_t people;
@@ -157,8 +157,7 @@ TEST_CASE("The published tables are read whole") {
   for (const auto& [folder, people, features] : {Published{"houser", 68, 8}, Published{"nosofsky-1989", 4, 2},
                                                  Published{"medin-schaffer-1978", 2, 4}, Published{"minda", 10, 6}}) {
     const auto data = testing::reference_data(folder);
-    if (!data) continue;
-    const std::string text = read_file(*data / "trials.csv");
+    const std::string text = read_file(data / "trials.csv");
     const auto participants = read_people(text);
     CHECK(participants.size() == people);
     std::ptrdiff_t trials = 0;
