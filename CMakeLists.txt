@@ -7,9 +7,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Warnings stop the build with Debian 12's compiler, which we use, and in CI. Another compiler's must not stop a user.
-if(DEFINED ENV{KINDRED_STRICT} OR "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" STREQUAL "GNU 12.2.0")
+# Warnings stop the build in CI, and with the compiler and flags that we use. Others' must not stop a user: at -O3,
+# GCC 12 warns about sound code in fmt and in its own library.
+if(DEFINED ENV{KINDRED_STRICT})
   set(CMAKE_COMPILE_WARNING_AS_ERROR ON CACHE BOOL "Stop the build at a warning")
+elseif(NOT DEFINED CMAKE_COMPILE_WARNING_AS_ERROR AND "${CMAKE_CXX_FLAGS}${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "^-O[01]$"
+       AND "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" STREQUAL "GNU 12.2.0")
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -19,6 +23,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_path(PCG_INCLUDE_DIR pcg_random.hpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -27,12 +34,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CLI11 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_package(wxWidgets REQUIRED COMPONENTS base)
-# These libraries have their version in their names.
-pkg_search_module(ORCUS REQUIRED liborcus-0.17 liborcus-0.18 liborcus-0.20 liborcus-0.21)
-pkg_search_module(IXION REQUIRED libixion-0.17 libixion-0.18 libixion-0.20 libixion-0.21)
-string(REPLACE liborcus liborcus-spreadsheet-model orcus_model ${ORCUS_MODULE_NAME})
-pkg_check_modules(WORKBOOKS REQUIRED ${ORCUS_MODULE_NAME} ${orcus_model} ${IXION_MODULE_NAME})
-find_library(GLPK_LIBRARY glpk REQUIRED)
+pkg_check_modules(WORKBOOKS REQUIRED IMPORTED_TARGET libzip expat)
 pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif lcms2 gl x11)
 
@@ -65,12 +67,13 @@ endfunction()
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
 add_library(models STATIC ${model_sources})
 target_include_directories(models PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(models SYSTEM PUBLIC $<BUILD_INTERFACE:${PCG_INCLUDE_DIR}>)
 target_compile_options(models PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O1>)
 set_source_files_properties(models/fit/kernel.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Eigen is slow to compile, so it is kept apart from the files that change.
 set_source_files_properties(models/core/eigen_system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
-target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/app/use_cases/*.cpp runtime/console/*.cpp
@@ -80,17 +83,14 @@ list(REMOVE_ITEM runtime_sources ${gui_sources} ${stimulus_sources})
 add_library(runtime STATIC ${runtime_sources})
 # The one part of the runtime that sees SDL. It paints in memory, so it needs no display.
 add_library(stimuli OBJECT ${stimulus_sources})
-target_link_libraries(stimuli PRIVATE models PkgConfig::SCREEN PkgConfig::UNICODE pugixml::pugixml)
+target_link_libraries(stimuli PRIVATE models Boost::headers PkgConfig::SCREEN PkgConfig::UNICODE pugixml::pugixml)
 target_link_libraries(runtime PRIVATE stimuli)
-target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} ${GLPK_LIBRARY}
-                      PkgConfig::UNICODE pugixml::pugixml)
-target_link_libraries(runtime PRIVATE ${wxWidgets_LIBRARIES} ${WORKBOOKS_LIBRARIES})
-# Only these two files see those libraries' headers.
+target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} Boost::headers
+                      PkgConfig::UNICODE PkgConfig::WORKBOOKS pugixml::pugixml ${wxWidgets_LIBRARIES})
+# Only this file sees wxWidgets' headers.
 list(TRANSFORM wxWidgets_INCLUDE_DIRS PREPEND -isystem)
-list(TRANSFORM WORKBOOKS_INCLUDE_DIRS PREPEND -isystem)
 set_source_files_properties(runtime/common/encoding.cpp PROPERTIES COMPILE_OPTIONS "${wxWidgets_INCLUDE_DIRS}"
                             COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS};wxUSE_GUI=0")
-set_source_files_properties(runtime/common/workbook.cpp PROPERTIES COMPILE_OPTIONS "${WORKBOOKS_INCLUDE_DIRS}")
 set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINITIONS KINDRED_VERSION="${PROJECT_VERSION}")
 
 add_library(gui STATIC ${gui_sources})

@@ -25,6 +25,8 @@ install(FILES packaging/lintian-overrides DESTINATION share/lintian/overrides RE
 foreach(package libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libimgui-dev libpcg-cpp-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/kindred/notices RENAME ${package} ${for_debian})
 endforeach()
+install(FILES /usr/share/doc/libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev/copyright
+        DESTINATION share/doc/kindred/notices RENAME libboost-dev ${for_debian})
 
 string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
 file(WRITE ${generated}/changelog "kindred (${PROJECT_VERSION}) unstable; urgency=medium

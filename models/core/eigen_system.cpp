@@ -2,7 +2,7 @@
 
 // The matrices are small. Scalar code compiles faster, and rounds alike on every processor.
 #define EIGEN_DONT_VECTORIZE
-#include <eigen3/Eigen/Eigenvalues>
+#include <Eigen/Eigenvalues>
 
 namespace kindred::models {
 

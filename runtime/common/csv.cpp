@@ -31,19 +31,19 @@ bool needs_guard(std::string_view text) {
   return means_missing(text) || (text.find_first_of("=+-@\t\r") == 0 && !parse_number(text));
 }
 
-std::string quoted_if_need_be(const std::string& text) {
-  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
-  std::string quoted(2 * text.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
-  return quoted;
-}
-
 CsvRow lowered(CsvRow cells) {
   for (std::string& cell : cells) cell = ascii_lower(cell);
   return cells;
 }
 
 }  // namespace
+
+std::string quoted_if_need_be(const std::string& text) {
+  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+  std::string quoted(2 * text.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+  return quoted;
+}
 
 std::string csv_line(const CsvRow& cells) {
   std::string line;
@@ -117,7 +117,8 @@ class CsvReader::Parser {
 
 CsvReader::CsvReader(std::filesystem::path file, std::string_view bytes, const CsvRow& required, Header header)
     : file_(std::move(file)),
-      text_(is_workbook(bytes) ? workbook_as_csv(file_, bytes) : decoded(bytes)),
+      from_workbook_(is_workbook(bytes)),
+      text_(from_workbook_ ? workbook_as_csv(file_, bytes) : decoded(bytes)),
       unread_(text_),
       ends_with_line_break_(text_.ends_with('\n') || text_.ends_with('\r')) {
   if (text_.find('\0') != std::string::npos || (text_.empty() && bytes.size() > 4)) {
@@ -205,7 +206,10 @@ CsvReader::Column CsvReader::column(std::string_view name) const {
 std::string_view CsvReader::take_line() {
   // Files joined end to end have a mark before each header.
   if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
-  std::size_t end = std::min(unread_.find_first_of("\r\n"), unread_.size());
+  // A sheet's row counts as one line, whatever breaks its cells hold. Its quotation marks always come in pairs.
+  const std::string_view stops = from_workbook_ ? "\"\n" : "\r\n";
+  std::size_t end = std::min(unread_.find_first_of(stops), unread_.size());
+  while (unread_.substr(end).starts_with('"')) end = unread_.find_first_of(stops, unread_.find('"', end + 1) + 1);
   if (unread_.substr(end).starts_with("\r\n")) ++end;
   const std::string_view line = unread_.substr(0, end + 1);
   unread_.remove_prefix(line.size());

@@ -15,6 +15,7 @@ namespace kindred {
 
 using CsvRow = std::vector<std::string>;
 
+std::string quoted_if_need_be(const std::string& text);
 // One line of a table. Text that a spreadsheet would run as a formula, or take for a missing value, gets an apostrophe.
 std::string csv_line(const CsvRow& cells);
 // One line of a BIDS table, guarded alike. An empty cell is n/a; a tab, a line break or a backslash is \t, \n, \r or
@@ -77,6 +78,7 @@ class CsvReader {
   [[nodiscard]] std::string_view raw(Column column) const;
 
   std::filesystem::path file_;
+  bool from_workbook_;
   std::string text_;
   std::string_view unread_;
   bool ends_with_line_break_;

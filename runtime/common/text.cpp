@@ -67,7 +67,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string counted(double count, std::string_view noun) {
   std::string digits = fmt::format("{:.10g}", count);
-  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3; end -= 3) digits.insert(end - 3, ",");
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 

@@ -48,8 +48,8 @@ bool is_system_header(std::string_view name) {
   if (name == "csignal" || name == "SDL_syswm.h") return true;
   return name.ends_with(".h") &&
          !starts_with_any(
-             name, {"SDL", "backends/imgui", "csv.h", "fmt/", "fontconfig/", "fribidi", "glpk", "hb.h", "hwy/", "imgui",
-                    "lcms2", "libexif/", "openssl/", "stb_", "utf8proc", "wx/", "xmmintrin"});
+             name, {"SDL", "backends/imgui", "csv.h", "expat.h", "zip.h", "fmt/", "fontconfig/", "fribidi", "hb.h",
+                    "hwy/", "imgui", "lcms2", "libexif/", "openssl/", "stb_", "utf8proc", "wx/", "xmmintrin"});
 }
 
 // Why `file` must not include `header`, which is written with its quotes or brackets; empty if it may.
@@ -75,7 +75,7 @@ std::string objection_to(std::string_view file, std::string_view header) {
   if (file.starts_with("models/") &&
       starts_with_any(name, {"filesystem", "fstream", "iostream", "cstdio", "chrono", "ctime"}))
     return "the models touch no file or clock";
-  if (file.ends_with(".hpp") && starts_with_any(name, {"nlohmann/", "eigen3/", "CLI/", "boost/"}))
+  if (file.ends_with(".hpp") && starts_with_any(name, {"nlohmann/", "Eigen/", "CLI/", "boost/"}))
     return "it is too slow to compile for a header";
   return "";
 }

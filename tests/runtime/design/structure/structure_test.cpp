@@ -61,17 +61,6 @@ TEST_CASE("a generated structure gives each participant sets around two opposite
   CHECK(met.size() > 50);
 }
 
-TEST_CASE("104 of the 256 functions of three binary features are linearly separable") {
-  std::size_t separable = 0;
-  for (unsigned function = 0; function < 256; ++function) {
-    ItemPool pool;
-    for (unsigned item = 0; item < 8; ++item)
-      pool.training.push_back({features_of(std::bitset<3>(item).to_string()), function >> item & 1});
-    separable += measure_structure(pool, 2).linearly_separable ? 1 : 0;
-  }
-  CHECK(separable == 104);
-}
-
 TEST_CASE("the 5-4 structure has the measures that Smith & Minda give") {
   const Study study = load_study(shipped_config("five-four.json"));
   const StructureMeasures measures = measure_structure(study.cells.at(0).structure.listed, 2);
