@@ -6,20 +6,6 @@
 namespace kindred::models {
 namespace {
 
-std::vector<Stimulus> category_means(const Memory& memory) {
-  std::vector means(memory.front().shares.size(), Stimulus(memory.front().features.size()));
-  for (std::size_t category = 0; category < means.size(); ++category) {
-    double members = 0;
-    for (const Exemplar& exemplar : memory) {
-      members += exemplar.shares[category];
-      for (std::size_t k = 0; k < exemplar.features.size(); ++k)
-        means[category][k] += exemplar.shares[category] * exemplar.features[k];
-    }
-    for (double& sum : means[category]) sum /= members;
-  }
-  return means;
-}
-
 // Runs of three or more columns, all in use, in which every item has a single 1 among 0s.
 std::vector<bool> one_hot_columns(std::span<const Stimulus> items) {
   const auto extents = feature_extents(items);
@@ -63,10 +49,24 @@ Memory Feedback::memory(Strength strength) const {
   return memory;
 }
 
+std::vector<Stimulus> category_means(const Memory& memory, Strength strength) {
+  std::vector means(memory.front().shares.size(), Stimulus(memory.front().features.size()));
+  for (std::size_t category = 0; category < means.size(); ++category) {
+    double members = 0;
+    for (const Exemplar& exemplar : memory) {
+      const double weight = exemplar.shares[category] * (strength == Strength::frequency ? exemplar.strength : 1);
+      members += weight;
+      for (std::size_t k = 0; k < exemplar.features.size(); ++k) means[category][k] += weight * exemplar.features[k];
+    }
+    for (double& sum : means[category]) sum /= members;
+  }
+  return means;
+}
+
 std::vector<Stimulus> derive_prototypes(const Memory& memory, std::vector<Stimulus> untrained) {
   std::vector<Stimulus> items = std::move(untrained);
   for (const Exemplar& exemplar : memory) items.push_back(exemplar.features);
-  const std::vector<Stimulus> means = category_means(memory);
+  const std::vector<Stimulus> means = category_means(memory, Strength::equal);
   const std::vector<bool> one_hot = one_hot_columns(items);
   const auto extents = feature_extents(std::span(items).last(memory.size()));
 

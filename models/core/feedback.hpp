@@ -28,6 +28,8 @@ class Feedback {
   std::shared_ptr<std::vector<Lesson>> lessons_ = std::make_shared<std::vector<Lesson>>();
 };
 
+std::vector<Stimulus> category_means(const Memory& memory, Strength strength);
+
 // Each distinct item counts once. A feature with two values takes the commoner among a category's items, or their
 // midpoint on a tie. Any other takes their mean, and so do columns of which each item has exactly one, for those are
 // the values of one feature. `untrained` items help to tell the kinds of feature apart.

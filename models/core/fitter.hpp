@@ -60,6 +60,8 @@ class Fitter {
   // At each of `count` points that lie end to end.
   [[nodiscard]] virtual Predictions predict(std::span<const double> points, std::size_t count = 1) const = 0;
   [[nodiscard]] virtual Estimates estimates(std::span<const double> point, std::size_t design) const = 0;
+  // Appends the point at which the first design's parameters have these values, in the units of their bounds.
+  virtual void add_point(std::span<const double> values, std::vector<double>& points) const = 0;
 };
 
 }  // namespace kindred::models

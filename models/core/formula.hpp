@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -111,6 +112,8 @@ struct Formula {
   std::vector<Step> steps;
   std::size_t similarity_steps = 0;  // how many come from the base model
   bool compares_prototypes = false;  // and nothing else, so that log-similarity is proportional to c
+  // Changes a simulated person's parameters, drawn at random, to agree with the training.
+  void (*follow_training)(const Design&, std::map<std::string, double>&) = nullptr;
 
   // Declares w1...wn, and makes the first inputs each weight times the sensitivity, if there is one.
   void attend(const std::optional<Parameter>& sensitivity);

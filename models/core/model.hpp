@@ -21,6 +21,7 @@ struct Component {
   std::vector<Parameter> parameters;
   bool recognition = false;  // whether it has a form for that task
   bool uses_prototypes = false;
+  std::string usual_modifier;  // one that many people's answers need, and that a verdict therefore allows for
   // Modifiers that it cannot be combined with, and why.
   std::vector<std::pair<std::string, std::string>> clashes;
 
@@ -39,6 +40,7 @@ class Model {
   explicit Model(std::vector<const Component*> parts);  // throws InputError if two clash
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] const std::vector<const Component*>& parts() const { return parts_; }
   // Whether its predictions depend on the design's prototypes.
   [[nodiscard]] bool uses_prototypes() const { return parts_.front()->uses_prototypes; }
   [[nodiscard]] const std::optional<OwnWay>& own_way() const { return parts_.front()->own_way; }

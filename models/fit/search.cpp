@@ -252,31 +252,6 @@ void bring_within_bounds(const Problem& problem, std::span<double> point) {
 
 }  // namespace
 
-std::vector<double> plateau_end(const Problem& problem, Kernel& kernel, const std::vector<double>& point,
-                                std::span<const double> counts) {
-  const auto loss_at = [&](std::span<const double> x) {
-    const std::vector<double> losses = kernel.evaluate(x, counts).block_losses;
-    return std::accumulate(losses.begin(), losses.end(), 0.0);
-  };
-  const double c = problem.sensitivity_at(point);
-  if (c == 0) return point;
-  // Either all attention grows in proportion, or only the gates do, by equal amounts.
-  std::vector<double> scaled = point;
-  std::vector<double> gated = point;
-  std::vector<std::size_t> gates;
-  const double room = problem.largest_sensitivity() - c;
-  for (std::size_t i = 0; i < point.size(); ++i) {
-    const Coordinate& coordinate = problem.coordinates()[i];
-    if (coordinate.kind != (problem.attention_budget() ? Kind::weight : Kind::sensitivity)) continue;
-    scaled[i] += room * point[i] / c;
-    if (point[i] > 3.5 * coordinate.unit) gates.push_back(i);
-  }
-  for (const std::size_t gate : gates) gated[gate] += room / gates.size();
-  const double limit = loss_at(point) + 0.01;
-  if (loss_at(scaled) < limit) return scaled;
-  return loss_at(gated) < limit ? gated : point;
-}
-
 Search::Search(Problem problem, std::span<const double> counts)
     : problem_(std::move(problem)), rough_(rough_form(problem_)), counts_(counts.begin(), counts.end()) {}
 
@@ -299,6 +274,18 @@ Estimates Search::estimates(std::span<const double> point, std::size_t design) c
       found.at_bound.insert(found.parameters[index].name);
   }
   return found;
+}
+
+void Search::add_point(std::span<const double> values, std::vector<double>& points) const {
+  const Block& block = problem_.blocks().front();
+  const std::size_t first = points.size();
+  points.resize(first + problem_.coordinates().size());
+  const double c = problem_.attention_budget() ? values[block.formula.inputs.front().scale.value()] : 1;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const Term& term = block.parameters[index];
+    if (const auto place = term.share ? term.share : term.scale)
+      points[first + *place] = values[index] * (*place < problem_.attention_size() ? c : 1);
+  }
 }
 
 std::vector<Fit> Search::fit(std::span<const double> counts, Effort effort) const {

@@ -6,10 +6,6 @@
 
 namespace kindred::models {
 
-// A point that fits as well as this one with the largest sensitivity allowed, if there is one; otherwise this one.
-std::vector<double> plateau_end(const Problem& problem, Kernel& kernel, const std::vector<double>& point,
-                                std::span<const double> counts);
-
 // Looks for a problem's best fit, for any model that is made of steps.
 class Search final : public Fitter {
  public:
@@ -20,6 +16,7 @@ class Search final : public Fitter {
   [[nodiscard]] std::vector<Fit> fit(std::span<const double> counts, Effort effort = Effort::full) const override;
   [[nodiscard]] Predictions predict(std::span<const double> points, std::size_t count = 1) const override;
   [[nodiscard]] Estimates estimates(std::span<const double> point, std::size_t design) const override;
+  void add_point(std::span<const double> values, std::vector<double>& points) const override;
 
  private:
   Problem problem_;

@@ -107,6 +107,10 @@ NamedValues draw_parameters(const Formula& formula, RandomStream& random, const 
     if ((parameter.kind != Kind::weight && parameter.kind != Kind::share) || fixed.contains(parameter.name)) continue;
     values[parameter.name] = values[parameter.name] / sums[parameter.kind] * std::max(1 - claimed[parameter.kind], 0.0);
   }
+  if (formula.follow_training != nullptr) formula.follow_training(formula.design, values);
+  for (const auto& [name, value] : fixed) {
+    if (values.contains(name)) values[name] = value;
+  }
   return values;
 }
 
@@ -128,18 +132,21 @@ double fair_threshold(const Model& model, Design design, NamedValues parameters)
   return log_odds / design.probes.size();
 }
 
+void draw_answers(std::span<const double> probabilities, std::span<const double> like, std::size_t responses,
+                  RandomStream& random, std::span<double> counts) {
+  for (std::size_t first = 0; first < counts.size(); first += responses) {
+    const double trials = std::accumulate(&like[first], &like[first] + responses, 0.0);
+    std::fill_n(&counts[first], responses, 0);
+    for (long trial = std::lround(trials); trial > 0; --trial)
+      ++counts[first + random.choose(probabilities.subspan(first, responses))];
+  }
+}
+
 void draw_responses(std::span<const double> log_probabilities, std::span<const double> like, std::size_t responses,
                     RandomStream& random, std::span<double> counts) {
-  std::vector<double> probabilities(responses);
-  for (std::size_t first = 0; first < counts.size(); first += responses) {
-    double trials = 0;
-    for (std::size_t r = 0; r < responses; ++r) {
-      probabilities[r] = std::exp(log_probabilities[first + r]);
-      trials += like[first + r];
-      counts[first + r] = 0;
-    }
-    for (long trial = std::lround(trials); trial > 0; --trial) ++counts[first + random.choose(probabilities)];
-  }
+  std::vector<double> probabilities(counts.size());
+  for (std::size_t cell = 0; cell < counts.size(); ++cell) probabilities[cell] = std::exp(log_probabilities[cell]);
+  draw_answers(probabilities, like, responses, random, counts);
 }
 
 }  // namespace kindred::models

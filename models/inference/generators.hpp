@@ -25,6 +25,9 @@ NamedValues draw_parameters(const Formula& formula, RandomStream& random, const 
 double fair_threshold(const Model& model, Design design, NamedValues parameters);
 
 // New responses with these probabilities, as many to each probe as `like` has.
+void draw_answers(std::span<const double> probabilities, std::span<const double> like, std::size_t responses,
+                  RandomStream& random, std::span<double> counts);
+// The same from their logarithms.
 void draw_responses(std::span<const double> log_probabilities, std::span<const double> like, std::size_t responses,
                     RandomStream& random, std::span<double> counts);
 

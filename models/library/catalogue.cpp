@@ -70,4 +70,14 @@ Model find_model(std::string_view name) {
   return Model(parts);
 }
 
+Model with_usual_modifier(const Model& model) {
+  const std::string& usual = model.parts().front()->usual_modifier;
+  const auto stands_in = [&](const Component* part) {
+    return part->name == usual ||
+           std::ranges::count(part->clashes, usual, &decltype(part->clashes)::value_type::first) > 0;
+  };
+  return usual.empty() || std::ranges::any_of(model.parts(), stands_in) ? model
+                                                                        : find_model(model.name() + "+" + usual);
+}
+
 }  // namespace kindred::models

@@ -16,5 +16,7 @@ std::vector<std::string> smith_minda_models();
 
 // Reads a name such as "exemplar+gamma". Throws InputError, listing the choices, for an unknown part.
 Model find_model(std::string_view name);
+// The model as it is, if its base has no such modifier or it has one already that does the same.
+Model with_usual_modifier(const Model& model);
 
 }  // namespace kindred::models

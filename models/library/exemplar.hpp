@@ -10,6 +10,7 @@ inline Component exemplar() {
           .source = "Bowman & Zeithamova (2020), equations 2, 3 and 4",
           .parameters = {sensitivity_parameter()},
           .recognition = true,
+          .usual_modifier = "gamma",
           .similarity = [](Formula& formula, const std::vector<Parameter>& own) {
             formula.attend(own[0]);
             formula.steps.emplace_back(step::SummedSimilarity{formula.exemplar_rows()});

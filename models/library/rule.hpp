@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cmath>
+
 #include "models/core/errors.hpp"
+#include "models/core/feedback.hpp"
 #include "models/core/model.hpp"
 
 namespace kindred::models::library {
@@ -23,6 +26,13 @@ inline Component rule() {
         for (const Parameter& parameter : own) formula.add(parameter);
         formula.parameters.front().high = formula.design.features();
         formula.steps.emplace_back(step::Rule{});
+        formula.follow_training = [](const Design& design, NamedValues& values) {
+          const std::vector<Stimulus> means = design.memories.empty() || design.memories.back().empty()
+                                                  ? design.prototypes
+                                                  : category_means(design.memories.back(), Strength::frequency);
+          const auto k = static_cast<std::size_t>(values.at("feature")) - 1;
+          if (std::abs(means[0][k] - means[1][k]) > 1e-9) values["direction"] = means[0][k] > means[1][k] ? 1 : 0;
+        };
       }};
 }
 

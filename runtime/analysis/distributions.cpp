@@ -32,20 +32,22 @@ Histogram histogram(std::span<const double> values) {
   return histogram_over(values, low, high);
 }
 
-std::array<Histogram, 2> histograms_beside(const std::array<std::vector<double>, 2>& values, double observed) {
-  double low = observed;
-  double high = observed;
-  for (std::vector<double> sorted : values) {
-    std::ranges::sort(sorted);
-    low = std::min(low, quantile_of(sorted, 0.005));
-    high = std::max(high, quantile_of(sorted, 0.995));
-  }
-  return {histogram_over(values[0], low, high), histogram_over(values[1], low, high)};
-}
-
 Interval central_interval(std::vector<double> values) {
   std::ranges::sort(values);
   return {quantile_of(values, 0.025), quantile_of(values, 0.975)};
+}
+
+Interval shortest_interval(std::vector<double> shares) {
+  constexpr double noise = 1.03;  // an end wins unless a window within is clearly shorter
+  std::ranges::sort(shares);
+  const auto width = [](Interval interval) { return interval.high - interval.low; };
+  const Interval at_an_end =
+      std::ranges::min({Interval{0, quantile_of(shares, 0.95)}, Interval{quantile_of(shares, 0.05), 1}}, {}, width);
+  Interval within{0, 1};
+  for (int step = 1; step < 20; ++step)
+    within = std::ranges::min(within, {quantile_of(shares, step / 400.0), quantile_of(shares, 0.95 + step / 400.0)}, {},
+                              width);
+  return noise * width(within) < width(at_an_end) ? within : at_an_end;
 }
 
 }  // namespace kindred

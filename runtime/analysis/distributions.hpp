@@ -8,8 +8,8 @@
 namespace kindred {
 
 Histogram histogram(std::span<const double> values);
-// On the same bins, which reach `observed` but leave out the few values that would squeeze the rest into one.
-std::array<Histogram, 2> histograms_beside(const std::array<std::vector<double>, 2>& values, double observed);
 Interval central_interval(std::vector<double> values);
+// The shortest for draws of a share, which reaches 0 or 1 where they pile up there.
+Interval shortest_interval(std::vector<double> shares);
 
 }  // namespace kindred

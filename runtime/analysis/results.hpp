@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/verdict/posterior.hpp"
 #include "runtime/analysis/judgment_results.hpp"
 #include "runtime/common/bitmap.hpp"
 #include "runtime/data/trials.hpp"
@@ -29,7 +30,7 @@ struct ItemPrediction {
   bool old = false;
 };
 
-// 95%, by percentiles.
+// 95%.
 struct Interval {
   double low = 0;
   double high = 0;
@@ -39,6 +40,12 @@ struct Interval {
 struct CrossValidation {
   double accuracy = 0;  // the share that were the model's most probable response
   double brier = 0;  // the squared error of its probabilities: 0 is perfect, and even odds on two responses give 0.25
+};
+
+struct PosteriorParameter {
+  std::string name;
+  double median = 0;
+  Interval interval;
 };
 
 struct ModelResult {
@@ -59,37 +66,43 @@ struct ModelResult {
   Histogram shuffled_fits;
   std::optional<double> p_chance;
   // These two are only for the compared models, and only with simulations.
-  std::vector<std::pair<std::string, Interval>> intervals;  // of each free parameter, by the bootstrap
+  std::vector<PosteriorParameter> posterior;  // each free one, with those that the verdict adds
   std::optional<CrossValidation> cross_validation;
+
+  // Null if it has none.
+  [[nodiscard]] const PosteriorParameter* posterior_of(const std::string& name) const {
+    const auto found = std::ranges::find(posterior, name, &PosteriorParameter::name);
+    return found == posterior.end() ? nullptr : &*found;
+  }
 };
 
 inline constexpr std::string_view chance_label = "chance";
 inline constexpr std::string_view comparable_label = "comparable";
+inline constexpr std::string_view rule_label = "rule";
 
-// For simulated people of three kinds (first model, second model, guessing), how many got each permutation label
-// (first, second, comparable, chance).
-using Confusion = std::array<std::array<std::size_t, 4>, 3>;
-
-// How far the comparison of two models can be trusted. Differences are raw, and positive where the first fits better.
-struct LabelChecks {
-  double difference = 0;               // the observed one
-  std::array<Histogram, 2> simulated;  // of data simulated from each model's fit, on the same bins
-  double first_probability = 0.5;      // that the first model is true, if one of them is and both were equally likely
-  std::string strategy_crossfit;       // the likelier of the two, or chance_label where `strategy` is
-  std::optional<double> reliability;   // that probability for `strategy`; none where no model won. It can be under 0.5
-  double first_wins = 0;               // the share of bootstrap samples in which the first fits better
-  double second_wins = 0;              // and the second; the rest are ties
-  Interval difference_interval;        // over those samples
-  double log_bayes_factor = 0;         // natural log, for the first model
-  double log_bayes_factor_error = 0;   // its Monte Carlo standard error
-  Confusion confusion{};               // on this person's items, with typical parameters; all 0 without shuffles
+struct Candidate {
+  std::string name;  // a model's, rule_label or chance_label
+  double probability = 0;
+  double error = 0;  // of that, by Monte Carlo
+  models::Evidence evidence;
 };
 
-// A rule that explains the responses about as well as the winning model does.
-struct SingleFeature {
-  std::size_t feature = 0;
-  double followed = 0;  // the share of responses that agree with it
-  double aic = 0;
+// Which strategy someone used, if it was one of the candidates and all were equally likely beforehand.
+struct Verdict {
+  std::vector<Candidate> candidates;  // the compared models come first
+  std::size_t rule_feature = 0;       // of the likeliest rule
+  bool rule_reversed = false;
+  std::optional<double> check_p;  // of the best candidate against its own predictions
+
+  [[nodiscard]] const Candidate& best() const {
+    return *std::ranges::max_element(candidates, {}, &Candidate::probability);
+  }
+  // Null for a name that is no candidate.
+  [[nodiscard]] const Candidate* find(std::string_view name) const {
+    const auto found = std::ranges::find(candidates, name, &Candidate::name);
+    return found == candidates.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] bool describes_the_answers() const { return check_p.value_or(1) >= 0.01; }
 };
 
 // One test of one participant or, with the role of training, one segment of it; those have no predictions.
@@ -107,9 +120,14 @@ struct PhaseResult {
   Histogram shuffled_differences;
   std::optional<double> p_first_better;  // none where both models fit perfectly
   std::optional<double> p_second_better;
-  std::optional<SingleFeature> single_feature;
-  std::optional<LabelChecks> checks;  // with two models, whole counts and simulations; not for a group's mean
+  std::optional<Verdict> verdict;  // with two models, whole counts and simulations; not for a group's mean
   std::vector<std::string> notices;
+
+  // The probability of `strategy`; none for "comparable".
+  [[nodiscard]] std::optional<double> reliability() const {
+    const Candidate* const labelled = verdict ? verdict->find(strategy) : nullptr;
+    return labelled != nullptr ? std::optional(labelled->probability) : std::nullopt;
+  }
 };
 
 struct ParticipantResult {
@@ -135,6 +153,33 @@ struct Notice {
 // The person's own, and then those of their tests, judgments and training segments.
 std::vector<Notice> notices_of(const ParticipantResult& result);
 
+struct StrategyShare {
+  std::string strategy;
+  std::size_t verdicts = 0;  // how many people have it as theirs
+  double share = 0;
+  Interval interval;
+};
+
+struct GroupShares {
+  std::string condition;
+  std::size_t people = 0;
+  std::vector<StrategyShare> shares;
+};
+
+struct ShareDifference {
+  std::string condition;
+  std::string other_condition;
+  double probability = 0;  // that their shares differ, from even odds
+};
+
+// How many people used each strategy in one test, as opposed to how many were given its verdict.
+struct TestShares {
+  Role role = Role::categorization;
+  std::string segment;
+  std::vector<GroupShares> groups;
+  std::vector<ShareDifference> differences;  // of every pair
+};
+
 struct StudyResult {
   AnalysisSettings settings;
   std::string simd_target;
@@ -142,6 +187,7 @@ struct StudyResult {
   std::vector<ParticipantResult> participants;
   std::vector<ParticipantResult> group_means;
   std::vector<std::string> notices;
+  std::vector<TestShares> shares;
 };
 
 }  // namespace kindred

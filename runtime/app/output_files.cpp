@@ -38,6 +38,7 @@ constexpr auto analysis_files = std::to_array<ResultFile<StudyResult>>({
     {"strategies.csv", strategies_csv},
     {"intervals.csv", intervals_csv},
     {"shares.csv", shares_csv},
+    {"share_differences.csv", share_differences_csv},
     {"statistics.csv", statistics_csv},
     {"predictions.csv", predictions_csv},
     {"judgment_fits.csv", judgment_fits_csv},
@@ -58,14 +59,13 @@ constexpr auto typicality_files = std::to_array<ResultFile<TypicalityResult>>({
 });
 
 constexpr auto plan_files = std::to_array<ResultFile<Plan>>({
-    {"recovery.csv", [](const Plan& plan) { return recovery_csv(plan, {&plan.given, 1}); }},
-    {"parameters.csv", [](const Plan& plan) { return parameter_recovery_csv(plan, {&plan.given, 1}); }},
-    {"recovery_by_length.csv", [](const Plan& plan) { return recovery_csv(plan, plan.growth); }},
-    {"parameters_by_length.csv", [](const Plan& plan) { return parameter_recovery_csv(plan, plan.growth); }},
-    {"recovery_improved.csv",
-     [](const Plan& plan) { return plan.improved ? recovery_csv(plan, {&*plan.improved, 1}) : ""; }},
+    {"recovery.csv", [](const Plan& plan) { return recovery_csv({&plan.given, 1}); }},
+    {"parameters.csv", [](const Plan& plan) { return parameter_recovery_csv({&plan.given, 1}); }},
+    {"recovery_by_length.csv", [](const Plan& plan) { return recovery_csv(plan.growth); }},
+    {"parameters_by_length.csv", [](const Plan& plan) { return parameter_recovery_csv(plan.growth); }},
+    {"recovery_improved.csv", [](const Plan& plan) { return plan.improved ? recovery_csv({&*plan.improved, 1}) : ""; }},
     {"parameters_improved.csv",
-     [](const Plan& plan) { return plan.improved ? parameter_recovery_csv(plan, {&*plan.improved, 1}) : ""; }},
+     [](const Plan& plan) { return plan.improved ? parameter_recovery_csv({&*plan.improved, 1}) : ""; }},
 });
 
 constexpr auto variability_files = std::to_array<ResultFile<Variability>>({

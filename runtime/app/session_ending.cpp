@@ -55,10 +55,8 @@ void save_labels(const ParticipantResult& result, const fs::path& session_folder
   std::string labels;
   for (const PhaseResult& test : result.phases) {
     if (test.role == Role::training) continue;
-    labels += fmt::format("{}{}: {}", labels.empty() ? "" : "; ", report::test_name(test), report::label_of(test));
-    if (test.checks && test.checks->reliability)
-      labels += fmt::format(" ({})", report::probability(*test.checks->reliability));
-    if (test.single_feature) labels += " or one feature";
+    labels +=
+        fmt::format("{}{}: {}", labels.empty() ? "" : "; ", report::test_name(test), report::label_in_brief(test));
   }
   for (const JudgmentResult& test : result.judgments) {
     labels +=

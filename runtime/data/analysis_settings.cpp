@@ -123,8 +123,9 @@ Setting fixed_parameters() {
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> settings{
       model_names(),
-      whole_number({"permutations", "N", "How many shuffles; 0 fits only"}, &Settings::permutations, 10'000'000),
-      whole_number({"simulations", "N", "Replicates for label reliability and intervals; 0 skips all such checks"},
+      whole_number({"permutations", "N", "How many shuffles; 0 skips the permutation test"}, &Settings::permutations,
+                   10'000'000),
+      whole_number({"simulations", "N", "The effort that goes into each verdict; 0 skips the verdict"},
                    &Settings::simulations, 100'000),
       whole_number({"seed", "N", "The seed of the shuffles"}, &Settings::seed, UINT64_MAX),
       {{"threads", "N", "How many cores to use; 0 for all"}, whole_number({}, &Settings::threads, 1024).read, {}},
@@ -189,7 +190,6 @@ AnalysisSettings parse_settings(const SettingTexts& texts) {
       throw InputError(fmt::format("The setting {} cannot be \"{}\". {}", name, text, error.what()));
     }
   }
-  if (settings.permutations == 0 && !texts.contains("simulations")) settings.simulations = 0;
   return settings;
 }
 

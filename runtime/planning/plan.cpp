@@ -28,15 +28,10 @@ SensitivityRange parse_sensitivity_range(const std::string& text) {
 }
 
 Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress) {
-  const std::vector<models::Model> compared = compared_models(set);
-  const std::string first = compared[0].name();
-  const std::string second = compared[1].name();
   Plan plan{.settings = set.settings,
             .c = c,
             .test = set.designs.front().test.title(),
             .designs = set.designs.size(),
-            .generators = {first, second, "guess"},
-            .strategies = {first, second, std::string(comparable_label), std::string(chance_label)},
             .inputs = set.inputs,
             .notices = set.notices};
 

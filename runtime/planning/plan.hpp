@@ -16,8 +16,6 @@ struct Plan {
   SensitivityRange c;
   std::string test;  // its title
   std::size_t designs = 0;
-  std::array<std::string, 3> generators;  // the rows of a Confusion
-  std::array<std::string, 4> strategies;  // and its columns
   DesignScore given;
   std::vector<DesignScore> growth;  // from the shortest test to the longest, with `given` among them
   std::optional<DesignScore> improved;
@@ -25,6 +23,9 @@ struct Plan {
   std::vector<InputFile> inputs;
   std::vector<std::string> notices;
 };
+
+// What the tables call those whose right label is `kind`.
+inline std::string generator_name(const std::string& kind) { return kind == chance_label ? "guess" : kind; }
 
 // `people` is for each condition and generator. By default it is 100, or enough to make 600 for each generator.
 Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress);

@@ -5,11 +5,14 @@
 namespace kindred {
 namespace {
 
-Fields confusion_fields(const Plan& plan, std::size_t method, std::size_t generator, std::size_t label, Rate rate,
+Fields confusion_fields(std::size_t method, const std::string& kind, const std::string& label, Rate rate,
                         std::size_t people) {
-  return {{"method", label_methods[method]},    {"generator", plan.generators[generator]},
-          {"strategy", plan.strategies[label]}, {"share", rate.share},
-          {"standard_error", rate.error},       {"people", people}};
+  return {{"method", label_methods[method]},
+          {"generator", generator_name(kind)},
+          {"strategy", label},
+          {"share", rate.share},
+          {"standard_error", rate.error},
+          {"people", people}};
 }
 
 Fields parameter_fields(std::string_view generator, std::size_t parameter, const ParameterRecovery& found) {
@@ -30,16 +33,16 @@ Fields about_design(const DesignScore& score, const Recovery& recovery, const Fi
 
 }  // namespace
 
-std::string recovery_csv(const Plan& plan, std::span<const DesignScore> scores) {
-  ResultTable table(about_design({}, {}, confusion_fields(plan, 0, 0, 0, {}, 0)));
+std::string recovery_csv(std::span<const DesignScore> scores) {
+  ResultTable table(about_design({}, {}, confusion_fields(0, "", "", {}, 0)));
   for (const DesignScore& score : scores) {
     for (const Recovery& recovery : score.conditions) {
       for (const std::size_t method : recovery.methods()) {
-        for (std::size_t generator = 0; generator < plan.generators.size(); ++generator) {
-          for (std::size_t label = 0; label < plan.strategies.size(); ++label) {
+        for (std::size_t generator = 0; generator < recovery.kinds.size(); ++generator) {
+          for (const std::string& label : recovery.labels_of(method)) {
             const Rate rate = recovery.rate(method, generator, label);
-            table.add(
-                about_design(score, recovery, confusion_fields(plan, method, generator, label, rate, recovery.people)));
+            table.add(about_design(score, recovery,
+                                   confusion_fields(method, recovery.kinds[generator], label, rate, recovery.people)));
           }
         }
       }
@@ -48,14 +51,14 @@ std::string recovery_csv(const Plan& plan, std::span<const DesignScore> scores) 
   return table.text();
 }
 
-std::string parameter_recovery_csv(const Plan& plan, std::span<const DesignScore> scores) {
+std::string parameter_recovery_csv(std::span<const DesignScore> scores) {
   ResultTable table(about_design({}, {}, parameter_fields({}, 0, {})));
   for (const DesignScore& score : scores) {
     for (const Recovery& recovery : score.conditions) {
       for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
         for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
           if (const auto& found = recovery.parameters[model][parameter])
-            table.add(about_design(score, recovery, parameter_fields(plan.generators[model], parameter, *found)));
+            table.add(about_design(score, recovery, parameter_fields(recovery.kinds[model], parameter, *found)));
         }
       }
     }

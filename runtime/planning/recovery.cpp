@@ -7,14 +7,14 @@
 #include <numeric>
 
 #include "models/core/spread.hpp"
-#include "runtime/analysis/choices/choice_analysis.hpp"
+#include "models/inference/generators.hpp"
+#include "models/verdict/rule_strategy.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/choices/verdict.hpp"
 #include "runtime/analysis/statistics.hpp"
 
 namespace kindred {
 namespace {
-
-constexpr std::size_t generator_count = guessing + 1;
 
 struct TruthAndFit {
   std::vector<double> truth;
@@ -24,7 +24,7 @@ struct TruthAndFit {
 struct SimulatedOutcome {
   std::size_t generator = 0;
   double trials = 0;
-  std::array<std::optional<std::size_t>, label_methods.size()> labels;
+  std::array<std::string, label_methods.size()> labels;
   std::array<TruthAndFit, recovered_parameters.size()> parameters;
 };
 
@@ -64,20 +64,20 @@ TestTaken with_length(const TestTaken& test, double length, models::RandomStream
   return changed;
 }
 
-// Its place in a row of a Confusion.
-std::optional<std::size_t> label_place(const std::string& label, const PhaseResult& result) {
-  if (label.empty()) return std::nullopt;
-  return place_of(label, {result.models[0].model, result.models[1].model, std::string(comparable_label),
-                          std::string(chance_label)});
-}
-
 void note_parameters(SimulatedOutcome& outcome, const models::NamedValues& person, const ModelResult& fit) {
-  auto& [c, weights] = outcome.parameters;
-  if (fit.c) c = {{person.at(models::sensitivity_parameter().name)}, {*fit.c}};
-  if (fit.c == 0.0) return;  // the weights then mean nothing
-  weights.fitted = fit.weights;
-  weights.truth.resize(fit.weights.size());
-  for (std::size_t k = 0; k < fit.weights.size(); ++k) weights.truth[k] = person.at(models::weight_name(k));
+  const auto note = [&](std::size_t kind, const std::string& name, std::optional<double> best) {
+    const auto add = [&](TruthAndFit& pairs, double estimate) {
+      pairs.truth.push_back(person.at(name));
+      pairs.fitted.push_back(estimate);
+    };
+    if (best) add(outcome.parameters[kind], *best);
+    if (const PosteriorParameter* const posterior = fit.posterior_of(name))
+      add(outcome.parameters[2 + kind], posterior->median);
+  };
+  note(0, models::sensitivity_parameter().name, fit.c);
+  // Where the best c is 0, the fitted weights mean nothing.
+  for (std::size_t k = 0; k < fit.weights.size(); ++k)
+    note(1, models::weight_name(k), fit.c == 0.0 ? std::nullopt : std::optional(fit.weights[k]));
 }
 
 SimulatedOutcome simulate_person(const PlannedDesign& design, const std::string& id, std::size_t generator,
@@ -85,38 +85,45 @@ SimulatedOutcome simulate_person(const PlannedDesign& design, const std::string&
   models::RandomStream random(models::StreamKey(context.settings.seed).with(id).with("person"));
   std::vector<TestTaken> tests{with_length(design.test, request.length, random)};
   if (design.partner) tests.push_back(*design.partner);
+  const models::Task task = design.test.design.task;
+  const bool follows_rule = generator > 1 && candidate_names(task, context.settings)[generator] == rule_label;
   models::NamedValues person = context.settings.fixed;
   for (TestTaken& test : tests) {
-    if (generator == guessing) {
+    if (generator < 2) {
+      const models::Model model = models_for(task, context.settings)[generator];
+      person.merge(draw_person(model, test.design, request.c, random, person));
+      test.counts = sampled_responses(model, test, person, random);
+    } else if (follows_rule && test.role == Role::categorization) {
+      models::draw_answers(models::draw_rule_user(test.design, random), test.counts, test.responses.size(), random,
+                           test.counts);
+    } else {
       test.counts = guessed_responses(test, random);
-      continue;
     }
-    const models::Model model = models_for(design.test.design.task, context.settings)[generator];
-    person.merge(draw_person(model, test.design, request.c, random, person));
-    test.counts = sampled_responses(model, test, person, random);
   }
 
   const Participant participant{.id = id, .feature_names = design.participant.feature_names};
   const PhaseResult result = analyze_test(participant, tests.front(), tests, context);
-  SimulatedOutcome outcome{generator,
-                           result.trials,
-                           {label_place(result.strategy, result), label_place(result.strategy_aic, result),
-                            label_place(result.strategy_bic, result),
-                            label_place(result.checks ? result.checks->strategy_crossfit : "", result)}};
-  if (generator != guessing) note_parameters(outcome, person, result.models[generator]);
+  SimulatedOutcome outcome{
+      generator,
+      result.trials,
+      {result.verdict ? result.verdict->best().name : "", result.strategy, result.strategy_aic, result.strategy_bic}};
+  if (generator < 2) note_parameters(outcome, person, result.models[generator]);
   return outcome;
 }
 
-Recovery recovery_of(std::string condition, std::span<const SimulatedOutcome> outcomes) {
-  Recovery recovery{std::move(condition), outcomes.size() / generator_count};
+Recovery recovery_of(std::string condition, std::span<const SimulatedOutcome> outcomes,
+                     const std::vector<std::string>& kinds) {
+  Recovery recovery{.condition = std::move(condition), .people = outcomes.size() / kinds.size(), .kinds = kinds};
   for (const SimulatedOutcome& outcome : outcomes) {
     recovery.trials += outcome.trials;
     for (std::size_t method = 0; method < label_methods.size(); ++method) {
-      if (const auto label = outcome.labels[method]) ++recovery.labels[method][outcome.generator][*label];
+      if (outcome.labels[method].empty()) continue;
+      recovery.labels[method].resize(kinds.size());
+      ++recovery.labels[method][outcome.generator][outcome.labels[method]];
     }
   }
   recovery.trials /= outcomes.size();
-  for (std::size_t model = 0; model < guessing; ++model) {
+  for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
     for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
       TruthAndFit all;
       for (const SimulatedOutcome& outcome : outcomes) {
@@ -146,22 +153,32 @@ std::optional<ParameterRecovery> parameter_recovery(std::span<const double> trut
 std::vector<std::size_t> Recovery::methods() const {
   std::vector<std::size_t> used;
   for (std::size_t method = 0; method < labels.size(); ++method) {
-    if (labels[method] != Confusion{}) used.push_back(method);
+    if (!labels[method].empty()) used.push_back(method);
   }
   return used;
 }
 
-Rate Recovery::rate(std::size_t method, std::size_t generator, std::size_t label) const {
-  const double count = labels[method][generator][label];
+std::vector<std::string> Recovery::labels_of(std::size_t method) const {
+  if (method == 0) return kinds;
+  return {kinds[0], kinds[1], std::string(comparable_label), std::string(chance_label)};
+}
+
+Rate Recovery::rate(std::size_t method, std::size_t generator, const std::string& label) const {
+  const auto& given = labels[method].at(generator);
+  const double count = given.contains(label) ? given.at(label) : 0;
   // One more person on each side, so that a share of 0 or 1 does not claim to be exact.
   const double eased = (count + 1) / (people + 2);
   return {count / people, std::sqrt(eased * (1 - eased) / people)};
 }
 
-Rate Recovery::mean_rate(std::size_t method, std::size_t of_first, std::size_t of_second) const {
-  const Rate first = rate(method, 0, of_first);
-  const Rate second = rate(method, 1, of_second);
-  return {std::midpoint(first.share, second.share), std::hypot(first.error, second.error) / 2};
+Rate Recovery::mean_rate(std::size_t method, const std::string& label) const {
+  const std::size_t learners = kinds.size() - 1;
+  Rate mean;
+  for (std::size_t generator = 0; generator < learners; ++generator) {
+    const Rate own = rate(method, generator, label.empty() ? kinds[generator] : label);
+    mean = {mean.share + own.share / learners, std::hypot(mean.error, own.error / learners)};
+  }
+  return mean;
 }
 
 std::vector<models::Model> compared_models(const DesignSet& set) {
@@ -182,13 +199,14 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
   std::vector<std::vector<const PlannedDesign*>> designs(conditions.size());
   for (const PlannedDesign& design : set.designs) designs[place_of(design.condition, conditions)].push_back(&design);
 
-  const std::size_t per_condition = request.people * generator_count;
+  const std::vector<std::string> kinds = candidate_names(set.designs.front().test.design.task, settings);
+  const std::size_t per_condition = request.people * kinds.size();
   std::vector<SimulatedOutcome> outcomes(conditions.size() * per_condition);
   ProgressCounter counter(progress, outcomes.size());
   workers.for_each(outcomes.size(), [&](std::size_t index) {
     const auto& own = designs[index / per_condition];
-    const std::size_t number = index % per_condition / generator_count;
-    const std::size_t generator = index % generator_count;
+    const std::size_t number = index % per_condition / kinds.size();
+    const std::size_t generator = index % kinds.size();
     const PlannedDesign& design = *own[number % own.size()];
     const std::string id =
         fmt::format("{}/{}/{}/{}/{}", request.purpose, request.length, design.condition, generator, number);
@@ -196,11 +214,11 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
     counter.advance();
   });
 
-  DesignScore score{.length = request.length, .all = recovery_of("", outcomes)};
+  DesignScore score{.length = request.length, .all = recovery_of("", outcomes, kinds)};
   score.conditions.reserve(conditions.size());
   for (const std::string& condition : conditions) {
-    score.conditions.push_back(
-        recovery_of(condition, std::span(outcomes).subspan(score.conditions.size() * per_condition, per_condition)));
+    score.conditions.push_back(recovery_of(
+        condition, std::span(outcomes).subspan(score.conditions.size() * per_condition, per_condition), kinds));
   }
   return score;
 }

@@ -10,9 +10,9 @@
 // How well an analysis finds out what simulated people really did.
 namespace kindred {
 
-inline constexpr std::array<std::string_view, 4> label_methods{"permutation", "aic", "bic", "crossfit"};
-inline constexpr std::array<std::string_view, 2> recovered_parameters{"c", "weights"};
-inline constexpr std::size_t guessing = 2;  // the generator that follows the two models
+inline constexpr std::array<std::string_view, 4> label_methods{"verdict", "permutation", "aic", "bic"};
+// The best fits, and then the posterior medians.
+inline constexpr std::array<std::string_view, 4> recovered_parameters{"c", "weights", "c_median", "weights_median"};
 
 // Fitted values against true ones. Rank correlation and median error are there because a fitted c can be huge.
 struct ParameterRecovery {
@@ -33,16 +33,22 @@ struct Rate {
 
 struct Recovery {
   std::string condition;
-  std::size_t people = 0;                                // for each generator
-  double trials = 0;                                     // their mean number of test trials
-  std::array<Confusion, label_methods.size()> labels{};  // all 0 for a method that the settings turn off
+  std::size_t people = 0;          // for each generator
+  double trials = 0;               // their mean number of test trials
+  std::vector<std::string> kinds;  // the right label for each generator: the two models, any rule, and chance
+  // How many of each generator's people got each label. Empty for a method that the settings turn off.
+  std::array<std::vector<std::map<std::string, std::size_t>>, label_methods.size()> labels;
   // For each model's own users, in the order of recovered_parameters.
   std::array<std::array<std::optional<ParameterRecovery>, recovered_parameters.size()>, 2> parameters;
 
-  [[nodiscard]] std::vector<std::size_t> methods() const;  // those that gave labels
-  [[nodiscard]] Rate rate(std::size_t method, std::size_t generator, std::size_t label) const;
-  // The mean over the two models' users of the share labelled `of_first` and `of_second`: by default, rightly.
-  [[nodiscard]] Rate mean_rate(std::size_t method, std::size_t of_first = 0, std::size_t of_second = 1) const;
+  [[nodiscard]] std::vector<std::size_t> methods() const;                      // those that gave labels
+  [[nodiscard]] std::vector<std::string> labels_of(std::size_t method) const;  // that it can give
+  [[nodiscard]] Rate rate(std::size_t method, std::size_t generator, const std::string& label) const;
+  [[nodiscard]] Rate right_rate(std::size_t method, std::size_t generator) const {
+    return rate(method, generator, kinds[generator]);
+  }
+  // The mean over all but the guessers of the share with this label; by default, with the right one.
+  [[nodiscard]] Rate mean_rate(std::size_t method, const std::string& label = "") const;
 };
 
 struct DesignScore {
@@ -61,7 +67,7 @@ struct RecoveryRequest {
 // The two models that are compared on these designs.
 std::vector<models::Model> compared_models(const DesignSet& set);
 
-// Simulates people from each compared model and from guessing, taking each condition's designs in turn, and analyses
+// Simulates people of each strategy that a verdict knows, taking each condition's designs in turn, and analyses
 // them as real people are.
 DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, const Progress& progress);
 

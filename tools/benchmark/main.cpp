@@ -52,11 +52,20 @@ void add_peak(CLI::App& app, PeakOptions& options) {
   add_size(section, "--rounds", options.rounds, "Rounds, of which the fastest counts");
 }
 
-void add_calibration(CLI::App& app, CalibrationOptions& options) {
-  CLI::App& section = *app.add_subcommand("calibration", "Whether labels are right as often as their reliability says");
-  section.callback([&] { calibration(options); });
+void add_verdicts(CLI::App& app, VerdictOptions& options) {
+  CLI::App& section =
+      *app.add_subcommand("verdicts", "How often verdicts are right, and whether they are as sure as they say");
+  section.callback([&] { verdicts(options); });
   section.add_option("TABLE", options.table, "A trial table with the designs");
-  add_size(section, "--participants", options.participants, "Simulated participants");
+  add_size(section, "--participants", options.participants, "Simulated people of each strategy in each population");
+  section.add_option("--seed", options.seed, "Another seed gives other participants");
+}
+
+void add_shares(CLI::App& app, SharesOptions& options) {
+  CLI::App& section = *app.add_subcommand("shares", "Estimates of c and of the strategies' shares in 2020 studies");
+  section.callback([&] { shares(options); });
+  add_size(section, "--studies", options.studies, "Simulated studies of each mix");
+  add_size(section, "--participants", options.participants, "In each condition");
   section.add_option("--seed", options.seed, "Another seed gives other participants");
 }
 
@@ -65,7 +74,8 @@ int run_sections(int argc, char** argv) {
   OptimaOptions optima_options;
   ScaleOptions scale_options;
   PeakOptions peak_options;
-  CalibrationOptions calibration_options;
+  VerdictOptions verdict_options;
+  SharesOptions shares_options;
   CLI::App app("Measures how fast Kindred fits, and how often it finds the best fit.");
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
@@ -73,7 +83,8 @@ int run_sections(int argc, char** argv) {
   add_optima(app, optima_options);
   add_scale(app, scale_options);
   add_peak(app, peak_options);
-  add_calibration(app, calibration_options);
+  add_verdicts(app, verdict_options);
+  add_shares(app, shares_options);
   CLI11_PARSE(app, argc, argv);
   return EXIT_SUCCESS;
 }

@@ -30,7 +30,7 @@ void scale(const ScaleOptions& options) {
   const Cost more_shuffles = run_copies(generator, 1, 10 * options.shuffles, 2);
   const Cost more_participants = run_copies(generator, 10, options.shuffles, 2);
   const Cost checked = measure_analysis({full_participant(generator)}, options.shuffles, 2, true);
-  fmt::print("\nThe checks on the labels make it {:.2f} s, which is {:.2f} times as long.", checked.wall,
+  fmt::print("\nThe verdicts make it {:.2f} s, which is {:.2f} times as long.", checked.wall,
              checked.wall / usual.wall);
   fmt::print("\nTwo threads are {:.2f} times as fast as one.\n", one_thread.wall / usual.wall);
   fmt::print("Ten times the shuffles take {:.1f} times as long, and ten times the participants {:.1f} times.\n",

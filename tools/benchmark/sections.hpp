@@ -38,12 +38,19 @@ struct ScaleOptions {
 };
 void scale(const ScaleOptions& options);
 
-struct CalibrationOptions {
-  std::filesystem::path table = "../shared/data/houser/trials.csv";
-  std::size_t participants = 2720;
+struct VerdictOptions {
+  std::filesystem::path table = "../shared/data/four-strategies/trials.csv";
+  std::size_t participants = 160;
   std::uint64_t seed = 1;
 };
-void calibration(const CalibrationOptions& options);
+void verdicts(const VerdictOptions& options);
+
+struct SharesOptions {
+  std::size_t studies = 40;
+  std::size_t participants = 25;
+  std::uint64_t seed = 1;
+};
+void shares(const SharesOptions& options);
 
 struct PeakOptions {
   std::size_t descents = 2048;

@@ -7,17 +7,17 @@
 #include "models/fit/apply.hpp"
 #include "models/inference/labels.hpp"
 #include "models/inference/resampling.hpp"
-#include "models/library/catalogue.hpp"
 #include "runtime/analysis/choices/group_means.hpp"
-#include "runtime/analysis/choices/label_checks.hpp"
+#include "runtime/analysis/choices/held_out.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/model_result.hpp"
+#include "runtime/analysis/choices/verdict.hpp"
 #include "runtime/analysis/distributions.hpp"
 
 namespace kindred {
 namespace {
 
-constexpr double shuffles_share = 0.8;  // of a test's work, for the progress bar
+constexpr double shuffles_share = 0.9;  // of a test's work, for the progress bar
 
 std::string label_name(models::Label label, const PhaseResult& result) {
   if (label == models::Label::chance) return std::string(chance_label);
@@ -56,8 +56,8 @@ void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>>
   result.strategy = label_name(test.label, result);
   if (test.near_threshold) {
     result.notices.emplace_back(
-        "A p-value is within Monte Carlo error of its threshold, so another seed could change the label. More "
-        "permutations would narrow the error.");
+        "A p-value is within Monte Carlo error of its threshold, so another seed could change the permutation test's "
+        "label. More permutations would narrow the error.");
   }
 }
 
@@ -88,32 +88,6 @@ bool can_be_shuffled(const TestTaken& test) {
   return test.members.empty() ? whole(test.counts) : std::ranges::all_of(test.members, whole);
 }
 
-// Some apparent users of a model simply watch one feature.
-std::optional<SingleFeature> single_feature(const TestTaken& test, const PhaseResult& result) {
-  const std::string& label = result.strategy.empty() ? result.strategy_aic : result.strategy;
-  const bool binary = std::ranges::all_of(test.design.probes, models::is_binary, &models::Probe::features);
-  if (test.role != Role::categorization || test.responses.size() != 2 || !binary || label == chance_label)
-    return std::nullopt;
-  const auto compared = std::span(result.models).first(std::min<std::size_t>(2, result.models.size()));
-  auto winner = std::ranges::find(compared, label, &ModelResult::model);
-  if (winner == compared.end()) winner = std::ranges::min_element(compared, {}, &ModelResult::aic);
-  if (winner->weights.empty()) return std::nullopt;  // it is a rule itself
-
-  const models::Design bare{
-      .prototypes = {2, models::Stimulus(test.design.features())}, .memories = {{}}, .probes = test.design.probes};
-  const auto fitter = models::fitter_for(models::find_model("rule"), {{bare}, test.counts});
-  const models::Fit fit = fitter->fit(test.counts).front();
-  const models::Estimates found = fitter->estimates(fit.point, 0);
-  const auto value = [&](std::string_view name) {
-    return found.values[*models::find_parameter(found.parameters, name)];
-  };
-  const SingleFeature rule{static_cast<std::size_t>(value("feature")) - 1, 1 - value("error"),
-                           models::aic(fit.loss, found.free_parameters)};
-  const double null_aic = models::aic(models::response_rate_loss(test.counts, 2), 1);
-  return rule.aic <= std::min(winner->aic, null_aic) || rule.followed >= 0.95 - 1e-4 ? std::optional(rule)
-                                                                                     : std::nullopt;
-}
-
 std::vector<std::vector<double>> fit_shuffles(std::span<const std::unique_ptr<models::Fitter>> fitters,
                                               const TestFitting& fitting, models::StreamKey key,
                                               const AnalysisContext& context) {
@@ -142,11 +116,9 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   result.notices = fitting.notices(participant.feature_names);
 
   std::vector<std::unique_ptr<models::Fitter>> fitters;
-  std::vector<models::Fit> fits;
   for (const models::Model& model : models_for(test.design.task, settings)) {
     const models::Fitter& fitter = *fitters.emplace_back(models::fitter_for(model, fitting.request(model)));
-    fits.push_back(fitter.fit(fitting.counts()).front());
-    result.models.push_back(describe_fit(model, fitter, fits.back(), fitting));
+    result.models.push_back(describe_fit(model, fitter, fitter.fit(fitting.counts()).front(), fitting));
   }
   if (std::string reason = why_no_label(test.design, settings); !reason.empty()) {
     result.notices.push_back(std::move(reason));
@@ -163,21 +135,22 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
       models::fit_accuracy / models::loss_scale(settings.least_squares ? models::Loss::ssd : models::Loss::nll)};
   const auto key = models::StreamKey(settings.seed).with(participant.id);
   const bool whole = can_be_shuffled(test);
-  std::vector<std::vector<double>> shuffled;
-  if (settings.permutations > 0 && whole) {
-    shuffled = fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context);
-    label_by_shuffles(result, shuffled, rule);
-  } else if (settings.permutations > 0) {
-    result.notices.emplace_back("Fractional counts cannot be shuffled, so there is no permutation test.");
-  }
   if (settings.simulations > 0 && whole && test.members.empty() && fitters.size() > 1) {
-    check_label(result,
-                {fitting, std::span(fitters).first<2>(), std::span(fits).first<2>(), shuffled, rule,
-                 key.with("checks").with(test.title())},
-                context);
+    add_verdict(result, test, key.with("verdict").with(test.title()), context);
+    for (std::size_t model = 0; model < 2 && !context.labels_only; ++model) {
+      const auto held_out =
+          held_out_probabilities(*fitters[model], fitting, key.with("checks").with(test.title()).with("folds"));
+      if (!held_out.empty()) result.models[model].cross_validation = score_held_out(held_out, test);
+    }
   }
-  context.advance(shuffled.empty() ? 1 : 1 - shuffles_share);
-  result.single_feature = single_feature(test, result);
+  const bool shuffles = settings.permutations > 0 && whole;
+  context.advance(shuffles ? 1 - shuffles_share : 1);
+  if (shuffles) {
+    label_by_shuffles(result, fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context), rule);
+  } else if (settings.permutations > 0) {
+    result.notices.emplace_back(
+        "Fractional counts cannot be shuffled, so there is no permutation test and no verdict.");
+  }
   return result;
 }
 

@@ -13,7 +13,7 @@ struct AnalysisContext {
   const AnalysisSettings& settings;
   models::Workers& workers;
   std::function<void(double)> advance;  // by a share of one test; may be called from any thread
-  bool labels_only = false;             // of the checks, make only the cross-fitting
+  bool labels_only = false;             // make no predictive check, and hold out no items
 };
 
 // Fits every model to `test`, which is one of `tests`, and to its shuffles, and labels it.

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "models/fit/apply.hpp"
 #include "models/noise/ideal_observer.hpp"
+#include "runtime/analysis/choices/held_out.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/model_result.hpp"
 
@@ -49,28 +49,11 @@ std::vector<JudgedItem> judged_items(const Participant& participant, const TestT
   return items;
 }
 
-// Up to ten folds of items.
-double held_out_rmsd(const models::Fitter& fitter, const TestTaken& test, models::StreamKey key) {
-  const std::size_t probes = test.design.probes.size();
-  const std::size_t folds = std::min<std::size_t>(10, probes);
-  std::vector<std::size_t> order(probes);
-  std::iota(order.begin(), order.end(), 0);
-  models::RandomStream(key).shuffle(order);
-  models::Counts counts;
-  for (std::size_t fold = 0; fold < folds; ++fold) {
-    for (std::size_t cell = 0; cell < test.counts.size(); ++cell)
-      counts.push_back(order[cell / 2] % folds == fold ? 0 : test.counts[cell]);
-  }
-  const std::vector<models::Fit> fits = fitter.fit(counts, models::Effort::quick);
+double held_out_rmsd(std::span<const double> probabilities, const TestTaken& test) {
   double squares = 0;
-  for (std::size_t fold = 0; fold < folds; ++fold) {
-    const std::vector<double> log_p = fitter.predict(fits[fold].point).log_probabilities;
-    for (std::size_t probe = 0; probe < probes; ++probe) {
-      if (order[probe] % folds == fold)
-        squares += std::pow(std::exp(log_p[2 * probe]) - models::spread_of(test.judgments[probe]).mean, 2);
-    }
-  }
-  return std::sqrt(squares / probes);
+  for (std::size_t probe = 0; probe < test.judgments.size(); ++probe)
+    squares += std::pow(probabilities[2 * probe] - models::spread_of(test.judgments[probe]).mean, 2);
+  return std::sqrt(squares / test.judgments.size());
 }
 
 JudgmentFit fit_judgments(const models::Model& model, const TestFitting& fitting, const AnalysisSettings& settings,
@@ -88,7 +71,8 @@ JudgmentFit fit_judgments(const models::Model& model, const TestFitting& fitting
   for (const ItemPrediction& item : described.predictions) {
     if (!item.observed.empty()) fit.predicted.push_back(item.probabilities.front());
   }
-  if (settings.simulations > 0 && test.design.probes.size() > 1) fit.held_out_rmsd = held_out_rmsd(*fitter, test, key);
+  if (settings.simulations > 0 && test.design.probes.size() > 1)
+    fit.held_out_rmsd = held_out_rmsd(held_out_probabilities(*fitter, fitting, key), test);
   return fit;
 }
 

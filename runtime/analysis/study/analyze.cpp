@@ -9,6 +9,7 @@
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/training_segments.hpp"
 #include "runtime/analysis/judgments/judgments.hpp"
+#include "runtime/analysis/study/strategy_shares.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred {
@@ -105,6 +106,7 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
   for (Subject& subject : subjects) {
     (subject.result.group_size > 0 ? study.group_means : study.participants).push_back(std::move(subject.result));
   }
+  study.shares = strategy_shares(study, workers);
   if (progress) progress(1);
   return study;
 }

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "runtime/analysis/choices/model_result.hpp"
-#include "runtime/analysis/study/strategy_shares.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/common/version.hpp"
@@ -20,6 +19,7 @@ struct OpenColumns {
   std::size_t features = 0;
   CsvRow parameters;
   CsvRow responses;
+  CsvRow candidates;
 };
 
 // The people, and then the group means.
@@ -32,10 +32,16 @@ std::vector<std::reference_wrapper<const ParticipantResult>> everyone_fitted(con
 
 OpenColumns open_columns(const StudyResult& study) {
   OpenColumns columns;
+  for (const std::string& model :
+       std::span(study.settings.models).first(std::min<std::size_t>(2, study.settings.models.size())))
+    columns.candidates.push_back(model);
+  for (const std::string_view other : {rule_label, chance_label}) place_among(columns.candidates, std::string(other));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     columns.features = std::max(columns.features, result.participant.feature_names.size());
     for (const PhaseResult& phase : result.phases) {
       for (const std::string& response : phase.responses) place_among(columns.responses, response);
+      for (std::size_t i = 0; phase.verdict && i < phase.verdict->candidates.size(); ++i)
+        place_among(columns.candidates, phase.verdict->candidates[i].name);
       for (const ModelResult& model : phase.models) {
         for (const auto& [name, value] : model.further_parameters) place_among(columns.parameters, name);
       }
@@ -79,36 +85,46 @@ Fields fit_fields(const PhaseResult& phase, const ModelResult& model, const Open
                   numbered_fields("w", model.weights, columns.features);
   for (const std::string& name : columns.parameters) fields.emplace_back(name, fitted_value(model, name));
   const auto& held_out = model.cross_validation;
-  return fields + Fields{{"cv_accuracy", held_out ? number_cell(held_out->accuracy) : ""},
+  const PosteriorParameter* const c = model.posterior_of("c");
+  return fields + Fields{{"c_median", c != nullptr ? number_cell(c->median) : ""},
+                         {"c_low", c != nullptr ? number_cell(c->interval.low) : ""},
+                         {"c_high", c != nullptr ? number_cell(c->interval.high) : ""},
+                         {"cv_accuracy", held_out ? number_cell(held_out->accuracy) : ""},
                          {"cv_brier", held_out ? number_cell(held_out->brier) : ""}};
 }
 
-Fields strategy_row(const ParticipantResult& result, const PhaseResult& phase) {
+Fields verdict_fields(const Participant& person, const std::optional<Verdict>& given, const OpenColumns& columns) {
+  const Verdict verdict = given.value_or(Verdict{{{}, {}}});
+  const Candidate& best = verdict.best();
+  const models::Evidence& first = verdict.candidates[0].evidence;
+  const models::Evidence& second = verdict.candidates[1].evidence;
+  Fields fields{{"verdict", best.name}, {"verdict_probability", best.probability}, {"verdict_error", best.error}};
+  for (const std::string& name : columns.candidates) {
+    const Candidate* const candidate = verdict.find(name);
+    fields.emplace_back("probability_" + name, candidate != nullptr ? number_cell(candidate->probability) : "");
+  }
+  fields = std::move(fields) +
+           Fields{{"verdict_check_p", verdict.check_p},
+                  {"single_feature", best.name == rule_label ? person.feature_names.at(verdict.rule_feature) : ""},
+                  {"log_bayes_factor", first.log_value - second.log_value},
+                  {"log_bayes_factor_error", std::hypot(first.error, second.error)}};
+  for (Field& field : fields) field.text = given ? field.text : "";
+  return fields;
+}
+
+Fields strategy_row(const ParticipantResult& result, const PhaseResult& phase, const OpenColumns& columns) {
   const auto model = [&](std::size_t i) { return i < phase.models.size() ? phase.models[i].model : ""; };
-  const LabelChecks checks = phase.checks.value_or(LabelChecks{});
-  const auto if_checked = [&](double value) { return phase.checks ? number_cell(value) : ""; };
-  const auto& rule = phase.single_feature;
-  return about_test(result, phase,
-                    {{"strategy", phase.strategy},
-                     {"model_1", model(0)},
-                     {"model_2", model(1)},
-                     {"difference", phase.difference},
-                     {"p_model_1_better", phase.p_first_better},
-                     {"p_model_2_better", phase.p_second_better},
-                     {"strategy_aic", phase.strategy_aic},
-                     {"strategy_bic", phase.strategy_bic},
-                     {"strategy_crossfit", checks.strategy_crossfit},
-                     {"reliability", checks.reliability},
-                     {"excluded", result.excluded},
-                     {"single_feature", rule ? result.participant.feature_names.at(rule->feature) : ""},
-                     {"crossfit_model_1", if_checked(checks.first_probability)},
-                     {"bootstrap_model_1", if_checked(checks.first_wins)},
-                     {"bootstrap_model_2", if_checked(checks.second_wins)},
-                     {"raw_difference", if_checked(checks.difference)},
-                     {"raw_difference_low", if_checked(checks.difference_interval.low)},
-                     {"raw_difference_high", if_checked(checks.difference_interval.high)},
-                     {"log_bayes_factor", if_checked(checks.log_bayes_factor)},
-                     {"log_bayes_factor_error", if_checked(checks.log_bayes_factor_error)}});
+  const Fields published{{"strategy", phase.strategy},
+                         {"model_1", model(0)},
+                         {"model_2", model(1)},
+                         {"difference", phase.difference},
+                         {"p_model_1_better", phase.p_first_better},
+                         {"p_model_2_better", phase.p_second_better},
+                         {"strategy_aic", phase.strategy_aic},
+                         {"strategy_bic", phase.strategy_bic},
+                         {"reliability", phase.reliability()},
+                         {"excluded", result.excluded}};
+  return about_test(result, phase, published + verdict_fields(result.participant, phase.verdict, columns));
 }
 
 Fields prediction_fields(const PhaseResult& phase, const std::string& model, const Trial& trial, int position,
@@ -154,27 +170,29 @@ std::string fits_csv(const StudyResult& study) {
 }
 
 std::string strategies_csv(const StudyResult& study) {
-  ResultTable table(strategy_row({}, {}));
+  const OpenColumns columns = open_columns(study);
+  ResultTable table(strategy_row({}, {}, columns));
   for (const ParticipantResult& result : everyone_fitted(study)) {
-    for (const PhaseResult& phase : result.phases) table.add(strategy_row(result, phase));
+    for (const PhaseResult& phase : result.phases) table.add(strategy_row(result, phase, columns));
   }
   return table.text();
 }
 
 std::string intervals_csv(const StudyResult& study) {
-  const auto fields = [](const ModelResult& model, const std::string& name, Interval interval) -> Fields {
+  const auto fields = [](const ModelResult& model, const PosteriorParameter& parameter) -> Fields {
     return {{"model", model.model},
-            {"parameter", name},
-            {"estimate", fitted_value(model, name)},
-            {"low", interval.low},
-            {"high", interval.high}};
+            {"parameter", parameter.name},
+            {"estimate", fitted_value(model, parameter.name)},
+            {"median", parameter.median},
+            {"low", parameter.interval.low},
+            {"high", parameter.interval.high}};
   };
-  ResultTable table(about_test({}, {}, fields({}, {}, {})));
+  ResultTable table(about_test({}, {}, fields({}, {})));
   for (const ParticipantResult& result : study.participants) {
     for (const PhaseResult& phase : result.phases) {
       for (const ModelResult& model : phase.models) {
-        for (const auto& [name, interval] : model.intervals)
-          table.add(about_test(result, phase, fields(model, name, interval)));
+        for (const PosteriorParameter& parameter : model.posterior)
+          table.add(about_test(result, phase, fields(model, parameter)));
       }
     }
   }
@@ -182,25 +200,33 @@ std::string intervals_csv(const StudyResult& study) {
 }
 
 std::string shares_csv(const StudyResult& study) {
-  const auto row = [](const GroupShares& group, std::size_t strategy) -> Fields {
-    const StrategyShare& share = group.shares[strategy];
-    return {{"condition", group.condition},
-            {"phase", name_of(group.role)},
-            {"segment", group.segment},
-            {"strategy", group.strategies[strategy]},
-            {"people", group.people},
-            {"labelled", share.labelled},
-            {"share", share.corrected},
-            {"low", share.interval.low},
-            {"high", share.interval.high},
-            {"rate_model_1", share.label_rates[0]},
-            {"rate_model_2", share.label_rates[1]},
-            {"rate_comparable", share.label_rates[2]},
-            {"rate_chance", share.label_rates[3]}};
+  const auto row = [](const TestShares& test, const GroupShares& group, const StrategyShare& share) -> Fields {
+    return {{"condition", group.condition}, {"phase", name_of(test.role)},
+            {"segment", test.segment},      {"strategy", share.strategy},
+            {"people", group.people},       {"labelled", 1.0 * share.verdicts / group.people},
+            {"share", share.share},         {"low", share.interval.low},
+            {"high", share.interval.high}};
   };
-  ResultTable table(row({}, 0), {{"origin", origin_name(study.participants.at(0).participant.origin)}});
-  for (const GroupShares& group : strategy_shares(study)) {
-    for (std::size_t strategy = 0; strategy < group.shares.size(); ++strategy) table.add(row(group, strategy));
+  ResultTable table(row({}, {}, {}), {{"origin", origin_name(study.participants.at(0).participant.origin)}});
+  for (const TestShares& test : study.shares) {
+    for (const GroupShares& group : test.groups) {
+      for (const StrategyShare& share : group.shares) table.add(row(test, group, share));
+    }
+  }
+  return table.text();
+}
+
+std::string share_differences_csv(const StudyResult& study) {
+  ResultTable table;
+  for (const TestShares& test : study.shares) {
+    for (const ShareDifference& pair : test.differences) {
+      table.add({{"condition", pair.condition},
+                 {"other_condition", pair.other_condition},
+                 {"phase", name_of(test.role)},
+                 {"segment", test.segment},
+                 {"probability_differ", pair.probability},
+                 {"origin", origin_name(study.participants.at(0).participant.origin)}});
+    }
   }
   return table.text();
 }

@@ -13,6 +13,7 @@ std::string fits_csv(const StudyResult& study);
 std::string strategies_csv(const StudyResult& study);
 std::string intervals_csv(const StudyResult& study);
 std::string shares_csv(const StudyResult& study);
+std::string share_differences_csv(const StudyResult& study);  // empty without two conditions
 std::string predictions_csv(const StudyResult& study);
 std::string analysis_json(const StudyResult& study);
 Json inputs_json(std::span<const InputFile> inputs);

@@ -1,11 +1,8 @@
 #include "runtime/analysis/study/study_statistics.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <map>
-#include <numeric>
 
-#include "runtime/analysis/study/strategy_shares.hpp"
 #include "runtime/data/item_facts.hpp"
 #include "runtime/data/result_table.hpp"
 
@@ -31,16 +28,14 @@ struct TrainedTaker {
   std::array<double, 2> predictors;  // coherence and set size
 };
 
-using OutcomeOf = std::function<std::optional<double>(const PhaseResult&)>;
-
-std::optional<UseRegression> regress(std::span<const TrainedTaker> takers, Labelling by, const OutcomeOf& outcome_of) {
+std::optional<UseRegression> regress(std::span<const TrainedTaker> takers, Labelling by) {
   std::vector<TrainedTaker> used;
   std::vector<Observation> observations;
   for (const TrainedTaker& taker : takers) {
-    const auto outcome = outcome_of(*taker.test);
+    const auto outcome = uses_prototypes(by, *taker.test);
     if (!outcome) continue;
     used.push_back(taker);
-    observations.push_back({{}, *outcome});
+    observations.push_back({{}, *outcome ? 1.0 : 0.0});
   }
   UseRegression regression{by, used.size(),
                            static_cast<std::size_t>(std::ranges::count(observations, 1, &Observation::outcome))};
@@ -55,38 +50,6 @@ std::optional<UseRegression> regress(std::span<const TrainedTaker> takers, Label
   if (regression.terms.empty()) return std::nullopt;
   regression.fit = logistic_regression(observations);
   return regression;
-}
-
-std::size_t simulated_in(const LabelTally& row) { return std::reduce(row.begin(), row.end()); }
-
-bool has_confusion(const PhaseResult& test) {
-  return test.checks && !test.strategy.empty() && prototype_place(test) &&
-         std::ranges::none_of(test.checks->confusion, [](const LabelTally& row) { return simulated_in(row) == 0; });
-}
-
-std::optional<Mislabelling> mislabelling_of(std::span<const TrainedTaker> takers) {
-  LabelPool pool;
-  for (const TrainedTaker& taker : takers) {
-    if (has_confusion(*taker.test)) pool.add(*taker.test);
-  }
-  if (simulated_in(pool.labels) == 0) return std::nullopt;
-  // The intervals are not wanted, so one replicate will do.
-  const StrategyShares shares = estimate_shares(pool.labels, pool.confusion, models::StreamKey(0), 1);
-  const bool estimated = std::ranges::all_of(shares, [](const auto& share) { return share.corrected.has_value(); });
-  std::array<double, 3> truth{};
-  std::ranges::transform(shares, truth.begin(), [&](const auto& one) { return estimated ? *one.corrected : 1.0 / 3; });
-
-  const auto expected = regress(takers, Labelling::permutation, [&](const PhaseResult& test) -> std::optional<double> {
-    if (!has_confusion(test)) return std::nullopt;
-    double labelled = 0;
-    for (std::size_t kind = 0; kind < truth.size(); ++kind) {
-      const LabelTally& row = test.checks->confusion[kind];
-      labelled += truth[kind] * row[*prototype_place(test)] / simulated_in(row);
-    }
-    return labelled;
-  });
-  if (!expected) return std::nullopt;
-  return Mislabelling{truth, estimated, *expected};
 }
 
 PhaseComparison compare_pair(const StudyTest& first, const StudyTest& second, Labelling by) {
@@ -130,10 +93,10 @@ struct StatisticsTable {
 
   void add(std::string_view term, std::string_view statistic, double value) { rows.add(row(term, statistic, value)); }
 
-  void add(const std::string& test, const UseRegression& regression, bool observed) {
-    topic = {observed ? "regression" : "mislabelling", test, "", regression.by};
+  void add(const std::string& test, const UseRegression& regression) {
+    topic = {"regression", test, "", regression.by};
     add("", "n", regression.people);
-    if (observed) add("", "prototype_users", regression.users);
+    add("", "prototype_users", regression.users);
     using enum LogisticFit::Status;
     if (regression.fit.status == one_outcome) add("", "one_outcome", 1);
     if (regression.fit.status == collinear) add("", "collinear", 1);
@@ -142,7 +105,6 @@ struct StatisticsTable {
       const std::string_view term = i == 0 ? "intercept" : regression.terms[i - 1];
       const auto& [estimate, error, z, p] = regression.fit.coefficients[i];
       add(term, "estimate", estimate);
-      if (!observed) continue;
       add(term, "se", error);
       add(term, "z", z);
       add(term, "p", p);
@@ -181,20 +143,19 @@ std::vector<StudyTest> study_tests(const StudyResult& study) {
 
 std::string_view label_by(Labelling by, const PhaseResult& test) {
   if (by == Labelling::permutation) return test.strategy;
-  if (by == Labelling::crossfit) return test.checks ? test.checks->strategy_crossfit : std::string_view();
+  if (by == Labelling::verdict) return test.verdict ? test.verdict->best().name : std::string_view();
   return by == Labelling::aic ? test.strategy_aic : test.strategy_bic;
 }
 
-TestRegressions regress_prototype_use(const StudyTest& test) {
+std::vector<UseRegression> regress_prototype_use(const StudyTest& test) {
   std::vector<TrainedTaker> takers;
   for (const auto& [participant, result] : test.takers) {
     const auto [coherence, size] = training_set_of(*participant);
     if (coherence && size) takers.push_back({result, {*coherence * 10, *size}});
   }
-  TestRegressions all{.mislabelling = mislabelling_of(takers)};
-  for (const Labelling by : {Labelling::permutation, Labelling::crossfit, Labelling::aic}) {
-    auto regression = regress(takers, by, [&](const PhaseResult& result) { return uses_prototypes(by, result); });
-    if (regression) all.regressions.push_back(std::move(*regression));
+  std::vector<UseRegression> all;
+  for (const Labelling by : {Labelling::verdict, Labelling::permutation, Labelling::aic}) {
+    if (auto regression = regress(takers, by)) all.push_back(std::move(*regression));
   }
   return all;
 }
@@ -203,7 +164,7 @@ std::vector<PhaseComparison> compare_phases(std::span<const StudyTest> tests) {
   std::vector<PhaseComparison> pairs;
   for (std::size_t first = 0; first < tests.size(); ++first) {
     for (const StudyTest& second : tests.subspan(first + 1)) {
-      for (const Labelling by : {Labelling::permutation, Labelling::crossfit, Labelling::aic}) {
+      for (const Labelling by : {Labelling::verdict, Labelling::permutation, Labelling::aic}) {
         const PhaseComparison pair = compare_pair(tests[first], second, by);
         if (pair.people > 0) pairs.push_back(pair);
       }
@@ -216,12 +177,7 @@ std::string statistics_csv(const StudyResult& study) {
   StatisticsTable table(study.participants.at(0).participant.origin);
   const std::vector<StudyTest> tests = study_tests(study);
   for (const StudyTest& test : tests) {
-    const auto [regressions, mislabelling] = regress_prototype_use(test);
-    for (const UseRegression& regression : regressions) table.add(test.title(), regression, true);
-    if (!mislabelling) continue;
-    table.add(test.title(), mislabelling->regression, false);
-    const std::array<std::string_view, 3> kinds{"model_1", "model_2", "guessing"};
-    for (std::size_t i = 0; i < kinds.size(); ++i) table.add(kinds[i], "assumed_share", mislabelling->true_shares[i]);
+    for (const UseRegression& regression : regress_prototype_use(test)) table.add(test.title(), regression);
   }
   for (const PhaseComparison& pair : compare_phases(tests)) table.add(pair);
   return table.rows.text();

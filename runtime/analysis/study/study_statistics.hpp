@@ -22,8 +22,8 @@ struct StudyTest {
 // Categorization comes first.
 std::vector<StudyTest> study_tests(const StudyResult& study);
 
-enum class Labelling { permutation, crossfit, aic, bic };
-inline constexpr std::array<std::string_view, 4> labelling_names{"permutation", "cross-fitted", "AIC", "BIC"};
+enum class Labelling { verdict, permutation, aic, bic };
+inline constexpr std::array<std::string_view, 4> labelling_names{"verdict", "permutation", "AIC", "BIC"};
 constexpr std::string_view name_of(Labelling by) { return labelling_names.at(static_cast<std::size_t>(by)); }
 // Empty where the test has no such label.
 std::string_view label_by(Labelling by, const PhaseResult& test);
@@ -39,18 +39,8 @@ struct UseRegression {
   LogisticFit fit;
 };
 
-// The regression on the permutation labels that would be expected if every condition had the same true shares.
-struct Mislabelling {
-  std::array<double, 3> true_shares{};  // of the first model, the second and guessing
-  bool estimated = false;               // from the whole study's labels; otherwise a third each
-  UseRegression regression;             // only its estimates mean anything
-};
-
-struct TestRegressions {
-  std::vector<UseRegression> regressions;  // empty without a prototype model, or a predictor that varies
-  std::optional<Mislabelling> mislabelling;
-};
-TestRegressions regress_prototype_use(const StudyTest& test);
+// Empty without a prototype model, or a predictor that varies.
+std::vector<UseRegression> regress_prototype_use(const StudyTest& test);
 
 struct PhaseComparison {
   const StudyTest* first;

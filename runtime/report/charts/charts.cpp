@@ -114,11 +114,17 @@ Colour series_colour(std::size_t index) {
   return series.at(index % series.size());
 }
 
-std::vector<Datum> label_keys(const std::string& first_model, const std::string& second_model) {
-  return {{first_model, 0, series_colour(0)},
-          {second_model, 0, series_colour(1)},
-          {std::string(comparable_label), 0, colours::slate},
-          {std::string(chance_label), 0, colours::grey}};
+Colour label_colour(const std::string& label, std::size_t place) {
+  if (label == chance_label) return colours::grey;
+  if (label == comparable_label) return colours::slate;
+  return series_colour(label == rule_label && place > 1 ? 2 : place);
+}
+
+std::vector<Datum> label_keys(std::span<const std::string> labels) {
+  std::vector<Datum> keys;
+  keys.reserve(labels.size());
+  for (const std::string& label : labels) keys.push_back({label, 0, label_colour(label, keys.size())});
+  return keys;
 }
 
 std::optional<SeriesPoint> mean_point(std::span<const double> values) {
@@ -187,22 +193,6 @@ Drawing null_distribution(const Histogram& shuffled, const Datum& observed, cons
   Drawing chart{chart_width, plot_height};
   axis.add_bars(chart, shuffled, bottom, bottom - top - 8, colours::grey);
   axis.add_scale_and_flag(chart, observed, low_end, high_end);
-  return chart;
-}
-
-Drawing rival_distributions(const std::array<Histogram, 2>& simulated, const std::array<std::string, 2>& models,
-                            const Datum& observed) {
-  constexpr double row = (bottom - top) / 2;
-  const DistributionAxis axis(simulated[0], *observed.value);
-  Drawing chart{chart_width, plot_height};
-  add_rule(chart, {DistributionAxis::left, top + row}, {right, top + row}, colours::rule);
-  std::array<Datum, 2> legend;
-  for (const std::size_t i : {0, 1}) {
-    axis.add_bars(chart, simulated[i], top + row * (i + 1), row - 8, series_colour(i));
-    legend[i] = {"if " + models[i], {}, series_colour(i)};
-  }
-  axis.add_scale_and_flag(chart, observed, models[1] + " better", models[0] + " better");
-  add_legend(chart, legend);
   return chart;
 }
 

@@ -23,8 +23,10 @@ struct Datum {
   std::optional<Interval> interval;  // drawn by share_rows
 };
 
-// The labels that a comparison of two models can give, with their colours and counts of 0.
-std::vector<Datum> label_keys(const std::string& first_model, const std::string& second_model);
+// `place` counts in a list of labels that begins with the models.
+Colour label_colour(const std::string& label, std::size_t place);
+// Such a list, with its colours and counts of 0.
+std::vector<Datum> label_keys(std::span<const std::string> labels);
 
 // For shares from 0 to 1, with a dashed line at `chance`.
 Drawing share_line(std::span<const Datum> data, const std::string& axis_title, std::optional<double> chance);
@@ -35,10 +37,6 @@ Drawing share_rows(std::span<const Datum> data);
 // Where `observed` lies among the shuffles. Its label flags it; the two ends say what low and high values mean.
 Drawing null_distribution(const Histogram& shuffled, const Datum& observed, const std::string& low_end,
                           const std::string& high_end);
-
-// The same for data simulated from two models, on the same bins. High values favour the first.
-Drawing rival_distributions(const std::array<Histogram, 2>& simulated, const std::array<std::string, 2>& models,
-                            const Datum& observed);
 
 // Counts that make up a whole. All stacks of a chart have the same parts, which its legend names.
 struct Stack {

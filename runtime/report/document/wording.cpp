@@ -11,8 +11,8 @@ namespace kindred::report {
 std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
 
 std::string probability(double value) {
-  const double from_half = std::trunc((value - 0.5) * 100 * (1 + 1e-9));
-  return fmt::format("{:.0f}%", 50 + std::clamp(from_half, -49.0, 49.0));
+  if (value < 0.01) return "under 1%";
+  return fmt::format("{:.0f}%", std::min(value > 0.5 ? std::floor(value * 100 + 1e-9) : std::round(value * 100), 99.0));
 }
 
 std::string p_value(double p) {
@@ -62,7 +62,14 @@ std::string group_title(const ParticipantResult& mean) {
 }
 
 const std::string& label_of(const PhaseResult& test) {
+  if (test.verdict) return test.verdict->best().name;
   return test.strategy.empty() ? test.strategy_aic : test.strategy;
+}
+
+std::string label_in_brief(const PhaseResult& test) {
+  if (!test.verdict) return label_of(test) + (test.strategy.empty() && !label_of(test).empty() ? " (by AIC)" : "");
+  if (!test.verdict->describes_the_answers()) return fmt::format("none fits; nearest is {}", label_of(test));
+  return fmt::format("{} ({})", label_of(test), probability(test.verdict->best().probability));
 }
 
 std::vector<std::string> numbers_up_to(std::size_t count) {

@@ -12,9 +12,9 @@
 namespace kindred::report {
 
 std::string percent(double share);
-std::string probability(double value);                 // a percentage rounded towards a half, and never 0% or 100%
-std::string p_value(double p);                         // "p < .001" or "p = .034"
-std::string bare_p(std::optional<double> p);           // "< .001" or ".034", under a heading that says "p"
+std::string probability(double value);        // a percentage that is never 0% or 100%, nor rounded up above a half
+std::string p_value(double p);                // "p < .001" or "p = .034"
+std::string bare_p(std::optional<double> p);  // "< .001" or ".034", under a heading that says "p"
 std::string people(std::size_t count, Origin origin);  // "3 simulated participants"
 std::string capitalised(std::string text);
 std::string test_name(const PhaseResult& test);                // "Categorization" or "Categorization (final)"
@@ -32,8 +32,9 @@ std::string plain_text(const Callout& callout);
 
 inline constexpr std::string_view error_note = "Bars are one standard error either side.";
 
-// The permutation test's label or, where nothing was shuffled, the one by AIC.
+// The verdict; failing that, the permutation test's label; and failing that, the one by AIC.
 const std::string& label_of(const PhaseResult& test);
+std::string label_in_brief(const PhaseResult& test);  // "rule (97%)" or "prototype (by AIC)"
 
 // Marks a parameter that ended at its bound, and explains the mark.
 inline constexpr std::string_view bound_mark = "at its bound";

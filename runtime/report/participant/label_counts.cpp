@@ -10,20 +10,29 @@ void TestCounts::add(const PhaseResult& test, const std::string& condition) {
   if (label_of(test).empty()) return;
   ++all[label_of(test)];
   ++by_condition[condition][label_of(test)];
-  if (test.strategy.empty()) ++by_aic;
-  if (test.single_feature) ++single_feature;
+  if (!test.verdict) {
+    by_aic += test.strategy.empty() ? 1 : 0;
+    return;
+  }
+  ++verdicts;
+  offers_rule = offers_rule || test.verdict->find(rule_label) != nullptr;
+  if (!test.verdict->describes_the_answers()) {
+    ++undescribed;
+  } else if (test.verdict->best().probability >= 0.9) {
+    ++sure;
+  }
 }
 
 Stack stack_of(std::string name, const LabelCounts& counts, const TestCounts& test, const AnalysisSettings& settings) {
-  Stack stack{std::move(name)};
-  const auto add = [&](const std::string& label, Colour colour) {
-    stack.parts.push_back({label, counts.contains(label) ? counts.at(label) : 0, colour});
-  };
+  std::vector<std::string> labels;
   for (std::size_t i = 0; i < settings.models.size(); ++i) {
-    if (i < 2 || test.all.contains(settings.models[i])) add(settings.models[i], series_colour(i));
+    if (i < 2 || test.all.contains(settings.models[i])) labels.push_back(settings.models[i]);
   }
-  add(std::string(comparable_label), colours::slate);
-  add(std::string(chance_label), colours::grey);
+  if (test.offers_rule) place_among(labels, std::string(rule_label));
+  if (test.verdicts == 0 || test.all.contains(std::string(comparable_label))) labels.emplace_back(comparable_label);
+  labels.emplace_back(chance_label);
+  Stack stack{std::move(name), label_keys(labels)};
+  for (Datum& part : stack.parts) part.value = counts.contains(part.label) ? counts.at(part.label) : 0;
   return stack;
 }
 

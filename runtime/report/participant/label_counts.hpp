@@ -10,11 +10,14 @@ namespace kindred::report {
 
 using LabelCounts = std::map<std::string, std::size_t>;
 
-// The labels of one test.
+// Of label_of(), for one test.
 struct TestCounts {
   std::string name;
-  std::size_t by_aic = 0;  // how many labels come from AIC, for want of shuffles
-  std::size_t single_feature = 0;
+  std::size_t verdicts = 0;     // how many of the labels are verdicts
+  std::size_t sure = 0;         // and 90% probable
+  std::size_t undescribed = 0;  // or fail the check on their predictions
+  std::size_t by_aic = 0;       // how many come from AIC, for want of verdicts and shuffles
+  bool offers_rule = false;
   LabelCounts all;
   std::map<std::string, LabelCounts> by_condition;
 

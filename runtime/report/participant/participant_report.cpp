@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/core/formula.hpp"
 #include "runtime/analysis/behaviour.hpp"
+#include "runtime/analysis/choices/model_result.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
-#include "runtime/report/participant/checks_report.hpp"
 #include "runtime/report/participant/confidence_report.hpp"
 #include "runtime/report/participant/data_quality.hpp"
 #include "runtime/report/participant/judgment_report.hpp"
@@ -110,17 +111,9 @@ Figures null_figures(const PhaseResult& test, const AnalysisSettings& settings) 
   return figures;
 }
 
-std::optional<Interval> interval_of(const ModelResult& model, const std::string& parameter) {
-  const auto found = std::ranges::find(model.intervals, parameter, &std::pair<std::string, Interval>::first);
-  return found == model.intervals.end() ? std::nullopt : std::optional(found->second);
-}
-
 std::string parameter_text(const ModelResult& model, const std::string& name, double value) {
-  std::vector<std::string> notes;
-  if (model.at_bound.contains(name)) notes.emplace_back(bound_mark);
-  if (const auto interval = interval_of(model, name))
-    notes.push_back(fmt::format("{:.3g} to {:.3g}", interval->low, interval->high));
-  return fmt::format("{} = {:.4g}{}", name, value, notes.empty() ? "" : fmt::format(" ({})", fmt::join(notes, "; ")));
+  return fmt::format("{} = {:.4g}{}", name, value,
+                     model.at_bound.contains(name) ? fmt::format(" ({})", bound_mark) : "");
 }
 
 std::string weights_caption(const ModelResult& model, const AnalysisSettings& settings) {
@@ -134,16 +127,20 @@ Figures weight_figures(const PhaseResult& test, const Participant& participant, 
   Figures figures;
   for (std::size_t i = 0; i < test.models.size(); ++i) {
     const ModelResult& model = test.models[i];
-    if (model.weights.empty() || model.c == 0) continue;  // without sensitivity, weights mean nothing
+    const bool posterior = !model.posterior.empty();
+    // Without sensitivity, fitted weights mean nothing.
+    if (model.weights.empty() || (!posterior && model.c == 0)) continue;
     std::vector<Datum> rows;
     rows.reserve(model.weights.size());
     for (std::size_t k = 0; k < model.weights.size(); ++k) {
-      rows.push_back({participant.feature_names.at(k), model.weights[k], series_colour(i),
-                      interval_of(model, fmt::format("w{}", k + 1))});
+      Datum& row = rows.emplace_back(Datum{participant.feature_names.at(k), model.weights[k], series_colour(i)});
+      if (const PosteriorParameter* const weight = model.posterior_of(models::weight_name(k)))
+        std::tie(row.value, row.interval) = std::pair(weight->median, weight->interval);
     }
     figures.push_back(
         {fmt::format("Attention in the {} model", model.model),
-         weights_caption(model, settings) + (rows[0].interval ? " Lines are 95% bootstrap intervals." : ""),
+         posterior ? "How much each feature counts, if this model is true: posterior medians with 95% intervals."
+                   : weights_caption(model, settings),
          share_rows(rows)});
   }
   return figures;
@@ -158,6 +155,25 @@ std::string parameters_text(const ModelResult& model, const Participant& partici
                              : parameter_text(model, name, value));
   }
   return fmt::format("{}", fmt::join(parameters, ", "));
+}
+
+// The weights have figures of their own.
+Table posterior_table(const PhaseResult& test) {
+  Table table{{"Model", "Parameter", "Posterior median", "95% interval", "Best fit"}, 2};
+  for (const ModelResult& model : test.models) {
+    const auto fitted = named_parameters(model);
+    bool first = true;
+    for (const auto& [name, median, interval] : model.posterior) {
+      const auto best = std::ranges::find(fitted, name, &std::pair<std::string, double>::first);
+      if (best != fitted.end() && name.starts_with('w')) continue;
+      table.rows.push_back({{std::exchange(first, false) ? model.model : ""},
+                            {name},
+                            {fmt::format("{:.3g}", median)},
+                            {fmt::format("{:.3g} to {:.3g}", interval.low, interval.high)},
+                            {best != fitted.end() ? fmt::format("{:.3g}", best->second) : "–"}});
+    }
+  }
+  return table;
 }
 
 Table fits_table(const PhaseResult& test, const Participant& participant) {
@@ -188,12 +204,16 @@ Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
   if (std::ranges::any_of(test.models, [](const ModelResult& model) { return std::isinf(model.nll); })) {
     text += " An infinite NLL means that the fit rules out an answer that was given.";
   }
-  if (test.checks) text += " Brackets hold 95% bootstrap intervals.";
   if (std::ranges::any_of(test.models, [](const ModelResult& model) { return !model.at_bound.empty(); }))
     text += bound_key;
   if (settings.least_squares) text += " NLL, AIC and BIC are taken at the least-squares fit, not at their own best.";
   if (!test.strategy_aic.empty()) {
     text += fmt::format(" The label by AIC is “{}”, and by BIC “{}”.", test.strategy_aic, test.strategy_bic);
+  }
+  if (test.models.size() > 1 && test.models[0].cross_validation && test.models[1].cross_validation) {
+    text += fmt::format(" On items left out of the fit, {} predicts {} of the answers and {} predicts {}.",
+                        test.models[0].model, percent(test.models[0].cross_validation->accuracy), test.models[1].model,
+                        percent(test.models[1].cross_validation->accuracy));
   }
   return {text};
 }
@@ -201,7 +221,6 @@ Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
 void add_evidence(Document& document, const PhaseResult& test, const ParticipantResult& result,
                   const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
-  add_checks(document, test, settings);
   document.add(Heading{test_name(test) + ": how well the models fit"});
   Figures nulls = null_figures(test, settings);
   if (!nulls.empty()) {
@@ -214,8 +233,8 @@ void add_evidence(Document& document, const PhaseResult& test, const Participant
     document.add(Paragraph{fmt::format(
         "Each model was fitted to {}. The grey shapes show the shuffles: what luck alone would give.", method)});
   }
-  document.add(std::move(nulls), weight_figures(test, participant, settings), fits_table(test, participant),
-               fits_key(test, settings));
+  document.add(std::move(nulls), weight_figures(test, participant, settings), posterior_table(test),
+               fits_table(test, participant), fits_key(test, settings));
   add_profiles(document, test, participant);
 }
 
@@ -251,7 +270,7 @@ std::string subtitle(const Participant& participant) {
 
 void add_findings(Document& document, const ParticipantResult& result) {
   const std::vector<const PhaseResult*> tests = result.tests();
-  for (const PhaseResult* test : tests) document.add(finding(*test), single_feature_warning(*test, result.participant));
+  for (const PhaseResult* test : tests) document.add(finding(*test, result.participant));
   for (const JudgmentResult& test : result.judgments) document.add(judgment_finding(test));
   const bool tested = !tests.empty() || !result.judgments.empty();
   if (!tested) document.add(training_finding(result));
@@ -272,7 +291,11 @@ void add_findings(Document& document, const ParticipantResult& result) {
   }
   // Notices stand beside the labels because some qualify them, as when a p-value is near its threshold.
   document.add(notices_box(result));
-  if (!result.phases.empty()) document.add(what_a_label_is_worth());
+  Figures odds;
+  for (const PhaseResult* test : tests) {
+    if (auto figure = verdict_figure(*test)) odds.push_back(std::move(*figure));
+  }
+  if (!odds.empty()) document.add(std::move(odds), what_a_verdict_is_worth());
 }
 
 }  // namespace

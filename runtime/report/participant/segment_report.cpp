@@ -81,7 +81,7 @@ void add_course_figures(Document& document, const Course& course, const std::str
                      "Lower is better. Bars are one standard error either side of the mean of the people's fits.",
                      fit_lines(course, settings)});
   figures.push_back({"Labels by segment" + suffix,
-                     course.labels.by_aic > 0 ? "Where nothing was shuffled, the label is by AIC." : "",
+                     course.labels.by_aic > 0 ? "Without a verdict or shuffles, the label is by AIC." : "",
                      stacked_columns(stacks, segment_axis)});
   document.add(std::move(figures));
 }
@@ -104,14 +104,11 @@ void add_segments(Document& document, const ParticipantResult& result, const Ana
   Course course;
   course.add(result);
   if (course.segments.empty()) return;
-  Table table = segment_table({"Segment", "Label", "One feature does as well", "Answers"}, 3, settings);
+  Table table = segment_table({"Segment", "Strategy", "Permutation test", "Answers"}, 3, settings);
   for (const PhaseResult& phase : result.phases) {
     if (phase.role != Role::training || phase.models.empty()) continue;
     std::vector<TableCell> row{
-        {phase.segment},
-        {label_of(phase) + (phase.strategy.empty() ? " (by AIC)" : "")},
-        {phase.single_feature ? result.participant.feature_names.at(phase.single_feature->feature) : ""},
-        {fmt::format("{:.6g}", phase.trials)}};
+        {phase.segment}, {label_in_brief(phase)}, {phase.strategy}, {fmt::format("{:.6g}", phase.trials)}};
     add_segment_row(table, std::move(row), course.segments.at(std::stoi(phase.segment)), settings);
   }
   document.add_section("Strategy through training",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/common/version.hpp"
 #include "runtime/report/charts/charts.hpp"
@@ -13,12 +14,11 @@
 namespace kindred::report {
 namespace {
 
-constexpr std::array<std::string_view, label_methods.size()> method_names{"the permutation test", "AIC", "BIC",
-                                                                          "cross-fitting"};
-constexpr std::array<std::string_view, label_methods.size()> method_titles{"Permutation", "AIC", "BIC",
-                                                                           "Cross-fitting"};
-constexpr std::array<Colour, label_methods.size()> method_colours{colours::indigo, colours::orange, colours::purple,
-                                                                  colours::green};
+constexpr std::array<std::string_view, label_methods.size()> method_names{"the verdict", "the permutation test", "AIC",
+                                                                          "BIC"};
+constexpr std::array<std::string_view, label_methods.size()> method_titles{"Verdict", "Permutation", "AIC", "BIC"};
+constexpr std::array<Colour, label_methods.size()> method_colours{colours::green, colours::indigo, colours::orange,
+                                                                  colours::purple};
 constexpr double errors_in_95 = 1.96;
 
 std::string with_margin(Rate rate) {
@@ -26,21 +26,22 @@ std::string with_margin(Rate rate) {
 }
 
 std::string users_of(const Plan& plan, std::size_t generator) {
-  return generator == guessing ? "guessers" : plan.generators[generator] + " users";
+  const std::string& kind = plan.given.all.kinds[generator];
+  return kind == chance_label ? "guessers" : kind + " users";
 }
 
 // Conditions whose items push labels different ways would show an effect on strategy where there is none.
 std::optional<std::string> false_effect(const Plan& plan, std::size_t method) {
-  const auto called_first = [&](const Recovery& recovery) { return recovery.mean_rate(method, 0, 0); };
+  const auto called_first = [&](const Recovery& recovery) { return recovery.mean_rate(method, recovery.kinds[0]); };
   const auto [low, high] = std::ranges::minmax(plan.given.conditions, {},
                                                [&](const Recovery& recovery) { return called_first(recovery).share; });
   // Three errors rather than two, because the extremes were picked from several conditions.
   const double noise = 3 * std::hypot(called_first(low).error, called_first(high).error);
   if (called_first(high).share - called_first(low).share <= noise) return std::nullopt;
   return fmt::format(
-      "The items alone make the conditions look different: with equal numbers of both kinds of people, {} are "
+      "The items alone make the conditions look different: with equal numbers of each kind of learner, {} are "
       "labelled {} in {} and {} in {}.",
-      percent(called_first(high).share), plan.strategies[0], condition_title(high.condition),
+      percent(called_first(high).share), high.kinds[0], condition_title(high.condition),
       percent(called_first(low).share), condition_title(low.condition));
 }
 
@@ -49,7 +50,8 @@ std::optional<std::string> weak_condition(const Plan& plan, std::size_t method) 
   const Recovery weakest =
       std::ranges::min(plan.given.conditions, {}, [&](const Recovery& one) { return one.mean_rate(method).share; });
   const Rate rate = weakest.mean_rate(method);
-  if (plan.given.conditions.size() < 2 || rate.share + errors_in_95 * rate.error >= 0.8) return std::nullopt;
+  if (method != 0 || plan.given.conditions.size() < 2 || rate.share + errors_in_95 * rate.error >= 0.8)
+    return std::nullopt;
   return fmt::format("The weakest condition is {}, where {} of the labels are right.",
                      condition_title(weakest.condition), percent(rate.share));
 }
@@ -58,27 +60,26 @@ Callout design_verdict(const Plan& plan) {
   const Recovery& all = plan.given.all;
   const std::vector<std::size_t> methods = all.methods();
   const std::size_t method = methods.front();
-  const std::size_t weaker = all.rate(method, 0, 0).share < all.rate(method, 1, 1).share ? 0 : 1;
-  const Rate worst = all.rate(method, weaker, weaker);
+  // Only the verdict can name a rule.
+  std::vector<std::size_t> learners(method == 0 ? all.kinds.size() - 1 : 2);
+  std::iota(learners.begin(), learners.end(), 0);
+  const std::size_t weaker =
+      std::ranges::min(learners, {}, [&](std::size_t one) { return all.right_rate(method, one).share; });
+  const Rate worst = all.right_rate(method, weaker);
   const std::optional<std::string> weak = weak_condition(plan, method);
   const bool good = !weak && worst.share - errors_in_95 * worst.error >= 0.8;
   const bool poor = worst.share + errors_in_95 * worst.error < 0.7;
-  std::string_view judgement = "may not tell the two models apart well enough";
-  if (good) judgement = "tells the two models apart well";
-  if (poor) judgement = "often fails to tell the two models apart";
+  std::string_view judgement = "may not tell the strategies apart well enough";
+  if (good) judgement = "tells the strategies apart well";
+  if (poor) judgement = "often fails to tell the strategies apart";
   Callout verdict{good ? Tone::finding : Tone::warning, fmt::format("This design {}.", judgement)};
 
-  verdict.lines.push_back(fmt::format(
-      "By {}, {} of simulated {} get the right label, and {} are labelled {}. Of {}, {} get the right label.",
-      method_names[method], percent(worst.share), users_of(plan, weaker),
-      percent(all.rate(method, weaker, 1 - weaker).share), plan.strategies[1 - weaker], users_of(plan, 1 - weaker),
-      percent(all.rate(method, 1 - weaker, 1 - weaker).share)));
-  const std::size_t best = std::ranges::max(methods, {}, [&](std::size_t one) { return all.mean_rate(one).share; });
-  if (all.mean_rate(best).share - all.mean_rate(method).share > errors_in_95 * all.mean_rate(method).error) {
-    verdict.lines.push_back(fmt::format("Over both kinds, {} is right for {}, and {} for {}.", method_names[method],
-                                        percent(all.mean_rate(method).share), method_names[best],
-                                        percent(all.mean_rate(best).share)));
-  }
+  std::vector<std::string> rates(learners.size());
+  std::ranges::transform(learners, rates.begin(), [&](std::size_t one) {
+    return fmt::format("{} of simulated {}", percent(all.right_rate(method, one).share), users_of(plan, one));
+  });
+  verdict.lines.push_back(
+      fmt::format("{} is right for {}.", capitalised(std::string(method_names[method])), fmt::join(rates, ", ")));
   if (weak) verdict.lines.push_back(*weak);
   if (auto warning = false_effect(plan, method)) verdict.lines.push_back(std::move(*warning));
   return verdict;
@@ -102,12 +103,11 @@ Callout improvement_verdict(const Plan& plan, const Recovery& after) {
 Figures confusion_figures(const Plan& plan, const Recovery& recovery) {
   Figures figures;
   for (const std::size_t method : recovery.methods()) {
-    std::vector<Stack> stacks(plan.generators.size());
+    std::vector<Stack> stacks(recovery.kinds.size());
     for (std::size_t generator = 0; generator < stacks.size(); ++generator) {
-      Stack& stack = stacks[generator] = {capitalised(users_of(plan, generator)),
-                                          label_keys(plan.strategies[0], plan.strategies[1])};
-      for (std::size_t label = 0; label < stack.parts.size(); ++label)
-        stack.parts[label].value = recovery.labels[method][generator][label];
+      stacks[generator] = {capitalised(users_of(plan, generator)), label_keys(recovery.labels_of(method))};
+      for (Datum& part : stacks[generator].parts)
+        part.value = std::round(recovery.rate(method, generator, part.label).share * recovery.people);
     }
     figures.push_back({std::string(method_titles[method]), "", stacked_counts(stacks)});
   }
@@ -116,13 +116,17 @@ Figures confusion_figures(const Plan& plan, const Recovery& recovery) {
 
 Table confusion_table(const Plan& plan, const Recovery& recovery) {
   Table table{{"Method", "Simulated"}, 2};
-  table.columns.insert(table.columns.end(), plan.strategies.begin(), plan.strategies.end());
+  std::vector<std::string> labels = recovery.kinds;
+  labels.emplace(labels.end() - 1, comparable_label);
+  table.columns.insert(table.columns.end(), labels.begin(), labels.end());
   for (const std::size_t method : recovery.methods()) {
-    for (std::size_t generator = 0; generator < plan.generators.size(); ++generator) {
+    for (std::size_t generator = 0; generator < recovery.kinds.size(); ++generator) {
       auto& row = table.rows.emplace_back(1, TableCell{std::string(generator == 0 ? method_titles[method] : "")});
       row.push_back({users_of(plan, generator)});
-      for (std::size_t label = 0; label < plan.strategies.size(); ++label)
-        row.push_back({with_margin(recovery.rate(method, generator, label))});
+      for (const std::string& label : labels) {
+        const bool possible = std::ranges::count(recovery.labels_of(method), label) > 0;
+        row.push_back({possible ? with_margin(recovery.rate(method, generator, label)) : "–"});
+      }
     }
   }
   return table;
@@ -148,12 +152,12 @@ Table right_labels_table(const Plan& plan) {
 
 Table recovered_parameters_table(const Plan& plan) {
   Table table{{"Model", "Parameter", "Test items", "Correlation", "Rank correlation", "Median error", "RMS error"}, 3};
-  for (std::size_t model = 0; model < guessing; ++model) {
+  for (std::size_t model = 0; model < 2; ++model) {
     for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
       const auto add = [&](const char* items, const Recovery& recovery) {
         const auto& found = recovery.parameters[model][parameter];
         if (!found) return;
-        table.rows.push_back({{plan.generators[model]},
+        table.rows.push_back({{plan.given.all.kinds[model]},
                               {std::string(recovered_parameters[parameter])},
                               {items},
                               {decimal(found->correlation, 2)},
@@ -177,12 +181,12 @@ Figures growth_figures(const Plan& plan) {
     if (!lines.empty())
       figures.push_back({std::move(title), std::move(caption), series_lines(lines, trials, "Test trials")});
   };
-  for (std::size_t model = 0; model < guessing; ++model) {
+  for (std::size_t model = 0; model < 2; ++model) {
     std::vector<Series> lines;
     for (const std::size_t method : plan.given.all.methods()) {
       Series& line = lines.emplace_back(Series{std::string(method_titles[method]), method_colours[method]});
       for (const DesignScore& score : plan.growth) {
-        const Rate rate = score.all.rate(method, model, model);
+        const Rate rate = score.all.right_rate(method, model);
         line.points.emplace_back(SeriesPoint{100 * rate.share, 100 * rate.error});
       }
     }
@@ -190,9 +194,9 @@ Figures growth_figures(const Plan& plan) {
   }
   for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
     std::vector<Series> lines;
-    for (std::size_t model = 0; model < guessing; ++model) {
+    for (std::size_t model = 0; model < 2; ++model) {
       if (!plan.given.all.parameters[model][parameter]) continue;
-      Series& line = lines.emplace_back(Series{plan.generators[model], series_colour(model)});
+      Series& line = lines.emplace_back(Series{plan.given.all.kinds[model], series_colour(model)});
       for (const DesignScore& score : plan.growth) {
         const auto& found = score.all.parameters[model][parameter];
         line.points.push_back(found ? std::optional(SeriesPoint{found->median_error}) : std::nullopt);
@@ -207,8 +211,10 @@ void add_plan_method(Document& document, const Plan& plan) {
   document.add(Heading{"How this was made"});
   document.add(Paragraph{fmt::format(
       "Simulated people took the {} test of {} in turn, and missed no trial. Their attention weights came from a flat "
-      "Dirichlet distribution, and c uniformly from {} to {}. People who are less sensitive than that, or who follow "
-      "neither model, would be labelled differently. Each was analysed as a real participant is, with {} and {}.",
+      "Dirichlet distribution, and c uniformly from {} to {}. Rule users followed any one feature in the direction "
+      "that training supports, with 2 to 20% errors. "
+      "People who are less sensitive than that, or who have other strategies, would be labelled differently. Each was "
+      "analysed as a real participant is, with {} and {}.",
       plan.test, counted(plan.designs, "design"), plan.c.low, plan.c.high,
       counted(plan.settings.permutations, "shuffle"), counted(plan.settings.simulations, "simulation"))});
   std::vector<std::string> settings;
@@ -222,19 +228,19 @@ void add_plan_method(Document& document, const Plan& plan) {
 }  // namespace
 
 Document plan_report(const Plan& plan) {
-  Document document{
-      "Study plan",
-      fmt::format("{} against {} on the {} test, from {}", capitalised(plan.generators[0]), plan.generators[1],
-                  plan.test, people(plan.given.all.people * plan.generators.size(), Origin::simulated))};
+  Document document{"Study plan",
+                    fmt::format("{} against {} on the {} test, from {}", capitalised(plan.given.all.kinds[0]),
+                                plan.given.all.kinds[1], plan.test,
+                                people(plan.given.all.people * plan.given.all.kinds.size(), Origin::simulated))};
   document.add(design_verdict(plan));
   if (plan.improved) document.add(improvement_verdict(plan, plan.improved->all));
   document.add(notices_box(plan.notices));
 
   document.add_section(
       "Right labels",
-      Paragraph{fmt::format("The mean over {} and {}. “Comparable” and “chance” count as wrong. Each ± is the Monte "
-                            "Carlo error in percentage points, as a 95% margin; more simulated participants narrow it.",
-                            users_of(plan, 0), users_of(plan, 1))},
+      Paragraph{"The mean over all but the guessers. Only the verdict can name a rule, and “comparable” counts as "
+                "wrong. Each ± is the Monte "
+                "Carlo error in percentage points, as a 95% margin; more simulated participants narrow it."},
       right_labels_table(plan));
   document.add_section(
       "Who gets which label",
@@ -249,8 +255,9 @@ Document plan_report(const Plan& plan) {
     document.add_section(
         "Parameter recovery",
         Paragraph{
-            "Each model’s fitted parameters against the true ones, for its own users. Someone who makes no errors "
-            "gets a huge c, so the rank correlation and the median error say more about c than the other two."},
+            "Each model’s best fits, and its posterior medians, against the true parameters of its own users. Someone "
+            "who makes no errors "
+            "gets a huge best c, so the rank correlation and the median error say more about that than the other two."},
         std::move(table));
   }
   document.add_section(
@@ -269,10 +276,13 @@ std::string plan_summary(const Plan& plan) {
     text += fmt::format("{}\n{}\n\nRight labels, of {} of each kind (± 95% Monte Carlo margin):\n", verdict.title,
                         fmt::join(verdict.lines, "\n"), people(recovery.people, Origin::simulated));
     for (const std::size_t method : recovery.methods()) {
-      text += fmt::format("  {:<12} {} {:>8}   {} {:>8}   guess {:>8}\n", label_methods[method], plan.generators[0],
-                          with_margin(recovery.rate(method, 0, 0)), plan.generators[1],
-                          with_margin(recovery.rate(method, 1, 1)),
-                          with_margin(recovery.rate(method, guessing, plan.strategies.size() - 1)));
+      text += fmt::format("  {:<12}", label_methods[method]);
+      for (std::size_t generator = 0; generator < recovery.kinds.size(); ++generator) {
+        const bool possible = std::ranges::count(recovery.labels_of(method), recovery.kinds[generator]) > 0;
+        text += fmt::format("  {} {:>8}", generator_name(recovery.kinds[generator]),
+                            possible ? with_margin(recovery.right_rate(method, generator)) : "–");
+      }
+      text += '\n';
     }
     text += "\n";
   };

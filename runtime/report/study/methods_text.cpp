@@ -18,7 +18,7 @@ struct Source {
   std::string_view citation;
   std::string_view reference;
 };
-constexpr std::array<Source, 4> method_sources{{
+constexpr std::array<Source, 6> method_sources{{
     {"Bowman & Zeithamova, 2020",
      "Bowman, C. R., & Zeithamova, D. (2020). Training set coherence and set size effects on concept generalization "
      "and recognition. Journal of Experimental Psychology: Learning, Memory, and Cognition, 46, 1442–1464."},
@@ -29,9 +29,15 @@ constexpr std::array<Source, 4> method_sources{{
     {"Nosofsky, 1987",
      "Nosofsky, R. M. (1987). Attention and learning processes in the identification and categorization of integral "
      "stimuli. Journal of Experimental Psychology: Learning, Memory, and Cognition, 13, 87–108."},
-    {"Wagenmakers et al., 2004",
-     "Wagenmakers, E.-J., Ratcliff, R., Gomez, P., & Iverson, G. J. (2004). Assessing model mimicry using the "
-     "parametric bootstrap. Journal of Mathematical Psychology, 48, 28–50."},
+    {"Stephan et al., 2009",
+     "Stephan, K. E., Penny, W. D., Daunizeau, J., Moran, R. J., & Friston, K. J. (2009). Bayesian model selection for "
+     "group studies. NeuroImage, 46, 1004–1017."},
+    {"Rigoux et al., 2014",
+     "Rigoux, L., Stephan, K. E., Friston, K. J., & Daunizeau, J. (2014). Bayesian model selection for group studies, "
+     "revisited. NeuroImage, 84, 971–985."},
+    {"Gelman et al., 1996",
+     "Gelman, A., Meng, X.-L., & Stern, H. (1996). Posterior predictive assessment of model fitness via realized "
+     "discrepancies. Statistica Sinica, 6, 733–760."},
 }};
 
 // "8", or "5 to 10".
@@ -137,6 +143,53 @@ std::string fitting_sentences(const AnalysisSettings& settings, std::span<const 
   return text + " Recognition was fitted with the attention weights from categorization.";
 }
 
+std::string verdict_sentences(const StudyResult& study, std::span<const StudyTest> tests) {
+  double error = 0;
+  const Verdict* example = nullptr;
+  bool scaled = false;
+  bool binary = true;
+  for (const StudyTest& test : tests) {
+    for (const auto& [participant, result] : test.takers) {
+      if (!result->verdict) continue;
+      if (example == nullptr) example = &*result->verdict;
+      error = std::max(error, result->verdict->best().error);
+      binary = binary && std::ranges::all_of(participant->trials, models::is_binary, &Trial::features);
+      for (const ModelResult& model : result->models) {
+        scaled = scaled || (model.posterior_of("gamma") != nullptr && model.model.find("gamma") == std::string::npos);
+      }
+    }
+  }
+  if (example == nullptr) return "";
+  const bool rule = example->find(rule_label) != nullptr;
+  std::string text = fmt::format(
+      " Each participant's strategy was taken to be the one with the highest posterior probability among the {} and {} "
+      "models{} and guessing, all equally likely a priori. Marginal likelihoods were estimated by adaptive importance "
+      "sampling (Monte Carlo SE of the probability at most {:.3f}). Priors were: attention weights from a flat "
+      "Dirichlet "
+      "distribution, raised to a power log-uniform from 0.5 to 2 and renormalised; log c logistic {}; a lapse rate "
+      "Beta(1, 15){}{}; and for guessing, a symmetric Dirichlet response bias (4 in categorization, 2 in recognition).",
+      example->candidates[0].name, example->candidates[1].name, rule ? ", a one-feature rule (in categorization)" : "",
+      std::max(error, 0.001),
+      binary ? "around log 11 with scale 0.4"
+             : "with scale 0.55 around the log of 5.5 over the mean distance between training items",
+      scaled ? "; for exemplar categorization, response scaling of 1 or, with equal probability, uniform from 1 to 3"
+             : "",
+      rule ? "; for the rule, any feature, in the direction supported by training with probability .9, and an error "
+             "rate uniform from 0 to .25"
+           : "");
+  return text +
+         fmt::format(
+             " The best strategy was checked against its posterior predictions ({}; α = .01). Parameters are posterior "
+             "medians. The shares of the strategies{} were estimated by random-effects model selection with a flat "
+             "Dirichlet "
+             "prior ({}; {}).",
+             method_sources[5].citation,
+             study.shares.at(0).differences.empty()
+                 ? ""
+                 : " in each condition, and the probability that two conditions differ,",
+             method_sources[3].citation, method_sources[4].citation);
+}
+
 std::string labelling_sentences(const StudyResult& study) {
   const auto any_label = [&](Labelling by) {
     return std::ranges::any_of(study.participants, [&](const ParticipantResult& result) {
@@ -144,22 +197,21 @@ std::string labelling_sentences(const StudyResult& study) {
     });
   };
   const AnalysisSettings& settings = study.settings;
-  if (!any_label(Labelling::permutation)) return any_label(Labelling::aic) ? " Strategies were labelled by AIC." : "";
+  const bool verdicts = any_label(Labelling::verdict);
+  if (!any_label(Labelling::permutation))
+    return !verdicts && any_label(Labelling::aic) ? " Strategies were labelled by AIC." : "";
   std::string text = fmt::format(
-      " Strategies were labelled by a permutation test ({}), refitting the models to {} of each participant's "
+      " Strategies were {}labelled by a permutation test ({}), refitting the models to {} of each participant's "
       "responses (seed {}). Participants were labelled chance unless a model fitted better than it fitted the shuffles "
       "(α = {:g}, one-tailed).",
-      method_sources[0].citation, counted(settings.permutations, "shuffle"), settings.seed, settings.chance_alpha);
+      verdicts ? "also " : "", method_sources[0].citation, counted(settings.permutations, "shuffle"), settings.seed,
+      settings.chance_alpha);
   if (settings.models.size() > 1) {
     text += fmt::format(
         " They were assigned to the {} or the {} model where the {} difference in fit lay in that model's tail of the "
         "shuffled differences (α = {:g}, two-tailed), and were otherwise labelled comparable.",
         settings.models[0], settings.models[1], settings.raw_difference ? "raw" : "relative",
         settings.difference_alpha);
-  }
-  if (any_label(Labelling::crossfit)) {
-    text += fmt::format(" Labels were checked by parametric bootstrap cross-fitting ({}), with {} from each model.",
-                        method_sources[3].citation, counted(settings.simulations, "simulated data set"));
   }
   return text;
 }
@@ -184,8 +236,8 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
   if (!choices && !judgments) return;
   AnalysisSettings fitting = study.settings;
   fitting.least_squares = fitting.least_squares || !choices;
-  const std::string analysis = fitting_sentences(fitting, tests) + labelling_sentences(study) +
-                               (judgments ? judgment_sentences(study.settings) : "");
+  const std::string analysis = fitting_sentences(fitting, tests) + verdict_sentences(study, tests) +
+                               labelling_sentences(study) + (judgments ? judgment_sentences(study.settings) : "");
   document.add_section("Methods", Paragraph{design_sentences(study)}, Paragraph{analysis});
   Table references{{"References"}};
   for (const auto& [citation, reference] : method_sources) {

@@ -4,76 +4,68 @@
 
 #include <algorithm>
 
-#include "runtime/analysis/study/strategy_shares.hpp"
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/wording.hpp"
 
 namespace kindred::report {
 namespace {
 
-Figure corrected_figure(const GroupShares& group) {
+constexpr double clear_difference = 0.95;
+
+Figure shares_figure(const GroupShares& group) {
   std::vector<Datum> rows;
-  for (std::size_t s = 0; s < group.shares.size(); ++s) {
-    const StrategyShare& share = group.shares[s];
-    rows.push_back({group.strategies[s], share.corrected, s < 2 ? series_colour(s) : colours::grey, share.interval});
-  }
-  return {group.condition.empty() ? "Corrected shares" : group.condition,
+  for (const StrategyShare& share : group.shares)
+    rows.push_back({share.strategy, share.share, label_colour(share.strategy, rows.size()), share.interval});
+  return {group.condition.empty() ? "Estimated shares" : group.condition,
           counted(group.people, "participant") + ". Lines are 95% intervals.", share_rows(rows)};
 }
 
-std::vector<TableCell> corrected_row(const GroupShares& group, std::size_t strategy) {
-  const StrategyShare& share = group.shares[strategy];
-  std::vector<std::string> rates(share.label_rates.size());
-  std::ranges::transform(share.label_rates, rates.begin(), percent);
-  return {{strategy == 0 ? condition_title(group.condition) : ""},
-          {group.strategies[strategy]},
-          {percent(share.labelled)},
-          {share.corrected ? percent(*share.corrected) : "cannot tell"},
-          {share.corrected ? fmt::format("{} to {}", percent(share.interval.low), percent(share.interval.high)) : "–"},
-          {fmt::format("{}", fmt::join(rates, " / "))}};
-}
-
-void add_test_shares(Document& document, std::span<const GroupShares> groups) {
-  const GroupShares& first = groups.front();
-  Figures figures;
-  Table table{{"Condition", "Strategy", "Labelled", "Corrected", "95% interval", "Confusion rates"}, 2};
-  Callout inseparable{Tone::warning, "This design cannot separate the strategies"};
-  for (const GroupShares& group : groups) {
-    std::vector<std::string> alike;
-    for (std::size_t s = 0; s < group.shares.size(); ++s) {
-      table.rows.push_back(corrected_row(group, s));
-      if (!group.shares[s].corrected) alike.push_back(group.strategies[s]);
-    }
-    if (alike.empty()) {
-      figures.push_back(corrected_figure(group));
-    } else {
-      inseparable.lines.push_back(
-          fmt::format("{}: simulated people get much the same labels under {}, so those shares cannot be estimated.",
-                      condition_title(group.condition), fmt::join(alike, " and ")));
+Table shares_table(const TestShares& test) {
+  Table table{{"Condition", "n"}};
+  for (const StrategyShare& share : test.groups.front().shares) table.columns.push_back(share.strategy);
+  for (const GroupShares& group : test.groups) {
+    auto& row = table.rows.emplace_back(
+        std::vector<TableCell>{{condition_title(group.condition)}, {std::to_string(group.people)}});
+    for (const StrategyShare& share : group.shares) {
+      row.push_back({fmt::format("{} ({} to {})", percent(share.share), percent(share.interval.low),
+                                 percent(share.interval.high))});
     }
   }
-  document.add(Heading{capitalised(test_title(first.role, first.segment)) + ": shares corrected for mislabelling"});
-  if (!inseparable.lines.empty()) document.add(std::move(inseparable));
-  document.add(std::move(figures), std::move(table));
-  document.add(Paragraph{fmt::format(
-      "Confusion rates say how often simulated users of a strategy were labelled {} / {} / comparable / chance on "
-      "these participants' items. The corrected shares are the mixture that best explains the actual labels at those "
-      "rates. They assume that everyone used one of the three strategies, with typical parameters like the simulated "
-      "people's; the intervals do not allow for that being wrong.",
-      first.strategies[0], first.strategies[1])});
+  return table;
+}
+
+Table differences_table(const TestShares& test) {
+  constexpr std::size_t most_shown = 10;
+  std::vector<ShareDifference> ranked = test.differences;
+  std::ranges::stable_sort(ranked, std::greater{}, &ShareDifference::probability);
+  Table table{{"Condition", "Other condition", "Probability that their shares differ"}, 2};
+  for (const auto& [one, other, differ] : std::span(ranked).first(std::min(most_shown, ranked.size())))
+    table.rows.push_back({{condition_title(one)}, {condition_title(other)}, {probability(differ)}});
+  return table;
 }
 
 }  // namespace
 
-void add_corrected_shares(Document& document, const StudyResult& study) {
-  const std::vector<GroupShares> groups = strategy_shares(study);
-  for (auto from = groups.begin(); from != groups.end();) {
-    const auto to = std::find_if(from, groups.end(), [&](const GroupShares& group) {
-      return group.role != from->role || group.segment != from->segment;
-    });
-    add_test_shares(document, {from, to});
-    from = to;
-  }
+std::string differences_in_brief(const TestShares& test) {
+  const auto [one, other, differ] = std::ranges::max(test.differences, {}, &ShareDifference::probability);
+  const std::string pair = fmt::format("{} and {}", condition_title(one), condition_title(other));
+  const std::string among =
+      test.differences.size() > 1 ? fmt::format(", the highest of {} pairs", test.differences.size()) : "";
+  return differ >= clear_difference
+             ? fmt::format("The shares of the strategies very probably differ between {} ({}{}).", pair,
+                           probability(differ), among)
+             : fmt::format("The shares do not clearly differ by condition: for {}, the probability is {}{}.", pair,
+                           probability(differ), among);
+}
+
+void add_estimated_shares(Document& document, const TestShares& test) {
+  Figures figures(test.groups.size());
+  std::ranges::transform(test.groups, figures.begin(), shares_figure);
+  document.add_section(
+      capitalised(test_title(test.role, test.segment)) + ": the share of each strategy",
+      Paragraph{"Counting verdicts would treat a doubtful one as certain, and some items leave more doubt than others. "
+                "These estimates weigh all of each person's evidence, so use them to compare conditions."},
+      std::move(figures), shares_table(test), differences_table(test));
 }
 
 }  // namespace kindred::report

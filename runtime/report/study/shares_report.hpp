@@ -5,7 +5,8 @@
 
 namespace kindred::report {
 
-// Each test's strategy shares, corrected for mislabelling, and the rates behind that; nothing without checks.
-void add_corrected_shares(Document& document, const StudyResult& study);
+// One sentence, on the pair of conditions that is likeliest to differ. Needs a pair.
+std::string differences_in_brief(const TestShares& test);
+void add_estimated_shares(Document& document, const TestShares& test);
 
 }  // namespace kindred::report

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "models/core/formula.hpp"
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/report/charts/group_charts.hpp"
 #include "runtime/report/document/wording.hpp"
@@ -97,7 +98,12 @@ void add_fit_scatter(Figures& figures, const StudyTest& study_test, const Analys
   const auto& models = study_test.takers.front().test->models;
   if (models.size() < 2) return;
   std::vector<Cloud> clouds;
-  for (const Datum& key : label_keys(models[0].model, models[1].model)) clouds.push_back({key.label, key.colour});
+  std::vector<std::string> labels{models[0].model, models[1].model};
+  for (const TestTaker& taker : study_test.takers) {
+    if (!label_of(*taker.test).empty()) place_among(labels, label_of(*taker.test));
+  }
+  std::sort(labels.begin() + 2, labels.end(), std::greater{});
+  for (const Datum& key : label_keys(labels)) clouds.push_back({key.label, key.colour});
   for (const auto& [participant, test] : study_test.takers) {
     const auto cloud = std::ranges::find(clouds, label_of(*test), &Cloud::name);
     if (cloud == clouds.end() || test->models.size() < 2) continue;
@@ -124,25 +130,33 @@ struct ParameterSamples {
   ByCondition<std::vector<Sample>> weights;
   std::vector<Sample> all_weights;
   std::size_t without_weights = 0;
+  bool medians = false;
   std::map<std::string, std::size_t> at_bound;  // how many fits, by parameter
 
   void add(const Participant& participant, const ModelResult& fit, std::string_view loss) {
     auto& own = values[participant.condition];
     note_at(own, place_among(names, std::string(loss)), fit.fit);
-    if (fit.c) note_at(own, place_among(names, "c"), *fit.c);
+    // The posterior median where there is one, for a best fit is often extreme.
+    const auto estimate = [&](const std::string& name, double best) {
+      const PosteriorParameter* const posterior = fit.posterior_of(name);
+      return posterior != nullptr ? posterior->median : best;
+    };
+    if (fit.c) note_at(own, place_among(names, "c"), estimate("c", *fit.c));
     for (const auto& [name, value] : fit.further_parameters) {
       // A rule's feature and direction are codes, which have no mean.
-      if (name != "feature" && name != "direction") note_at(own, place_among(names, name), value);
+      if (name != "feature" && name != "direction") note_at(own, place_among(names, name), estimate(name, value));
     }
-    for (const std::string& name : fit.at_bound) ++at_bound[name];
-    if (fit.c == 0) {
+    medians = medians || !fit.posterior.empty();
+    for (const std::string& name : fit.posterior.empty() ? fit.at_bound : std::set<std::string>()) ++at_bound[name];
+    if (fit.c == 0 && fit.posterior.empty()) {
       ++without_weights;
       return;
     }
     for (std::size_t i = 0; i < fit.weights.size(); ++i) {
       const std::size_t place = place_among(features, participant.feature_names.at(i));
-      note_at(weights[participant.condition], place, fit.weights[i]);
-      note_at(all_weights, place, fit.weights[i]);
+      const double weight = estimate(models::weight_name(i), fit.weights[i]);
+      note_at(weights[participant.condition], place, weight);
+      note_at(all_weights, place, weight);
     }
   }
 
@@ -164,7 +178,7 @@ struct ParameterSamples {
   }
 
   [[nodiscard]] Table table(const std::string& model) const {
-    Table table{{capitalised(model) + " model", "n"}};
+    Table table{{capitalised(model) + (medians ? " model, posterior medians" : " model, best fits"), "n"}};
     table.columns.insert(table.columns.end(), names.begin(), names.end());
     for (const auto& [condition, samples] : values) {
       std::vector<TableCell> row{{shown_condition(condition, values.size())}, {std::to_string(samples.front().size())}};
@@ -277,8 +291,8 @@ void add_study_fits(Document& document, const StudyTest& test, const AnalysisSet
   for (const auto& [place, sample] : samples) sample.add_figures(figures, models[place], series_colour(place));
   document.add_section(capitalised(test.title()) + ": fits and parameters", std::move(figures));
   document.add(Paragraph{
-      "Means over everyone included, whatever their label, with standard errors in brackets. A few near-perfect fits "
-      "can have a very large sensitivity c, and then dominate its mean; fits.csv has each person's values."});
+      "Means over everyone included, whatever their verdict, with standard errors in brackets. Each person's "
+      "parameters are their posterior medians where there are any. Best fits, which fits.csv has, can be extreme."});
   for (const auto& [place, sample] : samples) {
     document.add(sample.table(models[place]));
     for (const auto& [name, fits] : sample.at_bound) {

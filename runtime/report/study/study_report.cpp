@@ -58,11 +58,26 @@ std::vector<Stack> stacks_of(const TestCounts& test, const AnalysisSettings& set
   return stacks;
 }
 
-Callout summary_of(const TestCounts& test, const AnalysisSettings& settings) {
-  Callout summary{Tone::finding, fmt::format("{}: {}", test.name, label_summary(test, settings))};
-  if (test.single_feature > 0) {
-    summary.lines.push_back(fmt::format(
-        "For {} of them, a single feature explains the answers about as well as the models do.", test.single_feature));
+Callout summary_of(const TestCounts& test, const StudyResult& study) {
+  Callout summary{Tone::finding, fmt::format("{}: {}", test.name, label_summary(test, study.settings))};
+  if (test.verdicts == 0) return summary;
+  summary.lines.push_back(fmt::format(
+      "These are verdicts, and {} of the {} {} at least 90% probable.{}", test.sure, test.verdicts,
+      test.sure == 1 ? "is" : "are",
+      test.undescribed > 0 ? fmt::format(" For {}, none of the strategies describes the answers.", test.undescribed)
+                           : ""));
+  TestCounts published;
+  for (const ParticipantResult& result : study.participants) {
+    const auto found = std::ranges::find(result.phases, test.name, test_name);
+    if (result.excluded.empty() && found != result.phases.end() && !found->strategy.empty())
+      ++published.all[found->strategy];
+  }
+  if (!published.all.empty())
+    summary.lines.push_back(
+        fmt::format("By the published permutation test: {}.", label_summary(published, study.settings)));
+  for (const TestShares& shares : study.shares) {
+    if (capitalised(test_title(shares.role, shares.segment)) == test.name && !shares.differences.empty())
+      summary.lines.push_back(differences_in_brief(shares));
   }
   return summary;
 }
@@ -93,11 +108,11 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
     if (stacks.size() > 1) tables.push_back(counts_table(test.name, stacks));
   }
   if (figures.empty()) return;
-  document.add(Heading{"Strategy shares"});
+  document.add(Heading{"Who used which strategy"});
   document.add(
       Paragraph{"Prototype models compare an item with each category's most typical member, and exemplar models "
-                "with the examples seen in training. “Comparable” means that the answers do not tell the models apart, "
-                "and “chance” that no model fits them clearly better than luck would."});
+                "with the examples seen in training. “Rule” means sorting by one feature, and “chance” guessing. "
+                "Where there is no verdict, “comparable” means that the answers do not tell the models apart."});
   document.add(std::move(figures), std::move(tables));
 }
 
@@ -136,11 +151,7 @@ Table labels_table(std::string heading, std::span<const ParticipantResult> resul
     std::vector<TableCell> row{link_to(result), {result.participant.condition}};
     for (const TestCounts& test : tests) {
       const auto found = std::ranges::find(result.phases, test.name, test_name);
-      row.push_back({found == result.phases.end() ? "" : label_of(*found)});
-      if (found == result.phases.end()) continue;
-      if (found->checks && found->checks->reliability)
-        row.back().text += ", " + probability(*found->checks->reliability) + " reliable";
-      if (found->single_feature) row.back().text += " (or one feature)";
+      row.push_back({found == result.phases.end() ? "" : label_in_brief(*found)});
     }
     row.push_back({notices_of(result).empty() ? "" : "has notices"});
     if (!result.excluded.empty()) row.back().text = "excluded";
@@ -184,14 +195,14 @@ std::string page_name(const ParticipantResult& result) {
 
 std::string study_summary(const StudyResult& study) {
   std::string summary = head_count(study);
-  for (const TestCounts& test : count_labels(study)) summary += '\n' + plain_text(summary_of(test, study.settings));
+  for (const TestCounts& test : count_labels(study)) summary += '\n' + plain_text(summary_of(test, study));
   for (const Callout& callout : judgment_summaries(study)) summary += '\n' + plain_text(callout);
   for (const std::string& line : segment_summary(study)) summary += '\n' + line;
   for (const ParticipantResult& mean : study.group_means) {
     for (const PhaseResult& test : mean.phases) {
       if (test.role == Role::training) continue;
-      summary += fmt::format("\n{}, {}: {}{}", group_title(mean), test_title(test.role, test.segment), label_of(test),
-                             test.strategy.empty() ? " (by AIC)" : "");
+      summary +=
+          fmt::format("\n{}, {}: {}", group_title(mean), test_title(test.role, test.segment), label_in_brief(test));
     }
   }
   return summary;
@@ -209,25 +220,25 @@ Document study_report(const StudyResult& study) {
   const std::vector<Callout> judgments = judgment_summaries(study);
   if (tests.empty() && segments.empty() && judgments.empty())
     document.add(Callout{Tone::warning, "There are no test answers to fit, so there are no labels."});
-  for (const TestCounts& test : tests) document.add(summary_of(test, study.settings));
+  for (const TestCounts& test : tests) document.add(summary_of(test, study));
   document.add(judgments);
   if (!segments.empty()) document.add(Callout{Tone::finding, "From the start of training to its end", segments});
   document.add(origin_warning(first.origin));
-  if (!tests.empty() || !segments.empty()) document.add(what_a_label_is_worth());
+  if (!study.shares.empty()) document.add(what_a_verdict_is_worth());
   document.add(notices_box(notices_without_paths(study)));
   const std::vector<StudyTest> taken = study_tests(study);
+  add_shares(document, tests, study.settings);
+  for (const TestShares& shares : study.shares) add_estimated_shares(document, shares);
   add_learning_curves(document, study);
   for (const StudyTest& test : taken) {
     add_test_behaviour(document, test);
     add_test_confidence(document, test);
   }
-  add_shares(document, tests, study.settings);
   for (const StudyTest& test : taken) {
     add_label_comparison(document, test);
     add_regression(document, test);
   }
   add_phase_comparisons(document, taken);
-  add_corrected_shares(document, study);
   for (const StudyTest& test : taken) add_study_fits(document, test, study.settings);
   add_study_judgments(document, study);
   add_study_segments(document, study);

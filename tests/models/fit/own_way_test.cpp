@@ -44,6 +44,9 @@ class LastLessonFitter final : public Fitter {
   [[nodiscard]] Estimates estimates(std::span<const double> point, std::size_t /*design*/) const override {
     return {{repeat}, {point[0]}, 1};
   }
+  void add_point(std::span<const double> values, std::vector<double>& points) const override {
+    points.push_back(values[0]);
+  }
 
  private:
   Design design_;

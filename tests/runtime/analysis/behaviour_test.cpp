@@ -83,16 +83,16 @@ TEST_CASE("Result tables have the documented columns, at full precision") {
 
   const std::string fits = fits_csv(study);
   CHECK(holds(fits,
-              "model,trials,nll,ssd,aad,pva,aic,bic,p_chance,free_parameters,c,w1,w2,w3,w4,log_k,cv_accuracy,cv_brier,"
-              "mean_of,origin\n"));
-  CHECK(holds(fits, "\n'=1,small set,recognition,,exemplar,5,2.5,0,0,,0,0,0.4,0,7.5,0.5,0.25,0.25,0,-2.5,,,,real\n"));
-  CHECK(holds(fits, "categorization,,prototype,5,0.3333333333333333,0,0,,0,0,0.0001,0,7.5,0.5,0.25,0.25,0,,,,,real\n"));
+              "model,trials,nll,ssd,aad,pva,aic,bic,p_chance,free_parameters,c,w1,w2,w3,w4,log_k,c_median,c_low,"
+              "c_high,cv_accuracy,cv_brier,mean_of,origin\n"));
+  CHECK(
+      holds(fits, "\n'=1,small set,recognition,,exemplar,5,2.5,0,0,,0,0,0.4,0,7.5,0.5,0.25,0.25,0,-2.5,,,,,,,real\n"));
+  CHECK(holds(fits,
+              "categorization,,prototype,5,0.3333333333333333,0,0,,0,0,0.0001,0,7.5,0.5,0.25,0.25,0,,,,,,,,real\n"));
 
   const std::string strategies = strategies_csv(study);
-  CHECK(holds(strategies,
-              "p_model_2_better,strategy_aic,strategy_bic,strategy_crossfit,reliability,excluded,single_feature,"));
-  CHECK(holds(strategies,
-              ",prototype,prototype,exemplar,0.25,0.01,0.99,prototype,chance,,,did not finish,,,,,,,,,,,real\n"));
+  CHECK(holds(strategies, "p_model_2_better,strategy_aic,strategy_bic,reliability,excluded,verdict,"));
+  CHECK(holds(strategies, ",prototype,prototype,exemplar,0.25,0.01,0.99,prototype,chance,,did not finish,,,"));
 
   const std::string predictions = predictions_csv(study);
   CHECK(std::ranges::count(predictions, '\n') == 1 + 2 * 11);

@@ -48,7 +48,7 @@ inline Participant learner(const std::string& id) {
 inline ParticipantResult analyzed(Participant participant, const SettingTexts& settings = {}) {
   Dataset data{.participants = {std::move(participant)},
                .settings = {{"models", "prototype,exemplar,exemplar+gamma"}, {"permutations", "0"}}};
-  if (settings.contains("permutations")) data.settings["simulations"] = "5";
+  data.settings["simulations"] = settings.contains("permutations") ? "5" : "0";
   return analyze(std::move(data), settings, {}).participants.at(0);
 }
 

@@ -99,23 +99,25 @@ TEST_CASE("parameter recovery agrees with Anscombe's quartet and with ranks work
 TEST_CASE("a plan lists every label, grows with the test, and is the same on any number of threads") {
   const Plan plan = make_plan(quick_designs("five-four.json", {{"threads", "1"}}), 10, {5, 20}, {});
   const Plan parallel = make_plan(quick_designs("five-four.json", {{"threads", "3"}}), 10, {5, 20}, {});
-  const std::string table = recovery_csv(plan, plan.growth);
-  CHECK(table == recovery_csv(parallel, parallel.growth));
-  CHECK(parameter_recovery_csv(plan, plan.growth) == parameter_recovery_csv(parallel, parallel.growth));
+  const std::string table = recovery_csv(plan.growth);
+  CHECK(table == recovery_csv(parallel.growth));
+  CHECK(parameter_recovery_csv(plan.growth) == parameter_recovery_csv(parallel.growth));
   for (const DesignScore& score : plan.growth) CHECK(score.all.trials == 64 * score.length);
 
   CsvReader reader("recovery.csv", table, {"condition", "method", "generator", "strategy", "share"});
   std::vector<double> shares;
   while (reader.next()) shares.push_back(*reader.number(reader.column("share")));
-  CHECK(shares.size() == 4 * 4 * 3 * 4);  // lengths, methods, generators and labels
-  CHECK(std::accumulate(shares.begin(), shares.end(), 0.0) == doctest::Approx(4 * 4 * 3));
+  CHECK(shares.size() == 4 * 4 * 4 * 4);  // lengths, methods, generators and labels
+  CHECK(std::accumulate(shares.begin(), shares.end(), 0.0) == doctest::Approx(4 * 4 * 4));
   CHECK(report::check_marks_lie_inside(report::plan_report(plan)) == 8);
+  CHECK(plan.growth.back().all.right_rate(0, 2).share == 1);
+  CHECK(report::holds(report::plan_summary(plan), "of simulated rule users"));
 }
 
 TEST_CASE("longer tests recover the parameters better, and improved designs are scored on other people") {
   const DesignSet set = quick_designs("five-four.json", {{"permutations", "0"}, {"simulations", "0"}});
   Plan plan = make_plan(set, 200, typical_sensitivity(set), {});
-  CHECK(plan.given.all.methods() == std::vector<std::size_t>{1, 2});
+  CHECK(plan.given.all.methods() == std::vector<std::size_t>{2, 3});
   for (const std::size_t model : {0, 1}) {
     CHECK(plan.growth.back().all.parameters[model][1]->median_error <
           plan.growth.front().all.parameters[model][1]->median_error);
@@ -132,7 +134,7 @@ TEST_CASE("recognition can be planned, alone or with categorization") {
         "demo.json", {{"recognition-fit", fit}, {"permutations", "0"}, {"simulations", "0"}}, Role::recognition);
     CHECK(set.designs.front().partner.has_value() == (std::string_view(fit) != "separate"));
     const Recovery all = score_designs(set, {.people = 20, .length = 4}, {}).all;
-    CHECK(all.mean_rate(1).share > all.mean_rate(1, 1, 0).share);
+    CHECK(all.mean_rate(2).share > 0.5);
   }
 }
 
@@ -142,10 +144,10 @@ TEST_CASE("on Houser's designs the permutation test calls many exemplar users pr
   const DesignSet set = read_designs(table, {.overrides = {{"permutations", "100"}, {"simulations", "0"}}});
   const Recovery all = score_designs(set, {.people = 200 / set.conditions().size()}, {}).all;
   // Within three Monte Carlo errors of rates that were measured with another program.
-  CHECK(std::abs(all.rate(0, 0, 0).share - 0.83) < 0.08);
-  CHECK(std::abs(all.rate(0, 1, 1).share - 0.50) < 0.11);
-  CHECK(std::abs(all.rate(0, 1, 0).share - 0.42) < 0.11);
-  CHECK(all.rate(0, guessing, 3).share > 0.85);
+  CHECK(std::abs(all.rate(1, 0, "prototype").share - 0.83) < 0.08);
+  CHECK(std::abs(all.rate(1, 1, "exemplar").share - 0.50) < 0.11);
+  CHECK(std::abs(all.rate(1, 1, "prototype").share - 0.42) < 0.11);
+  CHECK(all.right_rate(1, 3).share > 0.85);
 }
 
 TEST_CASE("a range of c that makes no sense is refused") {

@@ -135,22 +135,6 @@ TEST_CASE("A training trial is predicted from the items shown before it, and no 
         doctest::Approx(-std::log(0.5 * 0.75 * 0.4 * (2.0 / 3))));
 }
 
-TEST_CASE("Someone who watches one feature is found out, and a prototype user is not") {
-  Participant watcher = trained("P");
-  Participant counter = trained("Q");
-  for (std::size_t bits = 0; bits < 64; ++bits) {
-    watcher.trials.push_back(answer(Role::categorization, item(bits), (item(bits)[2] == 1) != (bits % 37 == 3)));
-    counter.trials.push_back(answer(Role::categorization, item(bits), std::ranges::count(item(bits), 1.0) > 2));
-  }
-  const auto finding = [](const Participant& person) {
-    return analyzed(person, {{"permutations", "40"}}).phases.at(0).single_feature;
-  };
-  const SingleFeature rule = finding(watcher).value();
-  CHECK(rule.feature == 2);
-  CHECK(rule.followed == doctest::Approx(62.0 / 64));
-  CHECK_FALSE(finding(counter));
-}
-
 StudyResult averaged(std::vector<Participant> people, const char* groups, const char* permutations) {
   return analyze({.participants = std::move(people)}, {{"group-means", groups}, {"permutations", permutations}}, {});
 }

@@ -13,7 +13,7 @@ namespace kindred::published {
 namespace {
 
 StudyResult fitted(const std::filesystem::path& folder, SettingTexts settings) {
-  settings.emplace("permutations", "0");
+  settings.insert({{"permutations", "0"}, {"simulations", "0"}});
   return analyze(read_inputs(std::vector{folder / "trials.csv"}), settings, {});
 }
 
@@ -98,18 +98,25 @@ TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, 
   CHECK(exemplar_better.back() > exemplar_better.front());
 }
 
-TEST_CASE("Seven of Houser's 44 prototype users are found to follow one feature on at least 95% of trials" *
+TEST_CASE("Houser's participants who follow one feature on at least 95% of trials get the verdict of a rule" *
           doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("houser");
-  std::map<std::string, std::string> labels;
-  for (const auto& row : testing::plain_rows(folder / "strategies.csv"))
-    labels[row.at("participant")] = row.at("strategy");
   int followers = 0;
-  for (const ParticipantResult& result : fitted(folder, {{"permutations", "200"}, {"simulations", "0"}}).participants) {
-    const auto& rule = result.phases.at(0).single_feature;
-    if (labels.at(result.participant.id) == "prototype" && rule && rule->followed >= 0.95) ++followers;
+  for (const ParticipantResult& result : fitted(folder, {{"simulations", "50"}}).participants) {
+    const Participant& person = result.participant;
+    for (std::size_t k = 0; k < person.feature_names.size(); ++k) {
+      std::array<double, 2> sides{};
+      for (const Trial& trial : person.trials) {
+        if (trial.role == Role::categorization && !trial.response().empty())
+          ++sides.at((trial.features[k] == 1) == (trial.response() == person.categories[0]) ? 1 : 0);
+      }
+      if (std::ranges::max(sides) < 0.95 * (sides[0] + sides[1])) continue;
+      ++followers;
+      CHECK(result.phases.at(0).verdict->best().name == "rule");
+      CHECK(result.phases[0].verdict->rule_feature == k);
+    }
   }
-  CHECK(followers == 7);
+  CHECK(followers >= 7);
 }
 
 }  // namespace

@@ -48,8 +48,9 @@ TEST_CASE("the 68 Houser participants get the best known fits and the reference 
 TEST_CASE("simulated participants get the best known fits: 99% of them, and 95% with gamma" *
           doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("simulated");
-  const StudyResult study = analyze(read_inputs(std::vector{folder / "trials.csv"}),
-                                    {{"permutations", "0"}, {"models", "prototype,exemplar,exemplar+gamma"}}, {});
+  const StudyResult study =
+      analyze(read_inputs(std::vector{folder / "trials.csv"}),
+              {{"permutations", "0"}, {"simulations", "0"}, {"models", "prototype,exemplar,exemplar+gamma"}}, {});
   std::map<std::vector<std::string>, double> fits;
   for (const ParticipantResult& result : study.participants) {
     for (const PhaseResult& phase : result.phases) {

@@ -42,8 +42,8 @@ void check_same_findings(const ParticipantResult& one, const ParticipantResult& 
     const PhaseResult& phase = other.phases.at(test);
     CHECK(phase.strategy == expected.strategy);
     CHECK(phase.strategy_aic == expected.strategy_aic);
-    CHECK(phase.checks->first_probability == doctest::Approx(expected.checks->first_probability).epsilon(0.01));
-    CHECK(phase.checks->log_bayes_factor == doctest::Approx(expected.checks->log_bayes_factor).epsilon(0.01));
+    for (const Candidate& candidate : expected.verdict->candidates)
+      CHECK(std::abs(phase.verdict->find(candidate.name)->evidence.log_value - candidate.evidence.log_value) < 0.01);
     tests[test].design.euclidean = settings.euclidean;
     tests[test].design.gaussian = settings.gaussian;
     for (const std::size_t model : {0, 1}) {
@@ -60,7 +60,7 @@ void check_same_findings(const ParticipantResult& one, const ParticipantResult& 
   }
 }
 
-TEST_CASE("The units of continuous features change no fit, label or reliability") {
+TEST_CASE("The units of continuous features change no fit, label or verdict") {
   const std::vector<SettingTexts> analyses{{},
                                            {{"metric", "euclidean"}},
                                            {{"decay", "gaussian"}, {"max-c", "20"}},

@@ -102,17 +102,6 @@ TEST_CASE("Profiles show each response that says something new, and list the ite
   }
 }
 
-TEST_CASE("A single feature is named on the page and in the table, and counted in the study") {
-  StudyResult study{.participants = {example_result("1"), example_result("2"), example_result("3")}};
-  study.participants[0].phases[1].single_feature = study.participants[1].phases[1].single_feature = {2, 0.97, 12};
-  study.participants[1].excluded = "did not finish";
-  CHECK(holds(page_of(study.participants[0]), "Categorization: one feature, “tail”"));
-  CHECK(holds(page_of(study.participants[0]), "97% of the answers"));
-  CHECK_FALSE(holds(page_of(study.participants[2]), "one feature, "));
-  CHECK(holds(to_html(study_report(study)), "For 1 of them, a single feature"));
-  CHECK(holds(strategies_csv(study), ",tail,,,,,,,,,,real\n"));
-}
-
 TEST_CASE("The table of fits suits least squares, a rule and an impossible answer") {
   ParticipantResult result = example_result("1");
   result.phases.erase(result.phases.begin());

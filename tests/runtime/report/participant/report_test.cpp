@@ -22,11 +22,11 @@ using testing::example_result;
 TEST_CASE("A participant's report opens with the label and then shows all the evidence") {
   const Document document = participant_report(example_result("p1"), {});
   CHECK(std::get<Callout>(document.elements.at(0)).title ==
-        "Categorization: these answers favour the prototype model over the exemplar model.");
+        "Categorization: the permutation test gives the label “prototype”.");
   CHECK(check_marks_lie_inside(document) == 3 + 2 * 7);
   const std::string page = to_html(document);
   for (const char* part :
-       {"does not prove", "From 50% correct at the start to 100%", "Categorization: accuracy",
+       {"There is no verdict", "From 50% correct at the start to 100%", "Categorization: accuracy",
         "50% of old (training) items, the hits, and 33% of new items", "Exemplar model against chance",
         "Relative difference", ">crown<", "by BIC “chance”", "log_k = -2.5"}) {
     CHECK_MESSAGE(holds(page, part), std::string(part));
@@ -34,28 +34,6 @@ TEST_CASE("A participant's report opens with the label and then shows all the ev
   for (const char* part : {"Simulated", "Left out", "Notices", "http", "src=", "<script", "<link"}) {
     CHECK_MESSAGE(!holds(page, part), std::string(part));
   }
-}
-
-TEST_CASE("The opening sentence follows the label") {
-  PhaseResult test = example_result("p1").phases[1];
-  CHECK_FALSE(holds(finding(test).lines[0], "Take care"));
-  test.single_feature.emplace();
-  CHECK(holds(finding(test).title, "one feature alone"));
-  test.single_feature.reset();
-  test.strategy = "exemplar";
-  CHECK(holds(finding(test).title, "favour the exemplar model over the prototype"));
-  CHECK(holds(finding(test).lines[0], "does not fit better outright"));
-  test.strategy = "comparable";
-  CHECK(holds(finding(test).title, "do not tell the models apart"));
-  test.p_first_better.reset();
-  CHECK(holds(finding(test).lines[0], "predict every answer"));
-  test.strategy = "chance";
-  CHECK(holds(finding(test).title, "no strategy stands out"));
-  test.strategy = "";
-  CHECK(holds(finding(test).title, "by AIC, the prototype"));
-  test.strategy = "prototype";
-  test.models.pop_back();
-  CHECK(holds(finding(test).lines[0], "No other model"));
 }
 
 TEST_CASE("A notice says whom and which test it concerns, and is given once for those who share it") {

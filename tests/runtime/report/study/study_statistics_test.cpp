@@ -23,8 +23,8 @@ LogisticFit fit_groups(std::initializer_list<std::array<int, 4>> groups) {
   return logistic_regression(observations);
 }
 
-// Four people at 75% coherence and four at 100%. A quarter and three quarters of them are labelled prototype users,
-// as are those shares of simulated people, whatever their strategy.
+// Four people at 75% coherence and four at 100%. A quarter and three quarters of them are labelled prototype users
+// by the permutation test, and none and all by the verdict.
 StudyResult two_coherences() {
   StudyResult study;
   for (std::size_t i = 0; i < 8; ++i) {
@@ -36,9 +36,7 @@ StudyResult two_coherences() {
     }
     PhaseResult& test = result.phases[1];
     test.strategy = i == 0 || i > 4 ? "prototype" : "exemplar";
-    test.checks = LabelChecks{.strategy_crossfit = coherent ? "prototype" : "exemplar"};
-    test.checks->simulated.fill(test.shuffled_differences);
-    test.checks->confusion.fill({coherent ? 3U : 1U, coherent ? 1U : 3U, 0, 0});
+    test.verdict = {{{"prototype", coherent ? 1.0 : 0}, {"exemplar", coherent ? 0 : 1.0}}};
     study.participants.push_back(result);
   }
   return study;
@@ -81,18 +79,16 @@ TEST_CASE("A regression without a finite, single answer gives its reason and no 
   CHECK(fit_groups({{6, 5, 0, 9}, {7, 8, 0, 9}, {8, 6, 0, 9}}).status == one_outcome);
 }
 
-TEST_CASE("A slope that is all mislabelling is shown to be so") {
+TEST_CASE("Prototype use is regressed on the training set, by each kind of label") {
   StudyResult study = two_coherences();
   study.participants.push_back(study.participants.front());
   study.participants.back().excluded = "did not finish";
-  const auto [regressions, mislabelling] = regress_prototype_use(study_tests(study).front());
+  const auto regressions = regress_prototype_use(study_tests(study).front());
   const double slope = std::log(9) / 2.5;  // odds of 1:3 and 3:1, 25 points apart
-  CHECK(regressions.at(0).fit.coefficients.at(1).estimate == doctest::Approx(slope));
-  CHECK(mislabelling.value().regression.fit.coefficients.at(1).estimate == doctest::Approx(slope));
+  CHECK(regressions.at(1).fit.coefficients.at(1).estimate == doctest::Approx(slope));
   const std::string page = to_html(study_report(study));
-  CHECK(holds(page, "Mislabelling alone would give β = 0.88."));
   CHECK(holds(page, "Set size does not vary"));
-  CHECK(holds(page, "Cross-fitted: the predictors separate"));
+  CHECK(holds(page, "Verdict: the predictors separate"));
   CHECK(holds(page, "shared on average 75 to 100%"));
   CHECK(holds(statistics_csv(study), "mcnemar,categorization,recognition,permutation,,test_only,4,"));
 

@@ -1,9 +1,8 @@
-#include "models/inference/marginal_likelihood.hpp"
+#include "models/verdict/posterior.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
-
-#include "models/inference/priors.hpp"
 
 // The prior's uniform numbers are stretched by their logits, so that it becomes a product of logistic distributions.
 // The proposal is those same distributions, shifted and sheared to cover the posterior. Their tails are heavier than a
@@ -24,23 +23,26 @@ double log_logistic_density(std::span<const double> z) {
 }
 
 struct Sample {
-  std::vector<double> points;
+  std::vector<double> logits;
+  std::vector<double> uniforms;
   std::vector<double> log_priors;  // less the proposal's log density
   std::vector<double> log_likelihoods;
 
-  // For the likelihood raised to `power`; relative to the largest, whose log is returned too.
+  void append(const Sample& more) {
+    for (const auto part : {&Sample::logits, &Sample::uniforms, &Sample::log_priors, &Sample::log_likelihoods})
+      std::ranges::copy(more.*part, std::back_inserter(this->*part));
+  }
+
+  // For the likelihood raised to `power`: they sum to 1, and the log of what they summed to is returned too.
   [[nodiscard]] std::pair<std::vector<double>, double> weights(double power) const {
-    std::vector<double> values(log_priors.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = log_priors[i] + power * log_likelihoods[i];
-    const double top = std::ranges::max(values);
-    for (double& value : values) value = std::exp(value - top);
-    return {values, top};
+    std::vector<double> logs(log_priors.size());
+    for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = log_priors[i] + power * log_likelihoods[i];
+    return shares_of(logs);
   }
 };
 
 double effective_draws(std::span<const double> weights) {
-  return std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2) /
-         std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  return 1 / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
 }
 
 class Proposal {
@@ -49,40 +51,34 @@ class Proposal {
     for (std::size_t i = 0; i < size; ++i) shear_[i * size + i] = 1;
   }
 
-  Sample draw(std::size_t count, Prior& prior, std::span<const double> counts, RandomStream& random) const {
-    Sample sample{std::vector<double>(count * size_), std::vector<double>(count), std::vector<double>(count)};
-    std::vector<double> uniforms(count * size_);
+  Sample draw(std::size_t count, const LogLikelihoods& likelihoods, RandomStream& random) const {
+    Sample sample{std::vector<double>(count * size_), std::vector<double>(count * size_), std::vector<double>(count)};
     std::vector<double> plain(size_);
     double log_volume = 0;
     for (std::size_t i = 0; i < size_; ++i) log_volume += std::log(shear_[i * size_ + i]);
     for (std::size_t draw = 0; draw < count; ++draw) {
-      const auto z = std::span(sample.points).subspan(draw * size_, size_);
+      const auto z = std::span(sample.logits).subspan(draw * size_, size_);
       place(z, plain, draw % prior_every == 0, random);
       for (std::size_t i = 0; i < size_; ++i)
-        uniforms[draw * size_ + i] = 1 / (1 + std::exp(-std::clamp(z[i], -30.0, 30.0)));
+        sample.uniforms[draw * size_ + i] = 1 / (1 + std::exp(-std::clamp(z[i], -30.0, 30.0)));
       const double ratio = std::exp(log_logistic_density(plain) - log_volume - log_logistic_density(z));
       sample.log_priors[draw] = -std::log((1 + (prior_every - 1) * ratio) / prior_every);
     }
-    const std::vector<double> log_probabilities = prior.predict(uniforms).log_probabilities;
-    for (std::size_t draw = 0; draw < count; ++draw) {
-      sample.log_likelihoods[draw] =
-          std::inner_product(counts.begin(), counts.end(), &log_probabilities[draw * counts.size()], 0.0);
-    }
+    sample.log_likelihoods = likelihoods(sample.uniforms);
     return sample;
   }
 
   void cover(const Sample& sample, std::span<const double> weights) {
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     std::ranges::fill(centre_, 0);
     std::ranges::fill(shear_, 0);
     for (std::size_t draw = 0; draw < weights.size(); ++draw) {
-      for (std::size_t i = 0; i < size_; ++i) centre_[i] += weights[draw] / total * sample.points[draw * size_ + i];
+      for (std::size_t i = 0; i < size_; ++i) centre_[i] += weights[draw] * sample.logits[draw * size_ + i];
     }
     constexpr double logistic_variance = 3.29;
     for (std::size_t draw = 0; draw < weights.size(); ++draw) {
-      const double* const z = &sample.points[draw * size_];
+      const double* const z = &sample.logits[draw * size_];
       for (std::size_t i = 0; i < size_; ++i) {
-        const double scaled = weights[draw] / total * (z[i] - centre_[i]) / logistic_variance;
+        const double scaled = weights[draw] * (z[i] - centre_[i]) / logistic_variance;
         for (std::size_t j = 0; j <= i; ++j) shear_[i * size_ + j] += scaled * (z[j] - centre_[j]);
       }
     }
@@ -129,29 +125,52 @@ double next_power(const Sample& sample, double wanted) {
 
 }  // namespace
 
-Estimate log_marginal_likelihood(const Problem& problem, std::span<const double> counts, std::size_t draws,
-                                 StreamKey key) {
-  Prior prior(problem, Prior::Breadth::broad, counts);
+std::pair<std::vector<double>, double> shares_of(std::span<const double> logs) {
+  const double top = std::ranges::max(logs);
+  std::vector<double> shares(logs.size());
+  std::ranges::transform(logs, shares.begin(), [top](double log) { return std::exp(log - top); });
+  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share /= sum;
+  return {std::move(shares), top + std::log(sum)};
+}
+
+Posterior posterior_of(std::size_t dimensions, const LogLikelihoods& likelihoods, std::size_t draws, StreamKey key) {
+  constexpr int most_rounds = 20;
+  constexpr std::size_t most_draws_each = 40;
   RandomStream random(key);
-  Proposal proposal(prior.dimensions());
-  const std::size_t wanted = 6 * prior.dimensions();
+  Proposal proposal(dimensions);
+  const std::size_t wanted = 8 * dimensions + 16;
   double power = 0;
-  for (int round = 0; round < 12 && power < 1; ++round) {
-    const Sample sample = proposal.draw(prior_every * wanted, prior, counts, random);
+  for (int round = 0; round < most_rounds && power < 1; ++round) {
+    const Sample sample = proposal.draw(prior_every * wanted, likelihoods, random);
     power = next_power(sample, wanted);
     proposal.cover(sample, sample.weights(power).first);
   }
 
-  constexpr std::size_t batch = 500;  // keeps the predictions in cache
-  Sample all;
-  while (all.log_priors.size() < draws) {
-    const Sample sample = proposal.draw(batch, prior, counts, random);
-    std::ranges::copy(sample.log_priors, std::back_inserter(all.log_priors));
-    std::ranges::copy(sample.log_likelihoods, std::back_inserter(all.log_likelihoods));
+  // The draws that say how many are needed are not kept, for stopping on their luck would bias the estimate.
+  const Sample trial = proposal.draw(prior_every * wanted, likelihoods, random);
+  const std::vector<double> trial_weights = trial.weights(1).first;
+  const double draws_each = std::min<double>(trial_weights.size() / effective_draws(trial_weights), most_draws_each);
+  if (effective_draws(trial_weights) >= wanted) proposal.cover(trial, trial_weights);
+  std::size_t count = static_cast<std::size_t>(std::ceil(draws * draws_each / prior_every)) * prior_every;
+  Sample sample = proposal.draw(count, likelihoods, random);
+  // Now and then one draw lands where the proposal is thin, and outweighs the rest until many more are made.
+  for (; 2 * effective_draws(sample.weights(1).first) < draws && count < most_draws_each * draws; count *= 2)
+    sample.append(proposal.draw(count, likelihoods, random));
+  const auto [weights, log_sum] = sample.weights(1);
+
+  Posterior posterior{
+      {log_sum - std::log(count), std::sqrt(std::max(0.0, 1 / effective_draws(weights) - 1.0 / count))}};
+  std::vector<std::size_t> chosen;
+  double owed = random.uniform();
+  for (std::size_t draw = 0; draw < count; ++draw) {
+    for (owed += weights[draw] * draws; owed >= 1; --owed) chosen.push_back(draw);
   }
-  const auto [weights, top] = all.weights(1);
-  const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / weights.size();
-  return {top + std::log(mean), std::sqrt(std::max(0.0, 1 / effective_draws(weights) - 1.0 / weights.size()))};
+  random.shuffle(chosen);
+  for (const std::size_t draw : chosen)
+    std::ranges::copy(std::span(sample.uniforms).subspan(draw * dimensions, dimensions),
+                      std::back_inserter(posterior.points));
+  return posterior;
 }
 
 }  // namespace kindred::models

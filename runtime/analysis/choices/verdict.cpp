@@ -1,0 +1,98 @@
+#include "runtime/analysis/choices/verdict.hpp"
+
+#include <cmath>
+
+#include "models/core/spread.hpp"
+#include "models/verdict/model_strategy.hpp"
+#include "models/verdict/predictive_check.hpp"
+#include "models/verdict/rule_strategy.hpp"
+#include "runtime/analysis/choices/fitting.hpp"
+#include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/distributions.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr std::size_t draws_for_each_simulation = 5;
+constexpr double most_trials_checked = 20'000;  // each is simulated a thousand times
+
+std::vector<PosteriorParameter> summarise(const models::ModelStrategy& strategy, const models::Posterior& posterior,
+                                          const TestFitting& fitting, const AnalysisSettings& settings) {
+  models::Estimates draw{strategy.parameters()};
+  std::vector<std::vector<double>> drawn(draw.parameters.size());
+  for (std::vector<double>& values : strategy.values(posterior.points)) {
+    draw.values = std::move(values);
+    const std::vector<double> weights = fitting.weights(draw);
+    auto weight = weights.begin();
+    for (std::size_t i = 0; i < drawn.size(); ++i)
+      drawn[i].push_back(draw.parameters[i].kind == models::Parameter::Kind::weight ? *weight++ : draw.values[i]);
+  }
+  std::vector<PosteriorParameter> summaries;
+  for (std::size_t i = 0; i < drawn.size(); ++i) {
+    const models::Parameter& parameter = draw.parameters[i];
+    if (parameter.kind == models::Parameter::Kind::discrete || settings.fixed.contains(parameter.name)) continue;
+    summaries.push_back({parameter.name, models::median_of(drawn[i]), central_interval(drawn[i])});
+  }
+  return summaries;
+}
+
+void share_out_probability(std::vector<Candidate>& candidates) {
+  std::vector<double> logs(candidates.size());
+  std::ranges::transform(candidates, logs.begin(), [](const Candidate& one) { return one.evidence.log_value; });
+  const std::vector<double> shares = models::shares_of(logs).first;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    candidates[i].probability = shares[i];
+    for (std::size_t j = 0; j < shares.size(); ++j) {
+      const double slope = shares[i] * ((i == j ? 1 : 0) - shares[j]);
+      candidates[i].error = std::hypot(candidates[i].error, slope * candidates[j].evidence.error);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> candidate_names(models::Task task, const AnalysisSettings& settings) {
+  const std::vector<models::Model> chosen = models_for(task, settings);
+  std::vector names{chosen.at(0).name(), chosen.at(1).name()};
+  if (task == models::Task::categorization && std::ranges::count(names, rule_label) == 0)
+    names.emplace_back(rule_label);
+  names.emplace_back(chance_label);
+  return names;
+}
+
+void add_verdict(PhaseResult& result, const TestTaken& test, models::StreamKey key, const AnalysisContext& context) {
+  AnalysisSettings settings = context.settings;
+  settings.recognition_fit = RecognitionFit::separate;
+  const TestFitting fitting(test, {}, settings);
+  const std::vector<std::string> names = candidate_names(test.design.task, settings);
+  const std::size_t draws = draws_for_each_simulation * settings.simulations;
+
+  Verdict& verdict = result.verdict.emplace();
+  std::vector<models::Account> accounts(names.size());
+  context.workers.for_each(names.size(), [&](std::size_t place) {
+    if (names[place] == chance_label) {
+      accounts[place] = models::account_of_guessing(test.design, test.counts);
+    } else if (names[place] == rule_label) {
+      models::RuleAccount rules = models::account_of_rules(test.design, test.counts, draws, key.with(rule_label));
+      accounts[place] = std::move(rules.account);
+      verdict.rule_feature = rules.feature;
+      verdict.rule_reversed = rules.reversed;
+    } else {
+      const models::Model model = models_for(test.design.task, settings)[place];
+      const models::ModelStrategy strategy(model, fitting.request(model));
+      const models::Posterior posterior = strategy.posterior(test.counts, draws, key.with(names[place]));
+      accounts[place] = models::account_of(strategy, posterior);
+      result.models[place].posterior = summarise(strategy, posterior, fitting, settings);
+    }
+    context.advance(0);
+  });
+  for (std::size_t place = 0; place < names.size(); ++place)
+    verdict.candidates.push_back({.name = names[place], .evidence = accounts[place].evidence});
+  share_out_probability(verdict.candidates);
+  if (context.labels_only || test.answered > most_trials_checked) return;
+  constexpr std::size_t replicates = 1000;
+  const models::Account& best = accounts[&verdict.best() - verdict.candidates.data()];
+  verdict.check_p = models::predictive_p_value(test.design, test.counts, best, replicates, key.with("check"));
+}
+
+}  // namespace kindred
