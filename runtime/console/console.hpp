@@ -40,7 +40,7 @@ struct ChosenStudy {
   std::string name;                       // empty if not even that can be read
   std::shared_ptr<const Study> study;     // none if it has a problem
   std::string problem;
-  std::string summary;
+  std::vector<SummarySection> summary;
   std::vector<std::string> cautions;
   std::shared_ptr<const Preview> preview;
   std::size_t previewed_cell = 0;

@@ -1,6 +1,5 @@
 
 #include <algorithm>
-#include <sstream>
 
 #include "runtime/common/text.hpp"
 #include "runtime/console/pages.hpp"
@@ -62,43 +61,22 @@ std::string condition_choice(const Study& study, Forms& forms) {
   return forms.condition == 0 ? "" : options[forms.condition];
 }
 
-// Each run of two or more spaces within the line becomes a tab.
-std::string filled_gaps(const std::string& padded) {
-  std::string line = trimmed(padded);
-  for (auto at = line.find("  "); at != std::string::npos; at = line.find("  ", at)) {
-    line.replace(at, line.find_first_not_of(' ', at) - at, "\t");
-  }
-  return line;
-}
-
-// The summary is laid out for a terminal: headings at the margin, and tables whose cells are two or more spaces apart.
-void draw_summary(const std::string& summary) {
-  std::istringstream lines(summary);
-  int table_columns = 0;
-  for (std::string line; std::getline(lines, line);) {
-    std::vector<std::string> cells = split(filled_gaps(line), '\t');
-    const auto columns = static_cast<int>(cells.size());
-    if (table_columns > 0 && columns != table_columns) {
-      ImGui::EndTable();
-      table_columns = 0;
-    }
-    constexpr int flags =
-        ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_NoHostExtendX;
-    if (columns > 1 && columns <= 64 && table_columns == 0 && ImGui::BeginTable(line.c_str(), columns, flags)) {
-      table_columns = columns;
-    }
-    if (table_columns > 0) {
-      for (const std::string& cell : cells) {
+void draw_summary(std::span<const SummarySection> summary) {
+  constexpr int flags = ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_NoHostExtendX;
+  constexpr std::size_t most_columns = 64;  // of Dear ImGui 1.86
+  for (const auto& [heading, lines, table] : summary) {
+    ui::heading(heading);
+    if (!lines.empty()) ui::line(lines);
+    const std::size_t columns = table.empty() ? 0 : std::min(table[0].size(), most_columns);
+    if (columns == 0 || !ImGui::BeginTable(heading.c_str(), static_cast<int>(columns), flags)) continue;
+    for (const std::vector<std::string>& row : table) {
+      for (const std::string& cell : std::span(row).first(columns)) {
         ImGui::TableNextColumn();
         ImGui::TextUnformatted(cell.c_str());
       }
-    } else if (line.starts_with(' ')) {
-      ui::line(line.substr(2));
-    } else if (!line.empty()) {
-      ui::heading(line);
     }
+    ImGui::EndTable();
   }
-  if (table_columns > 0) ImGui::EndTable();
 }
 
 void condition_table(const ChosenStudy& chosen) {

@@ -18,8 +18,9 @@ void new_study(const NewOptions& options) {
 
 void check(const CheckRequest& options) {
   const CheckedStudy checked = check_study({shipped_studies().find(options.config), options.sheet_folder.value_or("")});
-  print_remark({Remark::Kind::result, fmt::format("{}\nNo mistakes found. The stimuli are drawn in {}", checked.summary,
-                                                  std::filesystem::absolute(checked.sheet).string())});
+  print_remark({Remark::Kind::result,
+                fmt::format("{}\nNo mistakes found. The stimuli are drawn in {}", plain_text(checked.summary),
+                            std::filesystem::absolute(checked.sheet).string())});
   for (const std::string& caution : checked.cautions) print_remark({Remark::Kind::notice, caution});
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/app/findings.hpp"
 #include "runtime/app/use_cases/observer.hpp"
 #include "runtime/design/schedule/study.hpp"
+#include "runtime/design/schedule/summary.hpp"
 #include "runtime/planning/plan.hpp"
 #include "runtime/planning/variability.hpp"
 #include "runtime/storage/export/export.hpp"
@@ -27,7 +28,7 @@ struct CheckRequest {
 };
 struct CheckedStudy {
   Study study;
-  std::string summary;
+  std::vector<SummarySection> summary;
   std::vector<std::string> cautions;
   std::filesystem::path sheet;
 };

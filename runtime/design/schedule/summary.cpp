@@ -100,8 +100,8 @@ std::string describe_counterbalancing(const Counterbalance& asked) {
                        : fmt::format("  Counterbalanced, so not the same for everyone: {}\n", fmt::join(names, ", "));
 }
 
-// Headed by `rows[0]`; the first column is set left and the others right.
-std::string table(const std::vector<std::vector<std::string>>& rows) {
+// The first column is set left and the others right.
+std::string aligned(const SummarySection::Table& rows) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -115,8 +115,8 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
-std::string describe_cells(const Study& study) {
-  std::vector<std::vector<std::string>> rows{{"condition", "share"}};
+SummarySection::Table describe_cells(const Study& study) {
+  SummarySection::Table rows{{"condition", "share"}};
   for (const PhasePlan& plan : study.phases) rows[0].push_back(plan.phase.name);
   rows[0].emplace_back("minutes");
   std::size_t round = 0;
@@ -131,7 +131,7 @@ std::string describe_cells(const Study& study) {
     for (const std::size_t count : trials) rows.back().push_back(std::to_string(count));
     rows.back().push_back(fmt::format("{:.1f}", expected_seconds(schedule) / 60));
   }
-  return table(rows);
+  return rows;
 }
 
 // Where items are drawn for each participant, a measure that depends on the draw is given as a range.
@@ -158,8 +158,8 @@ std::vector<std::string> structure_row(const Cell& cell, std::size_t categories)
           equal ? "all " + validities.front() : fmt::to_string(fmt::join(validities, " "))};
 }
 
-std::string describe_continuous_structures(const Study& study) {
-  std::vector<std::vector<std::string>> rows{{"condition", "training", "transfer", "best accuracy"}};
+SummarySection describe_continuous_structures(const Study& study) {
+  SummarySection::Table rows{{"condition", "training", "transfer", "best accuracy"}};
   for (const StimulusFeature& feature : study.appearance.set->features)
     rows[0].push_back(feature.unit.empty() ? feature.name : feature.unit);
   for (const Cell& cell : study.cells) {
@@ -174,11 +174,11 @@ std::string describe_continuous_structures(const Study& study) {
       rows.back().push_back(fmt::format("{:.1f} to {:.1f}", low, high));
     }
   }
-  return "Items, and the range that they can cover:\n" + table(rows);
+  return {"Items, and the range that they can cover:", "", rows};
 }
 
-std::string describe_named_items(const Study& study) {
-  std::vector<std::vector<std::string>> rows{{"category", "words", "pictures", "pairs"}};
+SummarySection describe_named_items(const Study& study) {
+  SummarySection::Table rows{{"category", "words", "pictures", "pairs"}};
   std::vector<std::size_t> subsets;
   for (const PhasePlan& plan : study.phases) {
     if (!plan.pairs_per_item || plan.phase.practice) continue;
@@ -197,16 +197,16 @@ std::string describe_named_items(const Study& study) {
                     std::to_string(items * (items - 1) / 2)});
     for (const std::size_t each : subsets) rows.back().push_back(std::to_string(participants_to_cover(items, each)));
   }
-  return "Items:\n" + table(rows);
+  return {"Items:", "", rows};
 }
 
-std::string describe_structures(const Study& study) {
+SummarySection describe_structures(const Study& study) {
   if (study.appearance.set->feature_type == FeatureType::continuous) return describe_continuous_structures(study);
   if (study.appearance.set->feature_type == FeatureType::absent) return describe_named_items(study);
-  std::vector<std::vector<std::string>> rows{
+  SummarySection::Table rows{
       {"condition", "coherence", "structural ratio", "linearly separable", "feature validities"}};
   for (const Cell& cell : study.cells) rows.push_back(structure_row(cell, study.categories.size()));
-  return "Training items:\n" + table(rows);
+  return {"Training items:", "", rows};
 }
 
 }  // namespace
@@ -221,23 +221,32 @@ double expected_seconds(const Schedule& schedule) {
   return seconds;
 }
 
-std::string summary_of(const Study& study) {
-  std::string text = fmt::format("Study: {}\n\nStimuli: {}\n{}\nPhases:\n", study.name, study.appearance.set->title,
-                                 study.appearance.set->describe(study.appearance));
+std::vector<SummarySection> summary_of(const Study& study) {
   const std::vector<Phase> phases = draw_schedule(study, study.cells.front(), 0).phases;
-  for (std::size_t i = 0; i < phases.size(); ++i) text += describe_phase(study.phases[i], phases[i]);
-  text += describe_counterbalancing(study.counterbalance);
+  std::string course;
+  for (std::size_t i = 0; i < phases.size(); ++i) course += describe_phase(study.phases[i], phases[i]);
   const bool rates =
       std::ranges::any_of(phases, [](const Phase& phase) { return phase.task.controls().scale != nullptr; });
-  text +=
-      fmt::format("\nTrials, and length at {} s an answer{} and {} s a screen of text:\n{}", seconds_to_answer,
-                  rates ? fmt::format(", {} s a rating", seconds_to_rate) : "", seconds_to_read, describe_cells(study));
-  text += "\n" + describe_structures(study);
-  if (std::ranges::all_of(phases, rates_items, &Phase::role)) return text;
-  text += "\nAnalysis:\n";
+  std::vector<SummarySection> summary{
+      {"Study: " + study.name},
+      {"Stimuli: " + study.appearance.set->title, study.appearance.set->describe(study.appearance)},
+      {"Phases:", course + describe_counterbalancing(study.counterbalance)},
+      {fmt::format("Trials, and length at {} s an answer{} and {} s a screen of text:", seconds_to_answer,
+                   rates ? fmt::format(", {} s a rating", seconds_to_rate) : "", seconds_to_read),
+       "", describe_cells(study)},
+      describe_structures(study)};
+  if (std::ranges::all_of(phases, rates_items, &Phase::role)) return summary;
+  summary.push_back({"Analysis:"});
   for (const auto& [name, value] : setting_texts(parse_settings(study.analysis))) {
-    if (!value.empty()) text += fmt::format("  {}: {}\n", name, value);
+    if (!value.empty()) summary.back().lines += fmt::format("  {}: {}\n", name, value);
   }
+  return summary;
+}
+
+std::string plain_text(std::span<const SummarySection> summary) {
+  std::string text;
+  for (const auto& [heading, lines, table] : summary)
+    text += fmt::format("{}{}\n{}{}", text.empty() ? "" : "\n", heading, lines, table.empty() ? "" : aligned(table));
   return text;
 }
 

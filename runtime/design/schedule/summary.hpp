@@ -9,7 +9,15 @@ namespace kindred {
 // How long a session takes at a typical pace of answering and reading.
 double expected_seconds(const Schedule& schedule);
 
+struct SummarySection {
+  using Table = std::vector<std::vector<std::string>>;  // headed by its first row
+  std::string heading;
+  std::string lines;  // each indented and ended
+  Table table;
+};
+
 // For a researcher to read: the stimuli, each phase's course, and each cell's trials and length.
-std::string summary_of(const Study& study);
+std::vector<SummarySection> summary_of(const Study& study);
+std::string plain_text(std::span<const SummarySection> summary);
 
 }  // namespace kindred

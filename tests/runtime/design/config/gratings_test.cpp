@@ -88,7 +88,7 @@ TEST_CASE("each participant gets gratings of their own, mapped linearly, and the
   }
   CHECK(seen[0].size() == 3 * 10);
   CHECK(seen[1].size() == 7 + 3 * 4);  // one listed item is on the grid
-  CHECK(summary_of(study).find("8.0 to 24.0  20.0 to 100.0") != std::string::npos);
+  CHECK(plain_text(summary_of(study)).find("8.0 to 24.0  20.0 to 100.0") != std::string::npos);
 }
 
 TEST_CASE("gratings can be listed in their own units, with one feature held fixed") {

@@ -71,7 +71,7 @@ TEST_CASE("named items are rated a category at a time, and their pairs on both s
   }
   CHECK(first_categories.size() == 2);
   CHECK(shared_pairs.size() == 10 + 15);
-  CHECK(summary_of(study).find("people to cover some") != std::string::npos);
+  CHECK(plain_text(summary_of(study)).find("people to cover some") != std::string::npos);
   const Study shipped = load_study(shipped_config("typicality.json"));
   CHECK(trials_of(draw_schedule(shipped, shipped.cells[0], 0), 1).size() == 2 * 66);
 }

@@ -131,7 +131,7 @@ TEST_CASE("the demo has all three phases, self-paced, in about three minutes") {
 
 TEST_CASE("the summary counts each cell's trials and minutes") {
   // 160 trials of 7.5 s, 104 of 12 s and 13 screens of 10 s.
-  CHECK(doctest::String(summary_of(load_study(shipped_config("bowman2020.json"))).c_str()) ==
+  CHECK(doctest::String(plain_text(summary_of(load_study(shipped_config("bowman2020.json")))).c_str()) ==
         Contains("5x60         1/7       160           52              52     43.0"));
 }
 

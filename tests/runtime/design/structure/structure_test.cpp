@@ -69,7 +69,7 @@ TEST_CASE("the 5-4 structure has the measures that Smith & Minda give") {
   CHECK(measures.structural_ratio > 2.35 / 1.65);
   CHECK(measures.structural_ratio < 2.45 / 1.55);
   CHECK(measures.linearly_separable);
-  CHECK(summary_of(study).find("0.78 0.56 0.78 0.67") != std::string::npos);
+  CHECK(plain_text(summary_of(study)).find("0.78 0.56 0.78 0.67") != std::string::npos);
 }
 
 TEST_CASE("the Shepard types are six different ones, of which I and IV are linearly separable") {
