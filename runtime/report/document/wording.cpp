@@ -10,10 +10,11 @@ namespace kindred::report {
 
 std::string percent(double share) { return fmt::format("{:.0f}%", std::round(share * 100)); }
 
-std::string probability(double value) {
-  if (value < 0.01) return "under 1%";
-  return fmt::format("{:.0f}%", std::min(value > 0.5 ? std::floor(value * 100 + 1e-9) : std::round(value * 100), 99.0));
+double stated_probability(double value) {
+  return std::min(value > 0.5 ? std::floor(value * 100 + 1e-9) : std::round(value * 100), 99.0) / 100;
 }
+
+std::string probability(double value) { return value < 0.01 ? "under 1%" : percent(stated_probability(value)); }
 
 std::string p_value(double p) {
   if (p < 0.001) return "p < .001";

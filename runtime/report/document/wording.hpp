@@ -12,9 +12,10 @@
 namespace kindred::report {
 
 std::string percent(double share);
-std::string probability(double value);        // a percentage that is never 0% or 100%, nor rounded up above a half
-std::string p_value(double p);                // "p < .001" or "p = .034"
-std::string bare_p(std::optional<double> p);  // "< .001" or ".034", under a heading that says "p"
+double stated_probability(double value);               // in whole percent: never 1, nor rounded up above a half
+std::string probability(double value);                 // that as a percentage, or "under 1%"
+std::string p_value(double p);                         // "p < .001" or "p = .034"
+std::string bare_p(std::optional<double> p);           // "< .001" or ".034", under a heading that says "p"
 std::string people(std::size_t count, Origin origin);  // "3 simulated participants"
 std::string capitalised(std::string text);
 std::string test_name(const PhaseResult& test);                // "Categorization" or "Categorization (final)"

@@ -123,7 +123,8 @@ std::optional<Figure> verdict_figure(const PhaseResult& test) {
   std::vector<Datum> rows;
   double error = 0;
   for (const Candidate& candidate : test.verdict->candidates) {
-    rows.push_back({candidate.name, std::min(candidate.probability, 0.99), label_colour(candidate.name, rows.size())});
+    rows.push_back(
+        {candidate.name, stated_probability(candidate.probability), label_colour(candidate.name, rows.size())});
     error = std::max(error, candidate.error);
   }
   return Figure{
