@@ -152,7 +152,9 @@ std::vector<std::string> structure_row(const Cell& cell, std::size_t categories)
   const bool equal =
       std::ranges::equal(std::span(validities).subspan(1), std::span(validities).first(validities.size() - 1));
   const std::size_t separable = std::ranges::count(drawn, true, &StructureMeasures::linearly_separable);
-  const std::string sometimes = separable == 0 ? "no" : fmt::format("{}% of draws", 100 * separable / draws);
+  std::string sometimes = separable == 0 ? "no" : fmt::format("{}% of draws", 100 * separable / draws);
+  if (std::ranges::any_of(drawn, [](const StructureMeasures& one) { return !one.linearly_separable; }))
+    sometimes = "not known";
   return {cell.condition.empty() ? "everyone" : cell.name(), range(&StructureMeasures::coherence),
           range(&StructureMeasures::structural_ratio), separable == draws ? "yes" : sometimes,
           equal ? "all " + validities.front() : fmt::to_string(fmt::join(validities, " "))};

@@ -24,12 +24,14 @@ class LeastWeights {
     }
   }
 
-  bool exist_for(std::span<const Item> items) {
-    for (;;) {
+  std::optional<bool> exist_for(std::span<const Item> items) {
+    constexpr std::size_t most_work = 4'000'000;  // in weights moved: a few seconds
+    for (std::size_t work = 0; work < most_work; work += point_.size() * point_.size()) {
       const auto [demand, shortfall] = least_met(items);
       if (shortfall == 0) return true;
       if (!meet(demand, shortfall)) return false;
     }
+    return std::nullopt;
   }
 
  private:
@@ -126,31 +128,32 @@ bool perceptron_learns(std::span<const Item> items, std::size_t categories) {
   return !erred;
 }
 
-bool are_separable(std::span<const Item> items, const std::vector<std::size_t>& chosen) {
+std::optional<bool> are_separable(std::span<const Item> items, const std::vector<std::size_t>& chosen) {
   std::vector<Item> among;
   for (const Item& item : items) {
     const auto found = std::ranges::find(chosen, item.category);
     if (found != chosen.end()) among.push_back({item.features, found - chosen.begin()});
   }
-  return among.empty() || (chosen.size() > 2 && perceptron_learns(among, chosen.size())) ||
-         LeastWeights(among.front().features.size(), chosen.size()).exist_for(among);
+  if (among.empty() || (chosen.size() > 2 && perceptron_learns(among, chosen.size()))) return true;
+  return LeastWeights(among.front().features.size(), chosen.size()).exist_for(among);
 }
 
 }  // namespace
 
 // The exact method slows steeply as categories are added. Where they cannot be separated, a few of them usually show
 // it.
-bool is_linearly_separable(std::span<const Item> items, std::size_t categories) {
+std::optional<bool> is_linearly_separable(std::span<const Item> items, std::size_t categories) {
   std::vector<std::size_t> so_far;
   for (std::size_t next = 0; next < categories; ++next) {
-    if (!std::ranges::all_of(so_far, [&](std::size_t earlier) { return are_separable(items, {earlier, next}); }))
+    if (!std::ranges::all_of(so_far,
+                             [&](std::size_t earlier) { return are_separable(items, {earlier, next}).value_or(true); }))
       return false;
     so_far.push_back(next);
   }
-  for (std::size_t count = 3; count <= categories; ++count) {
-    if (!are_separable(items, {so_far.begin(), so_far.begin() + count})) return false;
-  }
-  return true;
+  std::optional<bool> separable = true;
+  for (std::size_t count = 2; count <= categories && separable.value_or(false); ++count)
+    separable = are_separable(items, {so_far.begin(), so_far.begin() + count});
+  return separable;
 }
 
 }  // namespace kindred

@@ -14,7 +14,7 @@ struct StructureMeasures {
   // Features shared within categories, each item with itself included, over those shared between them (Smith & Minda,
   // 2000).
   double structural_ratio = 0;
-  bool linearly_separable = false;
+  std::optional<bool> linearly_separable;
 };
 
 StructureMeasures measure_structure(const ItemPool& pool, std::size_t categories);

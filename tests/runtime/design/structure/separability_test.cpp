@@ -39,7 +39,7 @@ TEST_CASE("14, 104 and 1,882 functions of two, three and four features are linea
     for (const auto& [function, alike] : kinds_of_function(corners)) {
       std::vector<Item> items(corners);
       for (unsigned bits = 0; bits < corners; ++bits) items[bits] = corner(bits, features, function >> bits & 1);
-      separable += is_linearly_separable(items, 2) ? alike : 0;
+      separable += is_linearly_separable(items, 2).value() ? alike : 0;
     }
     CHECK(separable == known);
   }
@@ -53,9 +53,9 @@ TEST_CASE("categories that need weights in the millions are told from ones that 
     const std::uint64_t against = (k % 2 == 0 ? 0xAAAAAAAAU : 0x55555555U) & ((1ULL << k) - 1);
     items.push_back(corner(1ULL << k | against, features, 1 - k % 2));
   }
-  CHECK(is_linearly_separable(items, 2));
+  CHECK(is_linearly_separable(items, 2).value());
   items.push_back(corner(1ULL << 31, features, 1));
-  CHECK_FALSE(is_linearly_separable(items, 2));
+  CHECK_FALSE(is_linearly_separable(items, 2).value());
 }
 
 TEST_CASE("several categories are separable if each item is nearest its own prototype, until one is in two of them") {
@@ -70,10 +70,27 @@ TEST_CASE("several categories are separable if each item is nearest its own prot
           std::ranges::min_element(prototypes, {}, [&](auto one) { return std::popcount(one ^ bits); });
       item = corner(bits, 10, nearest - prototypes.begin());
     }
-    CHECK(is_linearly_separable(items, categories));
+    CHECK(is_linearly_separable(items, categories).value());
     items.push_back({items[0].features, (*items[0].category + 1) % categories});
-    CHECK_FALSE(is_linearly_separable(items, categories));
+    CHECK_FALSE(is_linearly_separable(items, categories).value());
   }
+}
+
+TEST_CASE("many noisy categories are left unsettled, unless two of them settle it") {
+  models::RandomStream random{models::StreamKey(2)};
+  std::vector<Item> items;
+  for (std::size_t category = 0; category < 16; ++category) {
+    const std::uint64_t prototype = random.below(1U << 16);
+    for (int item = 0; item < 12; ++item) {
+      std::uint64_t bits = prototype;
+      for (int flip = 0; flip < 5; ++flip) bits ^= 1ULL << random.below(16);
+      items.push_back(corner(bits, 16, category));
+    }
+  }
+  items.push_back({items.back().features, 14});
+  CHECK_FALSE(is_linearly_separable(items, 16).value());
+  items.pop_back();
+  CHECK_FALSE(is_linearly_separable(items, 16).has_value());
 }
 
 TEST_CASE("categories may be separable in pairs and yet not all at once") {
@@ -83,9 +100,9 @@ TEST_CASE("categories may be separable in pairs and yet not all at once") {
   for (std::size_t left_out = 0; left_out < 3; ++left_out) {
     std::vector<Item> pair = items;
     std::erase_if(pair, [&](const Item& item) { return item.category == left_out; });
-    CHECK(is_linearly_separable(pair, 3));
+    CHECK(is_linearly_separable(pair, 3).value());
   }
-  CHECK_FALSE(is_linearly_separable(items, 3));
+  CHECK_FALSE(is_linearly_separable(items, 3).value());
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ TEST_CASE("the 5-4 structure has the measures that Smith & Minda give") {
   // They round the features shared within and between categories to 2.4 and 1.6.
   CHECK(measures.structural_ratio > 2.35 / 1.65);
   CHECK(measures.structural_ratio < 2.45 / 1.55);
-  CHECK(measures.linearly_separable);
+  CHECK(measures.linearly_separable.value());
   CHECK(plain_text(summary_of(study)).find("0.78 0.56 0.78 0.67") != std::string::npos);
 }
 
@@ -90,7 +90,7 @@ TEST_CASE("the Shepard types are six different ones, of which I and IV are linea
             1);
     }
     CHECK(distances == pair_distances[type]);
-    CHECK(measure_structure(pool, 2).linearly_separable == (type == 0 || type == 3));
+    CHECK(measure_structure(pool, 2).linearly_separable.value() == (type == 0 || type == 3));
   }
 }
 
