@@ -48,6 +48,7 @@ bool fixes_attention(const Part& part) {
 // Everywhere that a formula holds an item.
 std::vector<Stimulus*> items_in(Formula& formula) {
   std::vector<Stimulus*> items;
+  items.reserve(formula.design.prototypes.size());
   for (Stimulus& prototype : formula.design.prototypes) items.push_back(&prototype);
   for (Probe& probe : formula.design.probes) items.push_back(&probe.features);
   for (Memory& memory : formula.design.memories) {

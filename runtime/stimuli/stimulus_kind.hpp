@@ -60,6 +60,10 @@ using StimulusPainter = std::function<Surface(const DisplayedItem&)>;
 class StimulusKind {
  public:
   explicit StimulusKind(FeatureType type) : feature_type(type) {}
+  StimulusKind(const StimulusKind&) = default;
+  StimulusKind(StimulusKind&&) noexcept = default;
+  StimulusKind& operator=(const StimulusKind&) = default;
+  StimulusKind& operator=(StimulusKind&&) noexcept = default;
   virtual ~StimulusKind() = default;
 
   // Tells apart the kinds that share a key.

@@ -25,7 +25,7 @@ function faultsOf(page, width) {
   }
   return faults;
 }
-for (const path of ["report.html", "participants/p-sim0001.html", "figures/01-training-learning-curves.svg"]) {
+for (const path of ["report.html", "participants/p-sim0001.html", "figures/01-who-used-which-strategy-categorization.svg"]) {
   for (const width of [1366, 360]) {
     const frame = Object.assign(document.createElement("iframe"), {src: path, width, height: 800});
     frame.onload = () => say(`${path} at ${width}: ${faultsOf(frame.contentDocument, width).join(", ") || "fine"}`);

@@ -92,7 +92,7 @@ TEST_CASE("the console leads by keyboard from a study, through a session, to its
     CHECK(rows.text(rows.column("response")) == "Hill");
   }
   CHECK(trials == 10);
-  CHECK(read_file(journal.parent_path() / session_labels_name) == "Categorization: chance\n");
+  CHECK(read_file(journal.parent_path() / session_labels_name).starts_with("Categorization: chance ("));
 }
 
 TEST_CASE("Tab reaches a control that is no text field, and Enter uses it") {

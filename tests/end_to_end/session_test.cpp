@@ -171,7 +171,7 @@ TEST_CASE("a session in a real window ends with every response in the export and
   const std::vector<std::string> labels = column_of(booth.folder / "results/strategies.csv", "strategy");
   REQUIRE(labels.size() == 2);
   for (const std::string& label : labels) {
-    CHECK(read_file(report).find("The label is “" + label + "”") != std::string::npos);
+    CHECK(read_file(report).find("permutation test gives the label “" + label + "”") != std::string::npos);
   }
 }
 

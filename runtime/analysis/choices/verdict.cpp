@@ -89,6 +89,8 @@ void add_verdict(PhaseResult& result, const TestTaken& test, models::StreamKey k
   for (std::size_t place = 0; place < names.size(); ++place)
     verdict.candidates.push_back({.name = names[place], .evidence = accounts[place].evidence});
   share_out_probability(verdict.candidates);
+  if (verdict.best().error > 0.03 && settings.simulations >= AnalysisSettings().simulations)
+    result.notices.emplace_back("The verdict's Monte Carlo error is over 3 points. More simulations would narrow it.");
   if (context.labels_only || test.answered > most_trials_checked) return;
   constexpr std::size_t replicates = 1000;
   const models::Account& best = accounts[&verdict.best() - verdict.candidates.data()];

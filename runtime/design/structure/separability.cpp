@@ -25,7 +25,7 @@ class LeastWeights {
   }
 
   std::optional<bool> exist_for(std::span<const Item> items) {
-    constexpr std::size_t most_work = 4'000'000;  // in weights moved: a few seconds
+    constexpr std::size_t most_work = 4'000'000;  // in weights moved: under a second
     for (std::size_t work = 0; work < most_work; work += point_.size() * point_.size()) {
       const auto [demand, shortfall] = least_met(items);
       if (shortfall == 0) return true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/svg/svg_forms.hpp"
@@ -100,9 +101,8 @@ class Reader {
     }
     Parts parts;
     for (std::string mark : marks_of(page_, element, settings, place.axes)) {
-      for (auto each = place.transforms.rbegin(); each != place.transforms.rend(); ++each) {
-        mark = fmt::format("<g transform='{}'>{}</g>", *each, mark);
-      }
+      for (const auto& each : std::views::reverse(place.transforms))
+        mark = fmt::format("<g transform='{}'>{}</g>", each, mark);
       parts.push_back({.markup = std::move(mark)});
     }
     return parts;

@@ -92,6 +92,12 @@ Callout label_finding(const PhaseResult& test) {
 Callout finding(const PhaseResult& test, const Participant& participant) {
   Callout callout = test.verdict ? verdict_finding(test) : label_finding(test);
   if (auto text = gloss(test, participant)) callout.lines.push_back(std::move(*text));
+  const Candidate* const rule = test.verdict ? test.verdict->find(rule_label) : nullptr;
+  if (rule != nullptr && rule != &test.verdict->best() && rule->probability >= 0.1) {
+    callout.lines.push_back(fmt::format("Sorting by “{}” alone remains possible ({}).",
+                                        participant.feature_names.at(test.verdict->rule_feature),
+                                        probability(rule->probability)));
+  }
   if (test.verdict && !test.strategy.empty())
     callout.lines.push_back("The published permutation test gives " + permutation_finding(test));
   if (test.models.size() > 2 && !label_of(test).empty()) {

@@ -184,7 +184,7 @@ std::string verdict_sentences(const StudyResult& study, std::span<const StudyTes
              "Dirichlet "
              "prior ({}; {}).",
              method_sources[5].citation,
-             study.shares.at(0).differences.empty()
+             study.shares.empty() || study.shares.front().differences.empty()
                  ? ""
                  : " in each condition, and the probability that two conditions differ,",
              method_sources[3].citation, method_sources[4].citation);

@@ -14,6 +14,7 @@ constexpr double clear_difference = 0.95;
 
 Figure shares_figure(const GroupShares& group) {
   std::vector<Datum> rows;
+  rows.reserve(group.shares.size());
   for (const StrategyShare& share : group.shares)
     rows.push_back({share.strategy, share.share, label_colour(share.strategy, rows.size()), share.interval});
   return {group.condition.empty() ? "Estimated shares" : group.condition,

@@ -59,9 +59,12 @@ double marginal_by_quadrature(const std::string& model, const Design& design, co
   const auto lapses = nodes(0, 0.6, 60, [](double lapse) { return std::pow(1 - lapse, 14); });
   const auto log_cs = nodes(-2, std::log(700), 40, [](double log_c) { return bell(log_c - std::log(11), 0.4); });
   double sum = 0;
-  for (const Node& odds : nodes(-14, 14, 90, density_of_weight_log_odds)) {
+  // Finest where the weights are nearly equal, for a large c makes much of a small difference.
+  const auto log_odds = [](double at) { return std::sinh(at) / 5; };
+  for (const Node& odds :
+       nodes(-5, 5, 80, [&](double at) { return density_of_weight_log_odds(log_odds(at)) * std::cosh(at); })) {
     for (const Node& log_c : log_cs) {
-      const double w = 1 / (1 + std::exp(-odds.at));
+      const double w = 1 / (1 + std::exp(-log_odds(odds.at)));
       const auto logs =
           oracle::predict(model, design, {{"c", std::exp(log_c.at)}, {"w1", w}, {"w2", 1 - w}}).log_probabilities;
       std::vector<double> first(design.probes.size());
@@ -94,8 +97,8 @@ Posterior posterior_for(const std::string& model, const Design& design, const Co
 TEST_CASE("The models' marginal likelihoods agree with brute-force integration") {
   for (const Counts& counts : {Counts{1, 9, 3, 7, 8, 2, 10, 0}, Counts{4, 36, 12, 28, 32, 8, 37, 3}}) {
     for (const char* model : {"prototype", "exemplar"}) {
-      INFO(model, counts[0]);
       const Evidence found = posterior_for(model, two_features(), counts, 10'000, 1).evidence;
+      INFO(std::string(model), ": ", found.log_value);
       CHECK(found.error < 0.015);
       CHECK(std::abs(found.log_value - marginal_by_quadrature(model, two_features(), counts)) < 0.04);
     }

@@ -109,7 +109,7 @@ TEST_CASE("a plan lists every label, grows with the test, and is the same on any
   while (reader.next()) shares.push_back(*reader.number(reader.column("share")));
   CHECK(shares.size() == 4 * 4 * 4 * 4);  // lengths, methods, generators and labels
   CHECK(std::accumulate(shares.begin(), shares.end(), 0.0) == doctest::Approx(4 * 4 * 4));
-  CHECK(report::check_marks_lie_inside(report::plan_report(plan)) == 8);
+  CHECK(report::check_marks_lie_inside(report::plan_report(plan)) == 10);
   CHECK(plan.growth.back().all.right_rate(0, 2).share == 1);
   CHECK(report::holds(report::plan_summary(plan), "of simulated rule users"));
 }

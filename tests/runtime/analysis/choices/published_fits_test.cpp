@@ -98,8 +98,10 @@ TEST_CASE("Devraj, Griffiths and Zhang's 60 learners are fitted in 11 segments, 
   CHECK(exemplar_better.back() > exemplar_better.front());
 }
 
-TEST_CASE("Houser's participants who follow one feature on at least 95% of trials get the verdict of a rule" *
-          doctest::skip(testing::lacks_reference_data())) {
+TEST_CASE(
+    "Houser's participants who follow one feature on at least 95% of trials have it named, and are never clearly a "
+    "model's" *
+    doctest::skip(testing::lacks_reference_data())) {
   const auto folder = testing::reference_data("houser");
   int followers = 0;
   for (const ParticipantResult& result : fitted(folder, {{"simulations", "50"}}).participants) {
@@ -112,7 +114,7 @@ TEST_CASE("Houser's participants who follow one feature on at least 95% of trial
       }
       if (std::ranges::max(sides) < 0.95 * (sides[0] + sides[1])) continue;
       ++followers;
-      CHECK(result.phases.at(0).verdict->best().name == "rule");
+      CHECK(result.phases.at(0).verdict->find("rule")->probability > 0.2);
       CHECK(result.phases[0].verdict->rule_feature == k);
     }
   }

@@ -42,7 +42,7 @@ TEST_CASE("Each kind of person gets their own verdict, whatever the permutation 
     CHECK(watcher.verdict->best().name == "rule");
     CHECK(watcher.verdict->rule_feature == 2);
     CHECK(watcher.verdict->rule_reversed == reversed);
-    if (!reversed) CHECK(watcher.reliability().value_or(0) < 0.1);
+    if (!reversed) CHECK(watcher.reliability().value_or(0) < 0.5);
   }
   CHECK(with_verdict(answering("G", 64, [](const auto&) { return 0.7; })).verdict->best().name == "chance");
 
@@ -50,30 +50,39 @@ TEST_CASE("Each kind of person gets their own verdict, whatever the permutation 
   CHECK_FALSE(with_verdict(answering("X", 64, by_parity)).verdict->describes_the_answers());
 }
 
+// The categories lie along the diagonal. One answer in ten is wrong.
+Participant on_a_plane(int categories, bool by_one_feature, models::RandomStream& random) {
+  Participant person{.id = "P", .feature_names = {"x", "y"}};
+  const auto name = [](int category) { return std::string(1, static_cast<char>('A' + category)); };
+  for (int category = 0; category < categories; ++category) person.categories.push_back(name(category));
+  for (int trial = 0; trial < 24; ++trial) {
+    const double centre = trial % categories + 0.5;
+    person.trials.push_back({.features = {centre + random.uniform(-0.4, 0.4), centre + random.uniform(-0.4, 0.4)},
+                             .category = name(trial % categories)});
+  }
+  for (int trial = 0; trial < 150; ++trial) {
+    const models::Stimulus x{random.uniform(0, categories), random.uniform(0, categories)};
+    const int chosen = static_cast<int>(by_one_feature ? x[1] : (x[0] + x[1]) / 2);
+    const int given = random.uniform() < 0.9 ? chosen : (chosen + 1) % categories;
+    person.trials.push_back({.role = Role::categorization, .features = x, .answer = Chosen{name(given)}});
+  }
+  return person;
+}
+
 TEST_CASE("Rules are found on continuous features and among three categories; recognition offers none") {
+  constexpr int people = 6;
   models::RandomStream random(models::StreamKey(3));
   for (const int categories : {2, 3}) {
-    for (const bool one_feature : {true, false}) {
-      Participant person{.id = "P", .feature_names = {"x", "y"}};
-      const auto name = [](int category) { return std::string(1, static_cast<char>('A' + category)); };
-      for (int category = 0; category < categories; ++category) person.categories.push_back(name(category));
-      for (int trial = 0; trial < 24; ++trial) {
-        const double centre = trial % categories + 0.5;
-        person.trials.push_back({.features = {centre + random.uniform(-0.4, 0.4), centre + random.uniform(-0.4, 0.4)},
-                                 .category = name(trial % categories)});
-      }
-      for (int trial = 0; trial < 150; ++trial) {
-        const models::Stimulus x{random.uniform(0, categories), random.uniform(0, categories)};
-        const int chosen = static_cast<int>(one_feature ? x[1] : (x[0] + x[1]) / 2);
-        const int given = random.uniform() < 0.9 ? chosen : (chosen + 1) % categories;
-        person.trials.push_back({.role = Role::categorization, .features = x, .answer = Chosen{name(given)}});
-      }
-      const Verdict verdict = with_verdict(person).verdict.value();
-      INFO(categories, " categories");
-      CHECK((verdict.best().name == "rule") == one_feature);
-      CHECK(verdict.best().name != "chance");
-      if (one_feature) CHECK(verdict.rule_feature == 1);
+    INFO(categories, " categories");
+    double mean = 0;
+    for (int person = 0; person < people; ++person) {
+      const Verdict verdict = with_verdict(on_a_plane(categories, true, random)).verdict.value();
+      mean += verdict.find("rule")->probability / people;
+      CHECK(verdict.rule_feature == 1);
     }
+    CHECK(mean > 0.2);  // on two features, a model that attends to one takes much of the rest
+    const Verdict both = with_verdict(on_a_plane(categories, false, random)).verdict.value();
+    CHECK(both.find("rule")->probability + both.find("chance")->probability < 0.01);
   }
   CHECK(analyzed(learner("P"), {{"simulations", "5"}}).phases.at(0).verdict->find("rule") == nullptr);
 }

@@ -96,9 +96,10 @@ TEST_CASE("An exemplar is as strong as it was frequent, unless the setting says 
   CHECK(by_rows != exemplar_nll(read_table(header + training + final_test), {}));
   CHECK(exemplar_nll(read_table(header + times(7, training) + final_test), {}) ==
         exemplar_nll(read_table(header + training + final_test), {}));
+  const std::string repeating = header + training + times(4, again) + final_test;
   for (const char* listing : {R"("training": {"where": {"phase": "training"}})", R"("training": {"items":
          {"Hill": ["1110", "1101", "1011", "0111"], "Lake": ["0001", "0010", "0100", "1000"]}})"}) {
-    CHECK(exemplar_nll(read_table(header + training + times(4, again) + final_test, map_with(listing)), {}) == by_rows);
+    CHECK(exemplar_nll(read_table(repeating, map_with(listing)), {}) == by_rows);
   }
 }
 
@@ -106,7 +107,7 @@ TEST_CASE("A mistyped category or segment is refused at its row, and a rare cate
   CHECK_THROWS_WITH_AS(read_case("mistyped-category"), Contains(R"(row 3: the category "Lak")"), InputError);
   for (const char* slip : {"Lak,Lake", "Laek,Hill", "Lake.,", "X,Lake", "Lakes,Lakes"}) {
     INFO(slip);
-    const std::string table = header + training + fmt::format("P,training,0001,{},\n", slip) + training + final_test;
+    const std::string table = fmt::format("{0}{1}P,training,0001,{2},\n{1}{3}", header, training, slip, final_test);
     CHECK_THROWS_WITH_AS(read_table(table), Contains("row 10: the category"), InputError);
   }
   const std::string rare = header + times(3, training) + "P,training,1100,Sea,Hill,\n" + final_test;
@@ -174,8 +175,9 @@ TEST_CASE("Tasks with conflicting feedback are refused until the map tells them 
     gratings += fmt::format("P,training,{},{},{},A,{}\n", random.normal() + 3 * (trial % 2), random.normal(),
                             (trial % 2 == 0) == (trial < 60) ? "A" : "B", trial / 60);
   }
-  for (const std::string& table : {header + training + final_test + other_rule + final_test,
-                                   header + times(6, training) + times(6, reversed) + final_test, gratings}) {
+  const std::array tables{header + training + final_test + other_rule + final_test,
+                          header + times(6, training) + times(6, reversed) + final_test, gratings};
+  for (const std::string& table : tables) {
     CHECK_THROWS_WITH_AS(read_table(table), Contains(R"("task")"), InputError);
   }
   CHECK(

@@ -81,9 +81,9 @@ TEST_CASE("many noisy categories are left unsettled, unless two of them settle i
   std::vector<Item> items;
   for (std::size_t category = 0; category < 16; ++category) {
     const std::uint64_t prototype = random.below(1U << 16);
-    for (int item = 0; item < 12; ++item) {
+    for (int item = 0; item < 10; ++item) {
       std::uint64_t bits = prototype;
-      for (int flip = 0; flip < 5; ++flip) bits ^= 1ULL << random.below(16);
+      for (int flip = 0; flip < 8; ++flip) bits ^= 1ULL << random.below(16);
       items.push_back(corner(bits, 16, category));
     }
   }

@@ -52,9 +52,9 @@ struct PngKind {
 
   [[nodiscard]] std::vector<int> samples(int x, int y) const {
     constexpr std::array counts{1, 0, 3, 1, 2, 0, 4};
-    std::vector<int> values;
+    std::vector<int> values(counts.at(type));
     for (int channel = 0; channel < counts.at(type); ++channel) {
-      values.push_back(((x * 29 + y * 53 + channel * 71 + 101) % 256 * 257) % (1 << depth));
+      values[channel] = ((x * 29 + y * 53 + channel * 71 + 101) % 256 * 257) % (1 << depth);
     }
     return values;
   }

@@ -121,7 +121,7 @@ TEST_CASE("Study summaries count by condition and leave out excluded people") {
         "Recognition: 0 prototype, 0 exemplar, 0 comparable, 2 chance");
   const Document document = study_report(study);
   // Training, behaviour, shares, labels compared, and fits.
-  CHECK(check_marks_lie_inside(document) == 2 + 5 + 2 + 6 + 10);
+  CHECK(check_marks_lie_inside(document) == 2 + 5 + 2 + 2 + 10);
   CHECK(holds(to_html(document), R"(<td>large set</td><td class="number">0</td><td class="number">1</td>)"));
   CHECK(holds(to_html(document), "3</a></td><td>small set</td><td>did not finish"));
   for (ParticipantResult& result : study.participants) result.excluded = "did not finish";

@@ -35,7 +35,7 @@ Callout opening_of(const ParticipantResult& result) {
 TEST_CASE("The opening sentence is no surer than the verdict, and the permutation test comes second") {
   for (const auto& [probability, words] :
        {std::pair{1.0, "very probably a one-feature rule (99%)"},
-        {0.899, "is probably a one-feature rule (89%), but may be the prototype model (11%)"},
+        {0.899, "is probably a one-feature rule (89%), but may be the prototype model (10%)"},
         {0.65, "lean towards a one-feature rule"},
         {0.55, "do not decide between a one-feature rule"}}) {
     const Callout opening = opening_of(rule_user(probability));
@@ -43,6 +43,7 @@ TEST_CASE("The opening sentence is no surer than the verdict, and the permutatio
     CHECK(holds(opening.lines.at(0), "“tail”"));
     CHECK(holds(opening.lines.at(1), "permutation test gives the label “prototype”, whose probability is"));
   }
+  CHECK(opening_of(rule_user(0.15)).lines.at(1) == "Sorting by “tail” alone remains possible (15%).");
   ParticipantResult odd = rule_user(0.99);
   odd.phases[1].verdict->check_p = 0.003;
   CHECK(holds(opening_of(odd).title, "none of the strategies describes"));

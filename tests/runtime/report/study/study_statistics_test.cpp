@@ -94,7 +94,7 @@ TEST_CASE("Prototype use is regressed on the training set, by each kind of label
 
   study.participants.resize(4);
   for (ParticipantResult& result : study.participants) result.phases.erase(result.phases.begin());
-  for (const char* absent : {"logistic", "McNemar", "false alarms"})
+  for (const char* absent : {"logistic regression", "McNemar", "false alarms"})
     CHECK_FALSE(holds(to_html(study_report(study)), absent));
 }
 
@@ -102,8 +102,10 @@ TEST_CASE("Accuracy at the end of training counts those who finished early") {
   StudyResult study{.participants = {testing::example_result("1"), testing::example_result("2")}};
   std::erase_if(study.participants[0].participant.trials, [](const Trial& trial) { return trial.block == 2; });
   const Document document = study_report(study);
-  const auto training = std::ranges::find_if(
-      document.elements, [](const Element& element) { return std::holds_alternative<Figures>(element); });
+  const auto training = std::ranges::find_if(document.elements, [](const Element& element) {
+    const auto* const figures = std::get_if<Figures>(&element);
+    return figures != nullptr && figures->at(0).title == "Learning curves";
+  });
   CHECK(std::get<Figures>(*training).at(1).drawing.data.at(1) ==
         std::vector<std::string>{"small set", "0.75", "0.25", "2"});
 }
