@@ -30,19 +30,21 @@ void sync_name(const fs::path& path) {
   checked(fsync(open_path(parent, O_RDONLY | O_DIRECTORY).number()), parent);
 }
 
-// The system releases the lock when its process ends, however that happens.
-bool try_lock(const Descriptor& file, int kind, const fs::path& path) {
-  const int result = flock(file.number(), kind | LOCK_NB);
-  if (result < 0 && errno == EWOULDBLOCK) return false;
-  checked(result, path);
-  return true;
-}
+// On an SMB share nobody else can read what is locked, so the writer locks one byte that no file reaches. The system
+// releases it when the file is closed or its process ends, however that happens.
+struct flock writers_byte() { return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0x7FFFFFFE, .l_len = 1}; }
 
 class PosixFile final : public AppendFile {
  public:
   PosixFile(const fs::path& path, int flags) : path_(path), file_(open_path(path, O_WRONLY | O_APPEND | flags)) {}
 
-  [[nodiscard]] bool claim() const { return try_lock(file_, LOCK_EX, path_); }
+  [[nodiscard]] bool claim() const {
+    struct flock lock = writers_byte();
+    const int result = fcntl(file_.number(), F_OFD_SETLK, &lock);
+    if (result < 0 && (errno == EAGAIN || errno == EACCES)) return false;
+    checked(result, path_);
+    return true;
+  }
   void forget_cache() const { posix_fadvise(file_.number(), 0, 0, POSIX_FADV_DONTNEED); }
 
   void append(std::string_view bytes) override {
@@ -70,7 +72,11 @@ std::unique_ptr<AppendFile> open_for_append(const fs::path& file) {
   return opened->claim() ? std::move(opened) : nullptr;
 }
 
-bool is_being_written(const fs::path& file) { return !try_lock(open_path(file, O_RDONLY), LOCK_SH, file); }
+bool is_being_written(const fs::path& file) {
+  struct flock lock = writers_byte();
+  checked(fcntl(open_path(file, O_RDONLY).number(), F_OFD_GETLK, &lock), file);
+  return lock.l_type != F_UNLCK;
+}
 
 void write_to_disk(const fs::path& file, std::string_view bytes) {
   PosixFile output(file, O_CREAT | O_TRUNC);

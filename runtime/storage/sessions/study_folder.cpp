@@ -8,6 +8,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/names.hpp"
+#include "runtime/session/seeds.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
 
 namespace kindred {
@@ -28,6 +29,20 @@ bool may_belong_to(const fs::path& session_folder, std::string_view participant)
     return comparable_name(amended_id(read_amendments(session_folder), owner)) == comparable_name(participant);
   } catch (const InputError&) {
     return true;
+  }
+}
+
+// Does to the file what a session does to its journal.
+bool serves_as_journal(const fs::path& file) {
+  try {
+    const std::string expected = read_file(file) + '\n';
+    const std::unique_ptr<AppendFile> writer = open_for_append(file);
+    if (!writer) return false;
+    writer->append("\n");
+    writer->sync();
+    return is_being_written(file) && read_file(file) == expected;
+  } catch (const std::exception&) {
+    return false;
   }
 }
 
@@ -57,16 +72,22 @@ void StudyFolder::list(const fs::path& session_folder) {
                   session_folder);
 }
 
-// Writing is the only test that also meets quotas and network drives.
+// Writing is the only test that also meets quotas and network drives. Other PCs may be testing the same share.
 void StudyFolder::require_room() const {
   constexpr std::size_t ample = 2 << 20;
-  const fs::path probe = path_ / ".room";
+  const fs::path probe = path_ / fmt::format(".room-{:x}", fresh_seed());
   try {
     save_verified(probe, std::string(ample, '.'));
+    const bool usable = serves_as_journal(probe);
     fs::remove(probe);
+    if (usable) return;
   } catch (const std::system_error& error) {
     refuse_folder(path_, error);
   }
+  throw InputError(fmt::format(
+      "{}: sessions cannot be saved here, because this drive cannot lock a file, add to it and read it meanwhile. Give "
+      "--data a folder on this PC, and name this one as the backup.",
+      path_.string()));
 }
 
 std::optional<fs::path> StudyFolder::latest_among(const Folders& folders, std::string_view participant) {
@@ -115,15 +136,18 @@ NewJournal StudyFolder::create_journal(const SessionHeader& header, std::string_
   if (!header.pilot) require_unused(header.participant, header.id_prefix);
   const fs::path folder = path_ / fmt::format("{}_{}", safe_folder_name(header.participant), header.session);
   NewJournal journal{folder / journal_file_name};
+  bool made = false;
   try {
     create_private_folders(folder);
     if (fs::exists(journal.path)) throw std::system_error(std::make_error_code(std::errc::file_exists));
     // Whole or not at all, so that a session that never began does not use up its ID.
     save_verified(journal.path, journal_line(header).append(records));
+    made = true;
     journal.file = open_for_append(journal.path);
     if (!journal.file) throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));
   } catch (const std::system_error& error) {
     std::error_code not_empty;
+    if (made) fs::remove(journal.path, not_empty);
     fs::remove(folder, not_empty);
     refuse_folder(path_, error);
   }

@@ -27,7 +27,7 @@ class StudyFolder {
   StudyFolder(const std::filesystem::path& data, std::string_view study);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  // Throws InputError unless a whole session's data can be written now.
+  // Throws InputError unless a whole session's data can be written now, as a journal is.
   void require_room() const;
 
   // The folder of the session with this ID, in any letter case. Pilots have no claim to an ID.
