@@ -63,6 +63,14 @@ void add_run(CLI::App& app) {
   command.add_flag("--json", options.json)->group("");  // for the console
 }
 
+void add_timing(CLI::App& app) {
+  auto [command, options] =
+      add_command(app, "timing", "Measure this PC's display and keyboard, and keep a report", timing);
+  add_data_folder(command, options.data);
+  command.add_flag("--photodiode", options.photodiode, "Also time the light, with a photodiode on the screen");
+  command.add_flag("--json", options.json)->group("");  // for the console
+}
+
 void add_new(CLI::App& app) {
   auto [command, options] = add_command(app, "new", "Start a study of your own from a shipped one", new_study);
   command.add_option("NAME", options.name, "The new study is saved as NAME.json")->required()->type_name("");
@@ -247,7 +255,7 @@ int dispatch(int argc, char** argv) {
        {add_run, add_new, add_check, add_simulate, add_analyze, add_export, add_plan, add_typicality, add_variability})
     add(app);
   app.add_subcommand("models", "List the models, their parameters and their sources")->callback(list_models);
-  app.add_subcommand("timing", "Measure this PC's display and keyboard")->callback(timing);
+  add_timing(app);
   add_manual(app);
   add_hidden_commands(app);
   try {

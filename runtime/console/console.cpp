@@ -286,6 +286,20 @@ void Console::run_session(RunRequest request) {
   in_session_ = true;
 }
 
+void Console::check_timing(bool photodiode) {
+  if (task_) return;
+  act("The timing check is running",
+      [this, request = TimingRequest{state_.preferences.data, photodiode}](const Progress& progress) -> Task::Finish {
+        Message message;
+        for (const Remark& remark : check_timing_in_child(request, progress)) message.add(remark);
+        return [this, message] {
+          state_.timing = message.failure ? std::vector<std::string>() : message.lines;
+          if (message.failure) state_.message = message;
+        };
+      });
+  in_session_ = true;
+}
+
 void Console::refresh_sessions() {
   if (state_.chosen.name.empty()) return;
   begin("Reading the sessions",

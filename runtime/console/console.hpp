@@ -16,7 +16,7 @@ namespace kindred::console {
 
 struct Preview;
 
-enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report };
+enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report, timing };
 
 struct Message {
   bool failure = false;
@@ -57,6 +57,7 @@ struct ConsoleState {
   FolderListing shipped;
   FolderListing browsed;
   ChosenStudy chosen;
+  std::vector<std::string> timing;  // what the last timing check said
   Message message;
 };
 
@@ -97,6 +98,8 @@ class Console {
   void analyse(const std::filesystem::path& out, const std::string& version);
   void export_data(const std::filesystem::path& out, ExportChoices choices);
   void plan(const std::filesystem::path& out, Role phase, std::optional<std::size_t> people);
+  // Like a session, it has a window and a process of its own.
+  void check_timing(bool photodiode);
 
  private:
   void begin(std::string title, const Task::Work& work);

@@ -12,8 +12,8 @@
 namespace kindred::console {
 namespace {
 
-constexpr std::array page_names{"Studies", "Overview", "Preview", "Run",   "Sessions",
-                                "Analyse", "Export",   "Planner", "Report"};
+constexpr std::array page_names{"Studies", "Overview", "Preview", "Run",    "Sessions",
+                                "Analyse", "Export",   "Planner", "Report", "Timing"};
 constexpr float sidebar_width = 210;
 constexpr int panel_flags = ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysUseWindowPadding;
 
@@ -22,6 +22,7 @@ const char* page_name(Page page) { return page_names.at(static_cast<std::size_t>
 bool can_show(Page page, const ChosenStudy& chosen) {
   switch (page) {
     case Page::studies:
+    case Page::timing:
       return true;
     case Page::overview:
       return !chosen.file.empty();
@@ -153,7 +154,7 @@ class ConsoleWindow {
       const auto page = static_cast<Page>(i);
       const bool allowed = can_show(page, state.chosen) && !console_.in_session();
       ImGui::BeginDisabled(!allowed);
-      const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", i + 1), page == state.page);
+      const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", (i + 1) % 10), page == state.page);
       ImGui::EndDisabled();
       if (allowed && (pressed || ui::shortcut(static_cast<SDL_Scancode>(SDL_SCANCODE_1 + i)))) {
         console_.dismiss_message();
@@ -170,6 +171,9 @@ class ConsoleWindow {
   }
 
   void draw_page() {
+    if (console_.in_session() && console_.state().page == Page::timing) {
+      return ui::title("The timing check is running", "In its window, Ctrl+Shift+Q stops it.");
+    }
     if (console_.in_session()) {
       return ui::title("A session is running",
                        "In its window, Escape pauses and Ctrl+Shift+Q stops and keeps the data. After the thanks, "
@@ -192,6 +196,8 @@ class ConsoleWindow {
         return export_page(console_, forms_);
       case Page::planner:
         return planner_page(console_, forms_);
+      case Page::timing:
+        return timing_page(console_, forms_);
       case Page::report:
         if (view_) view_->paint();
     }

@@ -48,6 +48,7 @@ struct Forms {
   std::string plan_out;
   std::size_t plan_phase = 0;
   std::size_t plan_size = 0;
+  bool photodiode = false;
 };
 
 void studies_page(Console& console, Forms& forms);
@@ -58,5 +59,6 @@ void sessions_page(Console& console, Forms& forms);
 void analyse_page(Console& console, Forms& forms);
 void export_page(Console& console, Forms& forms);
 void planner_page(Console& console, Forms& forms);
+void timing_page(Console& console, Forms& forms);
 
 }  // namespace kindred::console

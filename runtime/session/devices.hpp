@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "runtime/session/records.hpp"
 #include "runtime/tasks/screen.hpp"
@@ -72,7 +73,9 @@ class Triggers {
  public:
   virtual ~Triggers() = default;
   // Called right after the flip or the key. Returns at once.
-  virtual void send(std::uint8_t code) = 0;
+  virtual void send(const CodeRecord& code) = 0;
+  // The codes that have been sent or lost since the last call. With `all`, it first waits for those that are queued.
+  virtual std::vector<CodeRecord> take_settled(bool all) = 0;
 };
 
 struct SaveStatus {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -131,15 +132,27 @@ struct PulseRecord {
   bool operator==(const PulseRecord&) const = default;
 };
 
+enum class CodedEvent { onset, response, feedback };
+
+// An event code, once the port has taken or refused it.
+struct CodeRecord {
+  std::size_t step = 0;
+  CodedEvent event = CodedEvent::onset;
+  std::uint8_t code = 0;
+  Seconds event_time = 0;       // of the flip or the key
+  std::optional<Seconds> sent;  // unset if it was lost
+  bool operator==(const CodeRecord&) const = default;
+};
+
 using Record = std::variant<TextRecord, TrialRecord, UnscoredKey, StopRecord, TrialStart, OutcomeRecord, PauseRecord,
-                            ContinueRecord, ResumeRecord, SkipRecord, PulseRecord>;
+                            ContinueRecord, ResumeRecord, SkipRecord, PulseRecord, CodeRecord>;
 
 // The fold of a session's records. A running session and a journal read back both arrive at it through `apply` alone.
 struct SessionState {
   std::size_t next_step = 0;
   std::vector<TrialRecord> trials;
   std::vector<UnscoredKey> unscored_keys;
-  std::vector<Record> course;  // the starts, pauses, continuations, resumptions, skips and pulses, in order
+  std::vector<Record> course;  // the starts, pauses, continuations, resumptions, skips, pulses and codes, in order
 
   void apply(const Record& record);
   bool operator==(const SessionState&) const = default;

@@ -76,6 +76,7 @@ class Session {
       const screen::Screen thanks{screen::Page{schedule_.thanks}};
       stage_.prepare(thanks);
       trials_.begin_page(thanks);
+      stage_.log_codes(true);
       // The thanks may have ended a trial, whose last line is not saved yet.
       if (save_all(stage_)) throw PauseWanted{PauseRecord::Reason::disk};
       return true;

@@ -13,6 +13,15 @@ bool lights_patch(const screen::Screen& shown) {
   return feedback == nullptr || feedback->verdict == screen::Verdict::label;
 }
 
+std::uint8_t code_for(const Schedule& schedule, CodedEvent event, std::size_t step, const std::string& response) {
+  const EventCodes& codes = schedule.equipment.event_codes.value();
+  const auto& trial = std::get<TrialStep>(schedule.steps[step]);
+  if (event == CodedEvent::onset) return onset_code(codes, trial);
+  const std::string right = correct_response(schedule.phases[trial.phase], trial);
+  return event == CodedEvent::response ? code_after_answer(codes.response, codes.response_by_answer, response, right)
+                                       : code_after_answer(codes.feedback, codes.feedback_by_answer, response, right);
+}
+
 }  // namespace
 
 Stage::Stage(const Schedule& schedule, SessionState& state, const Devices& devices, bool pilot)
@@ -29,24 +38,30 @@ void Stage::prepare(std::vector<screen::Part> parts) {
   devices_.display.prepare(prepared_);
 }
 
-Seconds Stage::flip(const screen::Screen& screen, Event event) {
+Seconds Stage::flip(const screen::Screen& screen) {
   shown_ = screen;
   screen::Screen marked = screen;
   if (schedule_.equipment.photodiode) marked.emplace_back(screen::Patch{lights_patch(screen)});
   if (pilot_) marked.emplace_back(*pilot_);
   const Seconds asked = now();
   const Seconds time = devices_.display.show(marked);
-  if (event != nullptr) send(event);
   frames_.note_flip(time - asked);
   return time;
 }
 
-void Stage::send(Event event) const {
-  const std::optional<EventCodes>& codes = schedule_.equipment.event_codes;
-  if (codes && devices_.triggers != nullptr) devices_.triggers->send((*codes).*event);
+void Stage::mark(CodedEvent event, std::size_t step, Seconds time, const std::string& response) {
+  if (!schedule_.equipment.event_codes || devices_.triggers == nullptr) return;
+  devices_.triggers->send({step, event, code_for(schedule_, event, step, response), time});
+  log_codes(false);
+}
+
+void Stage::log_codes(bool all) {
+  if (devices_.triggers == nullptr) return;
+  for (const CodeRecord& code : devices_.triggers->take_settled(all)) log(code);
 }
 
 Heard Stage::listen(Seconds deadline, bool scale_is_open) {
+  log_codes(false);
   while (const std::optional<InputEvent> event = devices_.input.wait_until(deadline)) {
     if (const auto* press = std::get_if<KeyPress>(&*event)) return {.press = *press};
     if (!std::holds_alternative<Command>(*event)) {

@@ -28,8 +28,6 @@ struct Heard {
 // into both the journal and the state.
 class Stage {
  public:
-  using Event = std::uint8_t EventCodes::*;
-
   Stage(const Schedule& schedule, SessionState& state, const Devices& devices, bool pilot);
 
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
@@ -41,8 +39,13 @@ class Stage {
   // Costs nothing if the last call covered these parts.
   void prepare(std::vector<screen::Part> parts);
   [[nodiscard]] bool shows(const screen::Screen& screen) const { return screen == shown_; }
-  Seconds flip(const screen::Screen& screen, Event event = nullptr);
-  void send(Event event) const;
+  Seconds flip(const screen::Screen& screen);
+
+  // Sends the code, if the study has any, of what happened at `time` in the trial of this step. `response` is the
+  // choice that it follows.
+  void mark(CodedEvent event, std::size_t step, Seconds time, const std::string& response = {});
+  // Logs the codes that have been sent or lost. With `all`, it waits for those that are queued.
+  void log_codes(bool all);
 
   // Touches and releases are passed over unless a scale is open.
   Heard listen(Seconds deadline, bool scale_is_open = false);

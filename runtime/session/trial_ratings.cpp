@@ -20,7 +20,7 @@ void TrialRunner::show_scale(screen::Screen shown, Seconds now) {
   const Seconds next_planned = std::min(picture_up ? trial.picture_end : never, scale_end());
   if (!planned && next_planned - stage_.now() < frames.period() + 2 * frames.lead()) return;
 
-  const Seconds flip = planned ? show_in_trial(shown, now + frames.lead(), nullptr) : stage_.flip(shown);
+  const Seconds flip = planned ? show_in_trial(shown, now + frames.lead()) : stage_.flip(shown);
   trial.scale_drawn = flip;
   if (!trial.record.prompt_onset) trial.record.prompt_onset = flip;
   if (trial.scale) return;
@@ -41,8 +41,8 @@ void TrialRunner::steer_scale(const Heard& heard, Seconds deadline) {
 }
 
 void TrialRunner::keep(const Rating& rating) {
-  stage_.send(&EventCodes::response);
   TrialRecord& record = trial_->record;
+  stage_.mark(CodedEvent::response, record.step, rating.press.time);
   record.rating = rating;
   if (!record.answer) record.answer = rating.press;
   // An answer that came during the marker's flip could not be acted on sooner, and that is no late frame.

@@ -32,7 +32,7 @@ void TrialRunner::run(std::size_t index) {
   lead_in(step, timing);
   screen::Screen first = pictures;
   if (timing.prompt_delay <= 0) first.push_back(prompt);
-  const Seconds onset = begin_step(first, &EventCodes::onset);
+  const Seconds onset = begin_step(first, index);
   open(index, due_, onset);
   if (timing.fixation <= 0 && !phase.feedback) {
     // No closing screen will leave time to paint the next trial.
@@ -124,8 +124,8 @@ void TrialRunner::update_screen(Seconds now, const screen::Screen& pictures, con
   if (trial.settled && picture_up && trial.picture_end - stage_.now() < 1.5 * frames.period()) return;
 
   const bool prompt_is_new = prompt_up && !trial.record.prompt_onset;
-  const Stage::Event event = prompt_is_new && trial.is_watched() ? &EventCodes::feedback : nullptr;
-  const Seconds flip = show_in_trial(shown, now + frames.lead(), event);
+  const Seconds flip = show_in_trial(shown, now + frames.lead());
+  if (prompt_is_new && trial.is_watched()) stage_.mark(CodedEvent::feedback, trial.record.step, flip);
   if (prompt_is_new) trial.record.prompt_onset = flip;
 }
 
@@ -202,7 +202,9 @@ void TrialRunner::show_feedback(const screen::Screen& pictures) {
     last_for(timing.feedback_delay);
   }
   shown.emplace_back(feedback_of(trial_->phase, trial_->step, trial_->record.response));
-  trial_->record.feedback_onset = show_next(shown, &EventCodes::feedback);
+  TrialRecord& record = trial_->record;
+  record.feedback_onset = show_next(shown);
+  stage_.mark(CodedEvent::feedback, record.step, *record.feedback_onset, record.response);
   last_for(timing.feedback);
 }
 
@@ -223,10 +225,10 @@ void TrialRunner::take(const KeyPress& press) {
   TrialRecord& record = owner->record;
   const bool in_window = press.time >= record.prompt_onset.value_or(never) && press.time < owner->window_end;
   if (answers && in_window && !owner->settled) {
-    stage_.send(&EventCodes::response);
     record.answer = press;
     owner->answered_at = press.time;
     if (choice != nullptr) record.response = choice->response;
+    stage_.mark(CodedEvent::response, record.step, press.time, record.response);
     owner->wants_confidence = controls.second_scale() != nullptr;
     settle();
     return;
@@ -248,6 +250,7 @@ void TrialRunner::close() {
 }
 
 void TrialRunner::interrupt() {
+  stage_.log_codes(true);
   if (trial_ && trial_->settled && !trial_->closed) {
     trial_->record.interrupted = true;
     close();
@@ -270,14 +273,15 @@ void TrialRunner::follow_scanner(Seconds start) {
 
 Seconds TrialRunner::begin_page(const screen::Screen& page) {
   scanner_start_.reset();
-  return begin_step(page, nullptr);
+  return begin_step(page, std::nullopt);
 }
 
-Seconds TrialRunner::begin_step(const screen::Screen& first, Stage::Event event) {
+Seconds TrialRunner::begin_step(const screen::Screen& first, std::optional<std::size_t> trial_step) {
   const std::size_t must_be_saved = stage_.logged();
   hold();
   await_saved(must_be_saved);
-  step_onset_ = stage_.flip(first, event);
+  step_onset_ = stage_.flip(first);
+  if (trial_step) stage_.mark(CodedEvent::onset, *trial_step, step_onset_);
   note_flip(step_onset_);
   previous_.reset();
   if (trial_) {
@@ -310,14 +314,14 @@ void TrialRunner::hold() {
   due_ = stage_.now() + lead;
 }
 
-Seconds TrialRunner::show_next(const screen::Screen& shown, Stage::Event event) {
+Seconds TrialRunner::show_next(const screen::Screen& shown) {
   hold();
-  note_flip(show_in_trial(shown, due_, event));
+  note_flip(show_in_trial(shown, due_));
   return anchor_;
 }
 
-Seconds TrialRunner::show_in_trial(const screen::Screen& shown, Seconds due, Stage::Event event) {
-  const Seconds flip = stage_.flip(shown, event);
+Seconds TrialRunner::show_in_trial(const screen::Screen& shown, Seconds due) {
+  const Seconds flip = stage_.flip(shown);
   TrialRecord& record = trial_->record;
   record.late_frames += stage_.frames().late(flip, due);
   const bool has_picture = !shown.empty() && std::holds_alternative<screen::Picture>(shown.front());

@@ -68,11 +68,11 @@ class TrialRunner {
   [[nodiscard]] Seconds scale_end() const;
   void close_scale();
 
-  Seconds begin_step(const screen::Screen& first, Stage::Event event);
+  Seconds begin_step(const screen::Screen& first, std::optional<std::size_t> trial_step);
   void await_saved(std::size_t count);
   void hold();
-  Seconds show_next(const screen::Screen& shown, Stage::Event event = nullptr);
-  Seconds show_in_trial(const screen::Screen& shown, Seconds due, Stage::Event event);
+  Seconds show_next(const screen::Screen& shown);
+  Seconds show_in_trial(const screen::Screen& shown, Seconds due);
   void note_flip(Seconds flip);
   void last_for(Seconds duration);
   void absorb_rounding(Seconds duration);

@@ -66,7 +66,7 @@ TEST_CASE("the console leads by keyboard from a study, through a session, to its
   desk.go_to("4", "Run");
   desk.take_main_action();
   const std::filesystem::path data = desk.home / "kindred-data/tiny";
-  desk.until("the journal", [&] { return !find_journals(data).empty(); });
+  desk.until("the journal", [&] { return !find_journals(data).empty(); });  // once the notice on timing has passed
   const std::filesystem::path journal = find_journals(data).at(0);
   desk.until("the last trial", [&] {
     for (const char* key : {"space", "f"}) desk.desktop.press({key});
@@ -95,10 +95,24 @@ TEST_CASE("the console leads by keyboard from a study, through a session, to its
   CHECK(read_file(journal.parent_path() / session_labels_name).starts_with("Categorization: chance ("));
 }
 
+TEST_CASE("the console runs the timing check, which leaves its report in the data folder") {
+  Desk desk;
+  desk.see("Studies");
+  desk.go_to("0", "Timing");
+  desk.take_main_action();
+  desk.until("the check's window", [&] { return desk.desktop.colours_in_window("Kindred") > 10; });
+  desk.until("the verdict", [&] {
+    desk.desktop.press({"Escape"});
+    return desk.shows("Timing");
+  });
+  CHECK(read_file(*std::filesystem::directory_iterator(desk.home / "kindred-data/timing-checks")).c_str() ==
+        doctest::Contains("not fit"));
+}
+
 TEST_CASE("Tab reaches a control that is no text field, and Enter uses it") {
   Desk desk;
   desk.see("Studies");
-  for (const char* key : {"Tab", "Tab", "Return"}) desk.desktop.press({key});
+  for (const char* key : {"Tab", "Tab", "Tab", "Return"}) desk.desktop.press({key});
   desk.see("Overview");
   CHECK(Json::read(desk.home / "config/kindred/console.json").at("recent").items().size() == 1);
 }

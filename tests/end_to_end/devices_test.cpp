@@ -12,6 +12,7 @@
 #include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/window/participant_window.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
+#include "tests/end_to_end/virtual_serial_port.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -190,10 +191,64 @@ TEST_CASE("the experimenter's form insists on valid values, and a notice can be 
   CHECK_FALSE(pc.window->confirm("Changed", "Go on?"));
 }
 
+TEST_CASE("Lab failure: a button box that is plugged in before or during a form or a notice works after it") {
+  LabPc pc;
+  pc.open();
+  pc.focus();
+  CHECK_FALSE(pc.window->lacks_button_box());
+  pc.window->set_up({.continue_button = "2"}, {});
+  for (const bool form : {true, false}) {
+    CHECK(pc.window->lacks_button_box());
+    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_UNKNOWN, 0, 4, 0);
+    CHECK_FALSE(pc.window->lacks_button_box());
+    pc.desktop.press({"Return"});
+    const FieldCheck any = [](std::size_t, const std::string&) { return ""; };
+    CHECK((form ? pc.window->ask("Intake", {{"Age"}}, any).has_value() : pc.window->confirm("Changed", "Go on?")));
+    pc.window->input().wait_until(0);
+    SDL_Joystick* const box = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+    REQUIRE(box != nullptr);
+    SDL_JoystickSetVirtualButton(box, 1, SDL_PRESSED);
+    std::vector<std::string> keys;
+    while (const auto event = pc.window->input().wait_until(0)) keys.push_back(std::get<KeyPress>(*event).key);
+    CHECK(std::ranges::count(keys, "2") == 1);
+    SDL_JoystickDetachVirtual(index);
+  }
+}
+
+TEST_CASE("kindred timing hears a photodiode through a key or a serial port") {
+  const ScratchFolder settings;
+  const VirtualSerialPort sensor;
+  std::string heard = "a key";
+  SUBCASE("a key") {}
+  SUBCASE("a serial port") {
+    heard = sensor.path();
+    replace_file(settings / "kindred/pc.json", Json::object({{"photodiode-port", heard}}).compact());
+  }
+  VirtualDesktop desktop({"400x300"});
+  Process timing({"XDG_CONFIG_HOME=" + settings.path().string(), kindred_command({}).front(), "timing", "--photodiode",
+                  "--data", settings.path()},
+                 desktop.display());
+  bool flashing = false;
+  bool was_lit = false;
+  wait_until("the verdict", [&] {
+    const bool lit = desktop.colour_at(5, 5) == 0xFFFFFF;
+    flashing = flashing || lit;
+    if (!flashing) desktop.press({"Return"});
+    if (lit && !was_lit && heard == "a key") desktop.press({"1"});
+    if (lit && !was_lit && heard != "a key") CHECK(sensor.send(1));
+    was_lit = lit;
+    return !timing.running();
+  });
+  CHECK(timing.output().c_str() == doctest::Contains(("of 40 flashes seen, through " + heard).c_str()));
+  CHECK(read_file(*std::filesystem::directory_iterator(settings / "timing-checks")).c_str() ==
+        doctest::Contains("ms after the onset"));
+}
+
 TEST_CASE("kindred timing finds a virtual display unfit, and a signal stops it") {
   const ScratchFolder settings;
   VirtualDesktop desktop({"400x300"});
-  Process timing({"env", "XDG_CONFIG_HOME=" + settings.path().string(), kindred_command({}).front(), "timing"},
+  Process timing({"env", "XDG_CONFIG_HOME=" + settings.path().string(), kindred_command({}).front(), "timing", "--data",
+                  settings.path()},
                  desktop.display());
   SUBCASE("to its end") {
     wait_until("the verdict", [&] {
@@ -202,6 +257,10 @@ TEST_CASE("kindred timing finds a virtual display unfit, and a signal stops it")
     });
     for (const char* words : {"not fit", "not locked", "timed by the system", "software's share"}) {
       CHECK(timing.output().c_str() == doctest::Contains(words));
+    }
+    const std::string report = read_file(*std::filesystem::directory_iterator(settings / "timing-checks"));
+    for (const char* words : {"not fit", "not locked", "timed by the system"}) {
+      CHECK(report.c_str() == doctest::Contains(words));
     }
   }
   for (const int signal : {SIGINT, SIGTERM}) {

@@ -73,7 +73,7 @@ TEST_CASE("Lab failure: the real program, killed again and again, resumes to the
   std::string kept;
   for (const std::size_t trials : {3, 9, 14, 20}) {
     Process kindred(kept.empty() ? lab.command("P1") : lab.command("p1", {"--resume"}), desktop.display());
-    await_words(kindred, "Saving to");
+    answer_until(desktop, kindred, [&] { return has_said(kindred, "Saving to"); });
     if (kept.empty()) {
       Process second(lab.command("P1", {"--resume"}), desktop.display());
       CHECK(second.wait() == 2);
@@ -124,6 +124,19 @@ TEST_CASE("the experimenter is told of a failed backup and a changed experiment,
   CHECK(find_journals(lab.data).size() == 1);
 }
 
+TEST_CASE("the experimenter hears of a missing button box first, and of inexact timing before the ID is used") {
+  const KeepingLab lab(R"("continue": {"button": 1},)");
+  VirtualDesktop desktop;
+  Process kindred(lab.command("P1"), desktop.display());
+  await_words(kindred, "No button box is plugged in");
+  CHECK_FALSE(has_said(kindred, "timing is not exact"));
+  for (const char* key : {"Return", "Escape"}) desktop.press({key});
+  CHECK(kindred.wait() == 0);
+  CHECK(has_said(kindred, "not locked to the display"));
+  CHECK(kindred.output().c_str() == Contains("the ID is still free"));
+  CHECK(find_journals(lab.data).empty());
+}
+
 TEST_CASE("the next start asks about a stopped session, whose place is kept unless the answer is yes") {
   const KeepingLab lab;
   VirtualDesktop desktop;
@@ -134,6 +147,7 @@ TEST_CASE("the next start asks about a stopped session, whose place is kept unle
     if (!keys.empty()) await_words(kindred, "dropped out?");
     wait_until("the start", [&] {
       for (const std::string& key : keys) desktop.press({key});
+      desktop.press({"space"});
       return has_said(kindred, "Saving to") || !kindred.running();
     });
     kindred.signal(SIGTERM);

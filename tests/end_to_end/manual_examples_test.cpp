@@ -145,10 +145,9 @@ class ManualReader {
   // Sees the timing check through, and leaves a session or the console at its first screen.
   void use_window(Process& process, const std::string& name) {
     const auto is_ready = [&] {
-      if (name == "run") return process.errors().find("Saving to") != std::string::npos;
       if (name.empty()) return desktop_.colours_in_window("Kindred: Studies") > 10;
       desktop_.press({"space"});
-      return false;
+      return process.errors().find("Saving to") != std::string::npos;
     };
     wait_until("the window", [&] { return !process.running() || is_ready(); });
     if (process.running()) process.signal(SIGTERM);

@@ -8,6 +8,7 @@
 #include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"
+#include "tests/end_to_end/virtual_serial_port.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -45,11 +46,18 @@ std::vector<std::string> column_of(const fs::path& table, const std::string& nam
 // `kindred run` on a desktop of its own, with a participant who knows every answer but errs on the second trial.
 class Booth {
  public:
-  explicit Booth(std::vector<std::string> options = {}, std::string_view study = short_study) {
+  explicit Booth(std::vector<std::string> options = {}, std::string_view study = short_study,
+                 const Json& profile = Json::object()) {
+    replace_file(folder / "kindred/pc.json", profile.compact());
     replace_file(folder / "short.json", study);
     options.insert(options.begin(), {"run", folder / "short.json", "--participant", " 007 ", "--data", data});
-    kindred.emplace(kindred_command(options), desktop.display());
-    wait_for("the journal", [&] { return kindred->errors().find("Ctrl+Shift+R") != std::string::npos; });
+    options = kindred_command(options);
+    options.insert(options.begin(), "XDG_CONFIG_HOME=" + folder.path().string());
+    kindred.emplace(options, desktop.display());
+    wait_for("the journal", [&] {
+      desktop.press({"Return"});  // for the notice that a virtual display is not synchronised
+      return kindred->errors().find("Ctrl+Shift+R") != std::string::npos;
+    });
     journal = find_journals(data).at(0);
     schedule = parse_journal(read_file(journal), "journal").header.schedule;
   }
@@ -228,6 +236,45 @@ TEST_CASE("a session of words keeps each typicality and similarity with its item
   CHECK(booth.logged("item") == items);
   CHECK(booth.logged("item_2") == partners);
   for (const char* text : {"Birds", "émeu", "דרור"}) CHECK(report.find(text) != std::string::npos);
+}
+
+TEST_CASE("a trigger box gets a pulse for every event of a session, and the journal has each code, sent or lost") {
+  VirtualSerialPort box;
+  const std::string equipment = R"({"equipment": {"event-codes": {"categories": {"Hill": 10, "Lake": 13},
+      "response-correct": 20, "response-wrong": 21, "feedback-correct": 30, "feedback-wrong": 31}},)";
+  Booth booth({}, equipment + std::string(short_study.substr(1)),
+              Json::object({{"serial-port", box.path()}, {"trigger-box", "brain-products-triggerbox"}}));
+  booth.play_until(booth.schedule.steps.size() - 2);
+  // The last answer has been given, and the next trial waits for its own.
+  constexpr std::size_t codes_so_far = 8 * 3 + 20 * 2 + 1;
+  booth.wait_for("the last reset", [&] { return box.received().size() == 1 + 2 * codes_so_far; });
+  const std::vector<int> bytes = box.received();
+  box.unplug();
+  booth.play_until(booth.schedule.steps.size());
+  booth.await_report();
+  CHECK(booth.kindred->errors().c_str() == Contains("did not take 3 of"));
+
+  std::vector<int> expected;
+  const std::vector<std::string> categories = booth.logged("category");
+  for (std::size_t trial = 0; trial < categories.size(); ++trial) {
+    const int wrong = trial == 1 ? 1 : 0;
+    expected.insert(expected.end(), {categories[trial] == "Hill" ? 10 : 13, 20 + wrong});
+    if (trial < 8) expected.push_back(30 + wrong);
+  }
+  std::vector<int> journalled;
+  std::vector<int> pulses{0};
+  Seconds last_sent = -1;
+  for (const Record& record : parse_journal(read_file(booth.journal), "journal").state.course) {
+    const auto* const code = std::get_if<CodeRecord>(&record);
+    if (code == nullptr) continue;
+    journalled.push_back(code->code);
+    if (!code->sent) continue;
+    pulses.insert(pulses.end(), {code->code, 0});
+    CHECK(*code->sent >= code->event_time);
+    CHECK(*code->sent - std::exchange(last_sent, *code->sent) > 0.01399);
+  }
+  CHECK(journalled == expected);
+  CHECK(bytes == pulses);
 }
 
 TEST_CASE("a session that is stopped or killed keeps its trials, and its ID") {

@@ -42,6 +42,10 @@ void manual(const ManualOptions& options);
 void open_console(const std::filesystem::path& home, const std::string& help);
 
 void list_models();
-void timing();
+
+struct TimingOptions : TimingRequest {
+  bool json = false;  // for the console
+};
+void timing(const TimingOptions& options);
 
 }  // namespace kindred::commands

@@ -34,14 +34,7 @@ void run_observed(RunOptions options, const Observer& observer) {
 }  // namespace
 
 void run(const RunOptions& options) {
-  if (!options.json) return run_observed(options, terminal());
-  const Observer console{progress_bar, [](const Remark& remark) { print_remark({Said::result, json_line(remark)}); }};
-  try {
-    run_observed(options, console);
-  } catch (const std::exception& error) {
-    console.tell({Said::error, error.what()});
-    throw;
-  }
+  observe(options.json, [&](const Observer& observer) { run_observed(options, observer); });
 }
 
 }  // namespace kindred::commands

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/platform/system.hpp"
 
 namespace kindred::commands {
@@ -24,6 +25,18 @@ Progress progress_bar(std::string label) {
 void print_remark(const Remark& remark) {
   fmt::print(remark.kind == Remark::Kind::result ? stdout : stderr, "{}\n", remark.labelled());
   std::fflush(stdout);
+}
+
+void observe(bool json, const std::function<void(const Observer&)>& work) {
+  if (!json) return work(terminal());
+  const Observer console{progress_bar,
+                         [](const Remark& remark) { print_remark({Remark::Kind::result, json_line(remark)}); }};
+  try {
+    work(console);
+  } catch (const std::exception& error) {
+    console.tell({Remark::Kind::error, error.what()});
+    throw;
+  }
 }
 
 }  // namespace kindred::commands

@@ -1,12 +1,10 @@
-#include <fmt/core.h>
-
 #include "tools/commands/commands.hpp"
+#include "tools/commands/terminal.hpp"
 
 namespace kindred::commands {
 
-void timing() {
-  const auto [file, verdict] = check_timing();
-  fmt::print("Profile   {}{}\n{}", file.string(), std::filesystem::exists(file) ? "" : " (none yet)", verdict);
+void timing(const TimingOptions& options) {
+  observe(options.json, [&](const Observer& observer) { check_timing(options, observer); });
 }
 
 }  // namespace kindred::commands

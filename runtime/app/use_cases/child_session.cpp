@@ -7,6 +7,19 @@ namespace {
 
 const std::vector<std::string> remark_kinds{"result", "notice", "warning", "error", "aside"};
 
+std::vector<Remark> remarks_of_child(const std::vector<std::string>& words, const Progress& progress) {
+  const ChildExit child = run_self(words, [&] { progress(0); });
+  std::vector<Remark> remarks;
+  for (const std::string& line : split(child.output, '\n')) {
+    if (!line.starts_with("{\"kind\"") || !line.ends_with("\"}")) continue;  // a graphics driver may print too
+    const Json json = Json::parse(line, "The session's output");
+    remarks.push_back({static_cast<Remark::Kind>(json.at("kind").one_of(remark_kinds)), json.at("text").text()});
+  }
+  if (!child.failure.empty() && (remarks.empty() || remarks.back().kind != Remark::Kind::error))
+    remarks.push_back({Remark::Kind::error, "It stopped unexpectedly (" + child.failure + ")."});
+  return remarks;
+}
+
 }  // namespace
 
 std::string json_line(const Remark& remark) {
@@ -21,16 +34,13 @@ std::vector<Remark> run_in_child(const RunRequest& request, const Progress& prog
   if (!request.condition.empty()) words.push_back("--condition=" + request.condition);
   if (request.pilot) words.emplace_back("--pilot");
   if (request.resume) words.emplace_back("--resume");
-  const ChildExit child = run_self(words, [&] { progress(0); });
-  std::vector<Remark> remarks;
-  for (const std::string& line : split(child.output, '\n')) {
-    if (!line.starts_with("{\"kind\"") || !line.ends_with("\"}")) continue;  // a graphics driver may print too
-    const Json json = Json::parse(line, "The session's output");
-    remarks.push_back({static_cast<Remark::Kind>(json.at("kind").one_of(remark_kinds)), json.at("text").text()});
-  }
-  if (!child.failure.empty() && (remarks.empty() || remarks.back().kind != Remark::Kind::error))
-    remarks.push_back({Remark::Kind::error, "It stopped unexpectedly (" + child.failure + ")."});
-  return remarks;
+  return remarks_of_child(words, progress);
+}
+
+std::vector<Remark> check_timing_in_child(const TimingRequest& request, const Progress& progress) {
+  std::vector<std::string> words{"timing", "--json", "--data=" + request.data.string()};
+  if (request.photodiode) words.emplace_back("--photodiode");
+  return remarks_of_child(words, progress);
 }
 
 }  // namespace kindred

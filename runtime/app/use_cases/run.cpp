@@ -13,7 +13,6 @@
 #include "runtime/display/checks/prototype_pictures.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/window/participant_window.hpp"
-#include "runtime/display/window/timing_check.hpp"
 #include "runtime/session/session.hpp"
 #include "runtime/storage/journal/materials.hpp"
 #include "runtime/storage/sessions/backup.hpp"
@@ -37,6 +36,23 @@ bool confirmed(ParticipantWindow& window, const std::string& title, const std::s
   observer.tell({Said::aside,
                  fmt::format("{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.", title, text)});
   return window.confirm(title, text);
+}
+
+bool button_box_accepted(ParticipantWindow& window, const Observer& observer) {
+  return !window.lacks_button_box() ||
+         confirmed(window, "No button box is plugged in",
+                   "This study takes answers from a button box or a gamepad. Plug it in now: it works as soon as it is "
+                   "connected. Without one, the keys still answer.",
+                   observer);
+}
+
+// It needs no answer, since a study of choices alone can run on such a PC day after day.
+bool timing_accepted(ParticipantWindow& window, const Observer& observer) {
+  const std::vector<std::string> faults = display_faults(window.description());
+  if (faults.empty()) return true;
+  observer.tell({Said::notice, fmt::format("timing is not exact on this PC. {}", fmt::join(faults, " "))});
+  return window.inform("Timing will not be exact",
+                       fmt::format("{}\n\nChoices are still recorded correctly.", fmt::join(faults, "\n\n")));
 }
 
 // The form appears if a required field is missing or, unless --intake was used, if there is any field. A pilot skips
@@ -125,15 +141,16 @@ std::unique_ptr<OpenSession> begin(const RunRequest& options, SessionRequest req
   window = open_window({study.appearance.set, study.files}, draw_schedule(study, study.cells.front(), 0), profile,
                        options.windowed);
   const bool agreed =
+      button_box_accepted(*window, observer) &&
       confirmed(*window, "The backup is not working", fmt::to_string(fmt::join(failures, "\n")), observer) &&
       confirmed(*window, "The experiment has changed", changes, observer) &&
       (request.pilot || options.keep_places || ask_about_places(*window, study, request, profile, observer)) &&
-      complete_intake(*window, study, request);
+      complete_intake(*window, study, request) && timing_accepted(*window, observer);
   const auto check = [&](const Schedule& schedule) { check_screens(schedule, study.appearance.set, study.files); };
   return agreed ? begin_session(study, request, to_json(window->description()), check) : nullptr;
 }
 
-// Opens no window for a session that lacks only its report.
+// Leaves no window for a session that lacks only its report, or if the experimenter cancels.
 std::unique_ptr<OpenSession> resume(const RunRequest& options, const SessionRequest& request, const PcProfile& profile,
                                     Window& window, const Observer& observer) {
   std::unique_ptr<OpenSession> session = resume_session(request);
@@ -147,6 +164,7 @@ std::unique_ptr<OpenSession> resume(const RunRequest& options, const SessionRequ
   } else {
     window =
         open_window(materials_of(contents.header, request.config), contents.header.schedule, profile, options.windowed);
+    if (!button_box_accepted(*window, observer) || !timing_accepted(*window, observer)) window.reset();
   }
   return session;
 }
@@ -193,9 +211,16 @@ bool present(OpenSession& session, ParticipantWindow& window, bool resumed, cons
       run_session(header.schedule, session.contents.state,
                   {window.clock(), window.display(), window.input(), session.journal, window.triggers()},
                   {.pilot = header.pilot, .resumed = resumed ? std::optional(utc_date()) : std::nullopt});
-  if (const std::size_t lost = window.lost_event_codes(); lost > 0) {
+  const auto is_lost_code = [](const Record& record) {
+    const auto* const code = std::get_if<CodeRecord>(&record);
+    return code != nullptr && !code->sent;
+  };
+  if (const auto lost = std::ranges::count_if(session.contents.state.course, is_lost_code); lost > 0) {
     observer.tell(
-        {Said::warning, fmt::format("the serial port did not take {} of the event codes. Check its cable.", lost)});
+        {Said::warning,
+         fmt::format(
+             "the serial port did not take {} of this session's event codes. The journal says which. Check the cable.",
+             lost)});
   }
   return thanked;
 }
@@ -229,11 +254,6 @@ RunResult run_participant(const RunRequest& options, const Observer& observer) {
   const bool go_on = report_wanted && confirmed(*window, "Not everything was saved",
                                                 fmt::to_string(fmt::join(ending.failures, "\n")), observer);
   return {ending.failures.empty(), go_on ? ending.report : std::nullopt};
-}
-
-TimingResult check_timing() {
-  const std::filesystem::path file = pc_profile_file();
-  return {file, timing_verdict(measure_timing(load_pc_profile(file)))};
 }
 
 }  // namespace kindred

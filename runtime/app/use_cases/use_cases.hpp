@@ -102,12 +102,6 @@ struct NoiseStudyRequest : VariabilityRequest {
 };
 Variability study_variability(const NoiseStudyRequest& request, const Observer& observer);
 
-struct TimingResult {
-  std::filesystem::path profile;
-  std::string verdict;
-};
-TimingResult check_timing();
-
 struct RunRequest {
   std::filesystem::path config;
   std::filesystem::path data;
@@ -130,7 +124,16 @@ RunResult run_participant(const RunRequest& options, const Observer& observer);
 // Runs `kindred run --json`, so that a session has its window and its timing to itself and outlives the console.
 // It passes on the request as far as `resume`. Returns its remarks, among which is an error if it failed or crashed.
 std::vector<Remark> run_in_child(const RunRequest& request, const Progress& progress);
-// How that child writes a remark.
+
+struct TimingRequest {
+  std::filesystem::path data;  // the report goes into its folder timing-checks
+  bool photodiode = false;
+};
+// Opens a window of its own.
+void check_timing(const TimingRequest& request, const Observer& observer);
+std::vector<Remark> check_timing_in_child(const TimingRequest& request, const Progress& progress);
+
+// How such a child writes a remark.
 std::string json_line(const Remark& remark);
 
 }  // namespace kindred

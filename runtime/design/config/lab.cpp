@@ -33,25 +33,10 @@ void read_language(const Json& json, const std::filesystem::path& folder, Study&
   language.right_to_left = read_flag(json, "right-to-left");
 }
 
-EventCodes read_event_codes(const Json& json) {
-  json.allow_keys({"onset", "response", "feedback"});
-  const auto code = [&](std::string_view key, std::uint8_t otherwise) {
-    return json.find(key) != nullptr ? static_cast<std::uint8_t>(json.at(key).whole(1, 255)) : otherwise;
-  };
-  const EventCodes usual;
-  const EventCodes codes{code("onset", usual.onset), code("response", usual.response),
-                         code("feedback", usual.feedback)};
-  if (std::set{codes.onset, codes.response, codes.feedback}.size() < 3) {
-    json.fail("Two events have the same code, so a recording could not tell them apart. Give each its own.");
-  }
-  return codes;
-}
-
 void read_equipment(const Json& json, Study& study) {
   json.allow_keys({"mouse", "photodiode", "stimulus-degrees", "event-codes", "pulse-key"});
   study.equipment = {.mouse = read_flag(json, "mouse"), .photodiode = read_flag(json, "photodiode")};
   if (const Json* degrees = json.find("stimulus-degrees")) study.equipment.stimulus_degrees = degrees->number(0.1, 90);
-  if (const Json* codes = json.find("event-codes")) study.equipment.event_codes = read_event_codes(*codes);
   study.pulse_key = json.find("pulse-key") != nullptr ? read_key(json.at("pulse-key")) : "5";
 }
 

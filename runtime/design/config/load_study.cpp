@@ -170,6 +170,9 @@ Study load_study(const fs::path& file) {
   const config::PhaseContext context{study, file.parent_path(), read_categories(json.at("categories"), study)};
   study.cells = config::read_cells(json, study);
   study.phases = config::read_phases(json.at("phases"), context);
+  const Json equipment = config::section_of(json, "equipment");
+  if (const Json* codes = equipment.find("event-codes"))
+    study.equipment.event_codes = config::read_event_codes(*codes, study);
   study.analysis = study_settings(json);
   check_prototypes_setting(study);
   check_stimuli_for_new_sessions(study);

@@ -14,6 +14,14 @@ struct Monitor {
   [[nodiscard]] double share_of_width(double degrees) const;
 };
 
+// How a trigger box takes an event code. Times are in seconds.
+struct TriggerBox {
+  double pulse = 0.010;  // for which a code is on the lines
+  double gap = 0.004;    // the least time from the end of one pulse to the next
+  bool reset = false;    // it holds its lines until it is sent a 0; otherwise it ends each pulse itself
+  bool xid = false;      // it takes Cedrus's commands, and not bare bytes
+};
+
 // What belongs to one PC of a lab, and not to a study. Texts and paths are empty where unset.
 struct PcProfile {
   std::optional<Monitor> monitor;
@@ -22,6 +30,9 @@ struct PcProfile {
   std::filesystem::path serial_port;
   int serial_baud = 115200;
   std::filesystem::path backup_folder;
+  TriggerBox trigger_box;
+  std::filesystem::path photodiode_port;  // for the timing check
+  int photodiode_baud = 115200;
 };
 
 // kindred/pc.json in the user's config folder.

@@ -22,7 +22,10 @@ std::vector<Cell> read_cells(const Json& config, Study& study);
 std::vector<NormalCategory> read_normals(const Json& structure, const Json& owner, const Study& study);
 std::vector<models::Stimulus> read_grid(const Json& json, const ItemPool& pool, std::size_t features);
 
-// Language, equipment, counterbalancing, intake, backup and the assignment seed.
+// Needs the study's categories and cells.
+EventCodes read_event_codes(const Json& json, const Study& study);
+
+// Language, equipment but for its event codes, counterbalancing, intake, backup and the assignment seed.
 void read_lab_sections(const Json& config, const std::filesystem::path& folder, Study& study);
 
 struct PhaseContext {

@@ -286,6 +286,7 @@ Schedule draw_schedule(const Study& study, const Cell& cell, std::uint64_t seed,
   for (std::size_t phase = 0; phase < study.phases.size(); ++phase) {
     if (study.phases[phase].after_block == 0) drawer.add_phase(phase);
   }
+  number_items(schedule);
   return schedule;
 }
 

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/design/schedule/event_codes.hpp"
 #include "runtime/tasks/task.hpp"
 
 namespace kindred {
@@ -61,14 +62,6 @@ struct Language {
   std::string font;                              // the name of one of Study::files; empty for the shipped font
   bool right_to_left = false;                    // if false, each paragraph takes the direction of its first letter
   bool operator==(const Language&) const = default;
-};
-
-// The byte sent to the serial port at each event.
-struct EventCodes {
-  std::uint8_t onset = 1;
-  std::uint8_t response = 2;
-  std::uint8_t feedback = 3;
-  bool operator==(const EventCodes&) const = default;
 };
 
 // What a study asks of the lab's equipment.

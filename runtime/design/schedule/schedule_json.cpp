@@ -193,24 +193,53 @@ Language language_from(const Json& json) {
           json.at("right_to_left").boolean()};
 }
 
+Json event_codes_json(const EventCodes& codes) {
+  Json json = Json::object({{"onset", codes.onset}, {"response", codes.response}, {"feedback", codes.feedback}});
+  for (const auto& [key, code] : {std::pair{"response_correct", codes.response_by_answer.correct},
+                                  {"response_wrong", codes.response_by_answer.wrong},
+                                  {"feedback_correct", codes.feedback_by_answer.correct},
+                                  {"feedback_wrong", codes.feedback_by_answer.wrong},
+                                  {"items_from", codes.items_from}}) {
+    if (code != 0) json.set(key, code);
+  }
+  for (const auto& [key, by_name] : {std::pair{"items", &codes.items}, {"categories", &codes.categories}}) {
+    Json table = Json::object();
+    for (const auto& [name, code] : *by_name) table.set(name, code);
+    if (!by_name->empty()) json.set(key, std::move(table));
+  }
+  return json;
+}
+
+EventCodes event_codes_from(const Json& json) {
+  const auto byte = [](const Json& value) { return static_cast<std::uint8_t>(value.whole(0, 255)); };
+  const auto if_any = [&](std::string_view key) {
+    return json.find(key) != nullptr ? byte(json.at(key)) : std::uint8_t{};
+  };
+  EventCodes codes{.onset = byte(json.at("onset")),
+                   .response = byte(json.at("response")),
+                   .feedback = byte(json.at("feedback")),
+                   .response_by_answer = {if_any("response_correct"), if_any("response_wrong")},
+                   .feedback_by_answer = {if_any("feedback_correct"), if_any("feedback_wrong")},
+                   .items_from = if_any("items_from")};
+  for (const auto& [key, by_name] : {std::pair{"items", &codes.items}, {"categories", &codes.categories}}) {
+    if (json.find(key) == nullptr) continue;
+    for (const Json& code : json.at(key).members()) (*by_name)[code.key()] = byte(code);
+  }
+  return codes;
+}
+
 Json equipment_json(const Equipment& equipment) {
   Json json = Json::object({{"mouse", equipment.mouse},
                             {"photodiode", equipment.photodiode},
                             {"stimulus_degrees", equipment.stimulus_degrees}});
-  if (const auto& codes = equipment.event_codes) {
-    json.set("event_codes",
-             Json::object({{"onset", codes->onset}, {"response", codes->response}, {"feedback", codes->feedback}}));
-  }
+  if (equipment.event_codes) json.set("event_codes", event_codes_json(*equipment.event_codes));
   return json;
 }
 
 Equipment equipment_from(const Json& json) {
   Equipment equipment{json.at("mouse").boolean(), json.at("photodiode").boolean(),
                       number_if_any(json, "stimulus_degrees")};
-  if (const Json* codes = json.find("event_codes")) {
-    const auto code = [&](std::string_view key) { return static_cast<std::uint8_t>(codes->at(key).whole(0, 255)); };
-    equipment.event_codes = EventCodes{code("onset"), code("response"), code("feedback")};
-  }
+  if (const Json* codes = json.find("event_codes")) equipment.event_codes = event_codes_from(*codes);
   return equipment;
 }
 

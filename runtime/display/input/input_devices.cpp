@@ -12,6 +12,16 @@ namespace {
 // SDL notices a signal only when it wakes.
 constexpr Seconds longest_sleep = 0.1;
 
+// SDL announces a device once, and whichever screen is up may have taken that event. So this goes by what is there.
+// SDL closes them when it quits.
+void open_new_gamepads() {
+  if (SDL_WasInit(SDL_INIT_JOYSTICK) == 0) return;
+  for (int index = 0; index < SDL_NumJoysticks(); ++index) {
+    if (SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index)) != nullptr) continue;
+    if (SDL_GameControllerOpen(index) == nullptr) SDL_JoystickOpen(index);
+  }
+}
+
 }  // namespace
 
 InputDevices::InputDevices(const SteadyClock& clock, std::function<void()> repaint)
@@ -24,7 +34,13 @@ void InputDevices::use_gamepads() {
   if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0) throw_sdl_error("look for gamepads");
 }
 
+bool InputDevices::has_gamepad() {
+  SDL_PumpEvents();
+  return SDL_NumJoysticks() > 0;
+}
+
 std::optional<InputEvent> InputDevices::wait_until(Seconds deadline) {
+  open_new_gamepads();
   for (;;) {
     // The clock is read first, so that every key pressed before the deadline is found before giving up.
     const Seconds left = deadline - clock_.now();
@@ -61,8 +77,8 @@ std::optional<InputEvent> InputDevices::translate(const SDL_Event& event) {
     case SDL_MOUSEBUTTONUP:
     case SDL_MOUSEMOTION:
       return translate_mouse(event);
-    case SDL_JOYDEVICEADDED:  // SDL closes them when it quits
-      if (SDL_GameControllerOpen(event.jdevice.which) == nullptr) SDL_JoystickOpen(event.jdevice.which);
+    case SDL_JOYDEVICEADDED:
+      open_new_gamepads();
       break;
     // SDL takes some button boxes for gamepads, so a gamepad's button comes under both its name and its number.
     case SDL_CONTROLLERBUTTONDOWN:

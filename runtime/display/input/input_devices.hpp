@@ -30,6 +30,7 @@ class InputDevices final : public Input {
   void use_scales(Slider slider) { slider_ = std::move(slider); }
   // Also those that are plugged in later. Off until asked for, since SDL must then poll instead of waiting.
   static void use_gamepads();
+  [[nodiscard]] static bool has_gamepad();  // once they are in use
 
   std::optional<InputEvent> wait_until(Seconds deadline) override;
   // Whether the last key or click had its time from the system, and not from its arrival here.

@@ -15,6 +15,8 @@ struct Sprite {
 
 Sprite plain_sprite(SDL_Color colour, SDL_Rect place);
 
+inline constexpr double patch_size = 0.07;  // the photodiode's, in a Layout's units
+
 // Places things in one size of window. Its unit is the height of the largest 4:3 area in the window, and positions are
 // measured right and down from the middle.
 class Layout {

@@ -34,7 +34,6 @@ constexpr double option_width = 0.36;
 constexpr double text_height = 0.08;
 constexpr double row_height = 0.36;  // of a page's pictures
 constexpr double row_gap = 0.03;
-constexpr double patch_size = 0.07;
 constexpr double mark_height = 0.04;
 constexpr double feedback_y = 0.29;
 constexpr double feedback_size = 0.044;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "runtime/common/json.hpp"
 #include "runtime/design/config/pc_profile.hpp"
@@ -15,7 +16,7 @@ struct WindowOptions {
 
 struct DisplayDescription {
   std::string name;
-  std::string driver;
+  std::string driver;  // SDL's name for it, or "xwayland"
   std::string renderer;
   int width = 0;  // of the window, in pixels
   int height = 0;
@@ -25,7 +26,13 @@ struct DisplayDescription {
   double flip_sd = 0;         // of the intervals between the test's flips, in seconds
   bool synchronised = false;  // measured, whatever the driver claims
   std::string sync_fault;     // why not, in plain words
+  bool driver_times_flips = false;
+
+  [[nodiscard]] bool is_under_wayland() const { return driver == "xwayland" || driver == "wayland"; }
 };
 Json to_json(const DisplayDescription& display);
+
+// What limits the timing on this display, each with its remedy.
+std::vector<std::string> display_faults(const DisplayDescription& display);
 
 }  // namespace kindred

@@ -20,9 +20,11 @@ constexpr int lines_on_a_notice = 12;
 constexpr std::size_t fields_on_a_page = 6;
 constexpr std::size_t longest_value = 500;  // bytes
 
-// Waits for the next event that means something here. Nothing if the experimenter cancels.
-std::optional<SDL_Event> next_action() {
+// Waits for the next event that means something here. Nothing if the experimenter cancels, and an empty event
+// once `time_is_up`.
+std::optional<SDL_Event> next_action(const std::function<bool()>& time_is_up = [] { return false; }) {
   for (SDL_Event event;;) {
+    if (time_is_up()) return SDL_Event{};
     if (SDL_WaitEventTimeout(&event, 100) == 0) continue;  // SDL notices a signal only when it wakes
     if (event.type == SDL_QUIT) return std::nullopt;
     if (event.type == SDL_TEXTINPUT || needs_repaint(event)) return event;
@@ -169,6 +171,21 @@ bool run_notice(SdlWindow& window, const std::string& title, const std::string& 
   }
 }
 
+bool run_passing_notice(SdlWindow& window, const std::string& title, const std::string& text) {
+  constexpr int seconds_shown = 10;
+  const Seconds start = window.clock().now();
+  const auto left = [&] { return seconds_shown - static_cast<int>(window.clock().now() - start); };
+  Layout layout(window.size());
+  for (int shown = left(); shown > 0; shown = left()) {
+    window.show(paint_notice(layout, title, text,
+                             fmt::format("Continuing in {} s      Enter: continue now      Escape: cancel", shown)));
+    const std::optional<SDL_Event> event = next_action([&] { return left() != shown; });
+    if (!event) return false;
+    if (const std::string key = key_of(*event); key == "return" || key == "space") break;
+  }
+  return true;
+}
+
 std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& title, const std::string& text,
                                       const std::vector<std::string>& options) {
   Layout layout(window.size());
@@ -184,9 +201,9 @@ std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& titl
 }
 
 std::optional<std::vector<std::string>> run_form(SdlWindow& window, const std::string& title,
-                                                 std::vector<FormField> fields, const FieldCheck& check) {
+                                                 const std::vector<FormField>& fields, const FieldCheck& check) {
   if (fields.empty()) return std::vector<std::string>();
-  Form form(std::move(fields), check);
+  Form form(fields, check);
   Layout layout(window.size());
   std::optional<SDL_Event> event;
   SDL_StartTextInput();

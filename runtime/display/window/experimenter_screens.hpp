@@ -11,11 +11,12 @@ namespace kindred {
 
 class SdlWindow;
 
-// These are ParticipantWindow's `confirm`, `choose` and `ask`.
+// These are ParticipantWindow's `confirm`, `inform`, `choose` and `ask`.
 bool run_notice(SdlWindow& window, const std::string& title, const std::string& text);
+bool run_passing_notice(SdlWindow& window, const std::string& title, const std::string& text);
 std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& title, const std::string& text,
                                       const std::vector<std::string>& options);
 std::optional<std::vector<std::string>> run_form(SdlWindow& window, const std::string& title,
-                                                 std::vector<FormField> fields, const FieldCheck& check);
+                                                 const std::vector<FormField>& fields, const FieldCheck& check);
 
 }  // namespace kindred

@@ -14,21 +14,12 @@
 #include "runtime/display/paint/screen_painter.hpp"
 #include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/window/sdl_window.hpp"
-#include "runtime/platform/serial_port.hpp"
+#include "runtime/session/code_line.hpp"
 
 namespace kindred {
 namespace {
 
 constexpr std::size_t flips_before_a_session = 50;
-
-struct SerialTriggers final : Triggers {
-  explicit SerialTriggers(const PcProfile& profile)
-      : port(open_serial_port(profile.serial_port, profile.serial_baud)) {}
-  void send(std::uint8_t code) override { lost += port(code) ? 0 : 1; }
-
-  SendByte port;
-  std::size_t lost = 0;
-};
 
 bool uses_buttons(const Schedule& schedule) {
   const auto has_button = [](const Choice& choice) { return !choice.button.empty(); };
@@ -58,8 +49,9 @@ class ParticipantWindow::Window final : public Display {
     };
     painter_.reset();
     if (schedule.equipment.stimulus_degrees) size_stimulus(*schedule.equipment.stimulus_degrees);
-    if (schedule.equipment.event_codes) open_serial_port();
-    if (uses_buttons(schedule)) InputDevices::use_gamepads();
+    if (schedule.equipment.event_codes) open_code_line();
+    wants_buttons = uses_buttons(schedule);
+    if (wants_buttons) InputDevices::use_gamepads();
     always_pointing_ = schedule.equipment.mouse;
     sdl.show_pointer(always_pointing_);
     if (schedule.equipment.mouse) input.use_mouse([this](SDL_Point place) { return clicked_key(place); });
@@ -97,7 +89,8 @@ class ParticipantWindow::Window final : public Display {
   SdlWindow sdl;
   SteadyClock clock;
   InputDevices input;
-  std::optional<SerialTriggers> triggers;
+  std::optional<TimedCodeLine> triggers;
+  bool wants_buttons = false;
 
  private:
   void size_stimulus(double degrees) {
@@ -133,14 +126,14 @@ class ParticipantWindow::Window final : public Display {
     }
   }
 
-  void open_serial_port() {
+  void open_code_line() {
     if (profile_.serial_port.empty()) {
       throw InputError(
           fmt::format("The study sends event codes, but this PC has no port for them. Name it in {}, like this: "
                       "{{\"serial-port\": \"/dev/ttyUSB0\"}}",
                       pc_profile_file().string()));
     }
-    triggers.emplace(profile_);
+    triggers.emplace(open_serial_port(profile_.serial_port, profile_.serial_baud), profile_.trigger_box, clock);
   }
 
   template <class Kind>
@@ -214,11 +207,15 @@ Clock& ParticipantWindow::clock() { return window_->clock; }
 Display& ParticipantWindow::display() { return *window_; }
 Input& ParticipantWindow::input() { return window_->input; }
 Triggers* ParticipantWindow::triggers() { return window_->triggers ? &*window_->triggers : nullptr; }
-std::size_t ParticipantWindow::lost_event_codes() const { return window_->triggers ? window_->triggers->lost : 0; }
+bool ParticipantWindow::lacks_button_box() const { return window_->wants_buttons && !InputDevices::has_gamepad(); }
 DisplayDescription ParticipantWindow::description() const { return window_->description(); }
 
 bool ParticipantWindow::confirm(const std::string& title, const std::string& text) {
   return run_notice(window_->sdl, title, text);
+}
+
+bool ParticipantWindow::inform(const std::string& title, const std::string& text) {
+  return run_passing_notice(window_->sdl, title, text);
 }
 
 std::optional<std::size_t> ParticipantWindow::choose(const std::string& title, const std::string& text,
@@ -230,20 +227,6 @@ std::optional<std::vector<std::string>> ParticipantWindow::ask(const std::string
                                                                const std::vector<FormField>& fields,
                                                                const FieldCheck& check) {
   return run_form(window_->sdl, title, fields, check);
-}
-
-Json to_json(const DisplayDescription& display) {
-  return Json::object({{"name", display.name},
-                       {"driver", display.driver},
-                       {"renderer", display.renderer},
-                       {"width", display.width},
-                       {"height", display.height},
-                       {"stimulus_pixels", display.stimulus_pixels},
-                       {"nominal_rate", display.nominal_rate},
-                       {"refresh_rate", display.refresh_rate},
-                       {"flip_sd", display.flip_sd},
-                       {"synchronised", display.synchronised},
-                       {"sync_fault", display.sync_fault}});
 }
 
 }  // namespace kindred

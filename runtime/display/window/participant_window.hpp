@@ -39,12 +39,14 @@ class ParticipantWindow {
   Clock& clock();
   Display& display();
   Input& input();
-  Triggers* triggers();                                // nullptr unless the schedule has event codes
-  [[nodiscard]] std::size_t lost_event_codes() const;  // that the port would not take
+  Triggers* triggers();                         // nullptr unless the schedule has event codes
+  [[nodiscard]] bool lacks_button_box() const;  // the schedule has buttons, and nothing with buttons is plugged in
   [[nodiscard]] DisplayDescription description() const;
 
   // For the experimenter. True for Enter (continue); false for Escape (cancel), Ctrl+Shift+Q or a signal.
   bool confirm(const std::string& title, const std::string& text);
+  // Likewise, but after ten seconds it continues by itself.
+  bool inform(const std::string& title, const std::string& text);
   // The index of the chosen option, of which the first is offered; nothing if cancelled.
   std::optional<std::size_t> choose(const std::string& title, const std::string& text,
                                     const std::vector<std::string>& options);

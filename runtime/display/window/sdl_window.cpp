@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "models/core/errors.hpp"
+#include "runtime/platform/display_driver.hpp"
 
 namespace kindred {
 namespace {
@@ -66,7 +67,8 @@ SdlWindow::SdlWindow(const WindowOptions& options, SDL_Color background)
       window_(open_window(options)),
       // Not SDL_RENDERER_PRESENTVSYNC: where the driver refuses, SDL would sleep after each flip and falsify onsets.
       renderer_(own(SDL_CreateRenderer(window_.get(), -1, 0), "draw in the window")),
-      vsync_granted_(SDL_GL_SetSwapInterval(1) == 0 && SDL_GL_GetSwapInterval() == 1) {
+      vsync_granted_(SDL_GL_SetSwapInterval(1) == 0 && SDL_GL_GetSwapInterval() == 1),
+      driver_(flip_driver()) {
   SDL_ShowWindow(window_.get());
   SDL_RaiseWindow(window_.get());
   show_pointer(false);
@@ -106,13 +108,31 @@ Seconds SdlWindow::flip(std::span<const Textures* const> layers) {
   for (const Textures* layer : layers) {
     for (const auto& [texture, place] : *layer) SDL_RenderCopy(renderer, texture.get(), nullptr, &place);
   }
-  SDL_RenderPresent(renderer);
-  // Presenting only queues the flip. A point drawn after it cannot be read back until the flip has happened.
-  const SDL_Rect corner{0, 0, 1, 1};
-  Uint32 pixel = 0;
-  SDL_RenderDrawPoint(renderer, corner.x, corner.y);
-  SDL_RenderReadPixels(renderer, &corner, SDL_PIXELFORMAT_ARGB8888, &pixel, sizeof pixel);
-  return clock_.now();
+  const TimedFlip flipped = timed_flip(driver_, clock_);
+  ++flips_;
+  reported_flips_ += flipped.reported ? 1 : 0;
+  return flipped.time;
+}
+
+FlipDriver SdlWindow::flip_driver() const {
+  SDL_Renderer* const renderer = renderer_.get();
+  const auto await_report = [this, reports = vsync_granted_ ? flip_reports(*window_) : AwaitFlip()] {
+    const auto moment = reports ? reports() : std::nullopt;
+    return moment ? std::optional(clock_.at(*moment)) : std::nullopt;
+  };
+  const auto read_back = [renderer] {
+    const SDL_Rect corner{0, 0, 1, 1};
+    Uint32 pixel = 0;
+    SDL_RenderDrawPoint(renderer, corner.x, corner.y);
+    SDL_RenderReadPixels(renderer, &corner, SDL_PIXELFORMAT_ARGB8888, &pixel, sizeof pixel);
+  };
+  return {[renderer] { SDL_RenderPresent(renderer); }, await_report, read_back};
+}
+
+// An older Xwayland does not announce itself, but names its displays XWAYLAND0 and so on.
+std::string SdlWindow::video_driver() const {
+  return announces_xwayland(*window_) || name_of_display(0).starts_with("XWAYLAND") ? "xwayland"
+                                                                                    : SDL_GetCurrentVideoDriver();
 }
 
 void SdlWindow::show(const std::vector<Sprite>& sprites) {
@@ -144,7 +164,7 @@ DisplayDescription SdlWindow::description(const SyncResult& sync) const {
   SDL_GetRendererInfo(renderer_.get(), &renderer);
   const double nominal_rate = mode().refresh_rate;
   return {.name = name_of_display(SDL_GetWindowDisplayIndex(window_.get())),
-          .driver = SDL_GetCurrentVideoDriver(),
+          .driver = video_driver(),
           .renderer = renderer.name,
           .width = size().x,
           .height = size().y,
@@ -152,7 +172,9 @@ DisplayDescription SdlWindow::description(const SyncResult& sync) const {
           .refresh_rate = sync.fault.empty() ? 1 / sync.period : nominal_rate,
           .flip_sd = sync.sd,
           .synchronised = sync.fault.empty(),
-          .sync_fault = sync.fault};
+          .sync_fault = sync.fault,
+          // The first few may come before the window is up.
+          .driver_times_flips = reported_flips_ * 5 > flips_ * 4};
 }
 
 }  // namespace kindred

@@ -8,6 +8,7 @@
 #include "runtime/display/input/steady_clock.hpp"
 #include "runtime/display/paint/layout.hpp"
 #include "runtime/display/window/description.hpp"
+#include "runtime/display/window/flip_timer.hpp"
 #include "runtime/display/window/sync_check.hpp"
 #include "runtime/drawing/palette.hpp"
 
@@ -47,6 +48,8 @@ class SdlWindow {
     Video& operator=(const Video&) = delete;
   };
   [[nodiscard]] SDL_DisplayMode mode() const;
+  [[nodiscard]] FlipDriver flip_driver() const;
+  [[nodiscard]] std::string video_driver() const;
 
   Video video_;
   bool windowed_;
@@ -55,6 +58,9 @@ class SdlWindow {
   SdlOwned<SDL_Renderer> renderer_;
   bool vsync_granted_;
   SteadyClock clock_;
+  FlipDriver driver_;
+  std::size_t flips_ = 0;
+  std::size_t reported_flips_ = 0;
 };
 
 // "1: DP-1, 1920 by 1080" for each display. Needs an open window.

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "runtime/display/input/input_devices.hpp"
 #include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/window/sdl_window.hpp"
+#include "runtime/platform/serial_port.hpp"
 
 namespace kindred {
 namespace {
@@ -16,45 +17,71 @@ constexpr std::size_t flips_checked = 300;
 constexpr std::size_t waits_checked = 100;
 constexpr std::size_t keys_checked = 10;
 constexpr Seconds patience_for_a_key = 15;
-constexpr Seconds tolerable_wait_error = 0.002;
+
+[[noreturn]] void stop_timing_check() { throw std::runtime_error("The timing check was stopped."); }
 
 bool is_command(const std::optional<InputEvent>& event, Command command) {
-  if (event == InputEvent(Command::quit)) throw std::runtime_error("The timing check was stopped.");
+  if (event == InputEvent(Command::quit)) stop_timing_check();
   return event == InputEvent(command);
 }
 
-// Empty if all is well.
-std::vector<std::string> timing_faults(const TimingCheck& check) {
-  std::vector<std::string> faults;
-  if (!check.display.synchronised) {
-    faults.push_back(
-        fmt::format("Pictures are not locked to the display: {}. Onsets can be wrong by a frame or more. Install the "
-                    "graphics card's driver, turn on vertical sync, turn off variable refresh, and use no remote "
-                    "desktop or virtual machine.",
-                    check.sync.fault));
-  } else if (check.sync.dropped * 100 > check.sync.flips) {
-    faults.emplace_back("More than 1 frame in 100 came late. Close other programs, and turn off desktop effects.");
-  }
-  const std::size_t late =
-      std::ranges::count_if(check.wait_errors, [](Seconds error) { return error > tolerable_wait_error; });
-  if (late * 100 > check.wait_errors.size()) {
-    faults.push_back(
-        fmt::format("{} of {} waits ended over 2 ms late. Close other programs, and turn off power saving.", late,
-                    check.wait_errors.size()));
-  }
-  if (check.unstamped_keys > 0) {
-    faults.emplace_back(
-        "Keys come without a time of their own, so a busy moment lengthens a response. Log in to an X11 (Xorg) session "
-        "on this PC itself.");
-  }
-  return faults;
+// The patch is where a session has it, and has a frame so that it can be found while it is dark.
+std::vector<Sprite> paint_photodiode_screen(Layout& layout, bool lit, const std::string& text,
+                                            const std::string& keys) {
+  std::vector<Sprite> sprites = paint_notice(layout, "Photodiode test", text, keys);
+  const int side = layout.pixels(patch_size);
+  const Uint8 level = lit ? 0xFF : 0;
+  sprites.push_back(plain_sprite(faded_chalk, {0, 0, side + 2, side + 2}));
+  sprites.push_back(plain_sprite({level, level, level, SDL_ALPHA_OPAQUE}, {0, 0, side, side}));
+  return sprites;
 }
 
-double largest_ms(const std::vector<Seconds>& times) { return times.empty() ? 0 : 1000 * std::ranges::max(times); }
+// False if the experimenter skips the test.
+bool await_photodiode(SdlWindow& window, Layout& layout, const std::string& port) {
+  const std::string text = fmt::format(
+      "Fix the photodiode over the black square in the top left corner. The square will flash twice a second, for 20 "
+      "seconds.\n\nKindred listens for {}. Touch nothing during the test.",
+      port.empty() ? "a key or a button, since this PC's profile has no \"photodiode-port\"" : "any byte from " + port);
+  const auto repaint = [&] {
+    window.show(paint_photodiode_screen(layout, false, text, "Enter: start      Escape: skip"));
+  };
+  InputDevices input(window.clock(), repaint);
+  for (repaint();;) {
+    const std::optional<InputEvent> event = input.wait_until(never);
+    if (is_command(event, Command::pause)) return false;
+    if (const auto* key = std::get_if<KeyPress>(&event.value()); key != nullptr && key->key == "return") return true;
+  }
+}
+
+// The sensor is heard on `serial` or, without it, as any key or button.
+PhotodiodeResult measure_photodiode(SdlWindow& window, Layout& layout, const ReceiveByte& serial) {
+  const SteadyClock& clock = window.clock();
+  const auto screen = [&](bool lit) {
+    return window.upload(paint_photodiode_screen(layout, lit, "Measuring. Please wait.", "Escape: stop"));
+  };
+  const std::array screens{screen(false), screen(true)};
+  InputDevices input(clock, [] {});
+  if (!serial) InputDevices::use_gamepads();
+  const auto await_signal = [&](Seconds deadline) -> std::optional<Seconds> {
+    for (;;) {
+      const Seconds now = clock.now();
+      if (serial && now < deadline && serial()) return clock.now();
+      const std::optional<InputEvent> event = input.wait_until(serial ? now : deadline);
+      if (is_command(event, Command::pause)) stop_timing_check();
+      if (const KeyPress* const key = event ? std::get_if<KeyPress>(&*event) : nullptr; key != nullptr && !serial)
+        return key->time;
+      if (!event && now >= deadline) return std::nullopt;
+    }
+  };
+  return test_photodiode({[&](bool lit) { return window.flip(std::array{&screens.at(lit ? 1 : 0)}); }, await_signal});
+}
 
 }  // namespace
 
-TimingCheck measure_timing(const PcProfile& profile) {
+TimingCheck measure_timing(const PcProfile& profile, bool with_photodiode) {
+  ReceiveByte serial;
+  if (with_photodiode && !profile.photodiode_port.empty())
+    serial = open_serial_input(profile.photodiode_port, profile.photodiode_baud);
   SdlWindow window({.profile = profile});
   const SteadyClock& clock = window.clock();
   TimingCheck check{.displays = display_names(), .sync = window.measure_sync(flips_checked)};
@@ -84,40 +111,11 @@ TimingCheck measure_timing(const PcProfile& profile) {
     if (input.last_was_stamped()) check.key_delays.push_back(clock.now() - key->time);
     check.unstamped_keys = pressed - check.key_delays.size();
   }
+
+  check.photodiode_port = profile.photodiode_port.string();
+  if (with_photodiode && await_photodiode(window, layout, check.photodiode_port))
+    check.photodiode = measure_photodiode(window, layout, serial);
   return check;
-}
-
-std::string timing_verdict(const TimingCheck& check) {
-  const DisplayDescription& display = check.display;
-  std::string text = fmt::format("Displays  {}\nMeasured  {}, {} by {} ({}, {})\n", fmt::join(check.displays, "; "),
-                                 display.name, display.width, display.height, display.driver, display.renderer);
-  text += display.synchronised
-              ? fmt::format("Frames    synchronised at {:.2f} Hz, SD {:.2f} ms; {} of {} late\n", display.refresh_rate,
-                            1000 * display.flip_sd, check.sync.dropped, check.sync.flips)
-              : "Frames    not synchronised\n";
-  text +=
-      fmt::format("Waits     at most {:.2f} ms late, in {}\n", largest_ms(check.wait_errors), check.wait_errors.size());
-  const bool keys_tried = !check.key_delays.empty() || check.unstamped_keys > 0;
-  if (!keys_tried) {
-    text += "Keys      none was pressed\n";
-  } else if (check.unstamped_keys > 0) {
-    text += "Keys      timed only when they reach Kindred\n";
-  } else {
-    text += fmt::format("Keys      timed by the system; {} reached Kindred within {:.2f} ms, which is not counted\n",
-                        check.key_delays.size(), largest_ms(check.key_delays));
-  }
-
-  if (const std::vector<std::string> faults = timing_faults(check); !faults.empty()) {
-    text += fmt::format(
-        "\nThis PC is not fit for studies that need exact timing. Choices are still recorded correctly.\n- {}\n",
-        fmt::join(faults, "\n- "));
-  } else {
-    text += keys_tried ? "\nThis PC is fit for use.\n"
-                       : "\nThe display is fit for use. Run this again and press the keys to check the keyboard.\n";
-  }
-  return text +
-         "\nOnly the software's share can be measured here. The monitor and the keyboard add delays of their "
-         "own,\nwhich need a photodiode and a response box to measure.\n";
 }
 
 }  // namespace kindred

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/display/window/participant_window.hpp"
+#include "runtime/display/window/photodiode_check.hpp"
 #include "runtime/display/window/sync_check.hpp"
 
 namespace kindred {
@@ -16,12 +17,11 @@ struct TimingCheck {
   std::vector<Seconds> wait_errors;  // how much too late each timed wait ended
   std::vector<Seconds> key_delays;   // from each key's own time to its arrival in Kindred
   std::size_t unstamped_keys = 0;    // that came with no time of their own
+  std::optional<PhotodiodeResult> photodiode;
+  std::string photodiode_port;  // empty for a sensor that presses a key
 };
 
 // Takes over the profile's display for some seconds, and asks for key presses.
-TimingCheck measure_timing(const PcProfile& profile);
-
-// The findings and the verdict, in plain words.
-std::string timing_verdict(const TimingCheck& check);
+TimingCheck measure_timing(const PcProfile& profile, bool with_photodiode);
 
 }  // namespace kindred

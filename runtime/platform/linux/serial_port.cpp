@@ -16,31 +16,47 @@
 namespace kindred {
 namespace {
 
-// What is wrong, or nothing once the line is set up.
-std::string set_up_line(int descriptor, int baud) {
+// What is wrong, or nothing once the line is set up. The profile's keys for this port begin with `key`.
+std::string set_up_line(int descriptor, int baud, std::string_view key) {
   if (descriptor < 0) {
-    const char* const remedy = errno == EACCES ? "Add this account to the group \"dialout\", and log in again."
-                                               : "Plug the device in, or correct \"serial-port\" in this PC's profile.";
-    return fmt::format("cannot be opened ({}). {}", std::generic_category().message(errno), remedy);
+    const int error = errno;
+    const std::string remedy =
+        error == EACCES ? "Add this account to the group \"dialout\", and log in again."
+                        : fmt::format("Plug the device in, or correct \"{}-port\" in this PC's profile.", key);
+    return fmt::format("cannot be opened ({}). {}", std::generic_category().message(error), remedy);
   }
   termios line{};
-  if (tcgetattr(descriptor, &line) != 0) return "is not a serial port. Correct \"serial-port\" in this PC's profile.";
+  if (tcgetattr(descriptor, &line) != 0)
+    return fmt::format("is not a serial port. Correct \"{}-port\" in this PC's profile.", key);
   cfmakeraw(&line);  // or the code 10 would go out as 13 and 10
-  line.c_cflag = (line.c_cflag | CLOCAL) & ~(CRTSCTS | CSTOPB);
+  line.c_cflag = (line.c_cflag | CLOCAL | CREAD) & ~(CRTSCTS | CSTOPB);
   line.c_iflag &= ~IXOFF;
   if (cfsetspeed(&line, baud) != 0 || tcsetattr(descriptor, TCSANOW, &line) != 0) {
-    return fmt::format("cannot run at {} baud. Set \"serial-baud\" to a usual rate, such as 9600 or 115200.", baud);
+    return fmt::format("cannot run at {} baud. Set \"{}-baud\" to a usual rate, such as 9600 or 115200.", baud, key);
   }
   return {};
+}
+
+std::shared_ptr<Descriptor> open_line(const std::filesystem::path& device, int access, int baud, std::string_view key) {
+  auto port = std::make_shared<Descriptor>(open(device.c_str(), access | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  if (const std::string fault = set_up_line(port->number(), baud, key); !fault.empty())
+    throw InputError(fmt::format("{}: {}", device.string(), fault));
+  return port;
 }
 
 }  // namespace
 
 SendByte open_serial_port(const std::filesystem::path& device, int baud) {
-  const auto port = std::make_shared<Descriptor>(open(device.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
-  if (const std::string fault = set_up_line(port->number(), baud); !fault.empty())
-    throw InputError(fmt::format("{}: {}", device.string(), fault));
-  return [port](std::uint8_t byte) { return write(port->number(), &byte, 1) == 1; };
+  return [port = open_line(device, O_WRONLY, baud, "serial")](std::uint8_t byte) {
+    return write(port->number(), &byte, 1) == 1;
+  };
+}
+
+ReceiveByte open_serial_input(const std::filesystem::path& device, int baud) {
+  return [port = open_line(device, O_RDONLY, baud, "photodiode")] {
+    std::uint8_t byte = 0;
+    return read(port->number(), &byte, 1) == 1 ? std::optional(byte) : std::nullopt;
+  };
 }
 
 }  // namespace kindred

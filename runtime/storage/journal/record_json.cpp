@@ -7,14 +7,15 @@ namespace kindred {
 namespace {
 
 // Each list is in the order of its enumeration, and the first in that of Record's alternatives too.
-enum class RecordType { text, trial, key, stop, start, outcome, pause, go_on, resume, skip, pulse };
+enum class RecordType { text, trial, key, stop, start, outcome, pause, go_on, resume, skip, pulse, code };
 const std::vector<std::string>& record_types() {
   static const std::vector<std::string> names{"text",  "trial",    "key",    "stop", "start", "outcome",
-                                              "pause", "continue", "resume", "skip", "pulse"};
+                                              "pause", "continue", "resume", "skip", "pulse", "code"};
   return names;
 }
 std::vector<std::string> device_names() { return {"keyboard", "mouse", "gamepad"}; }
 std::vector<std::string> pause_reasons() { return {"experimenter", "focus", "disk"}; }
+std::vector<std::string> coded_events() { return {"onset", "response", "feedback"}; }
 std::vector<std::string> skip_reasons() { return {"criterion", "pilot"}; }
 
 Json time_json(std::optional<Seconds> time) { return time ? Json(std::round(*time * 1e6) / 1e6) : Json(); }
@@ -94,6 +95,13 @@ struct RecordWriter {
   }
   void operator()(const PulseRecord& pulse) const {
     line.set("step", pulse.step).set("time", time_json(pulse.time)).set("starts_block", pulse.starts_block);
+  }
+  void operator()(const CodeRecord& code) const {
+    line.set("step", code.step)
+        .set("event", coded_events()[static_cast<std::size_t>(code.event)])
+        .set("code", code.code)
+        .set("event_time", time_json(code.event_time))
+        .set("sent", time_json(code.sent));
   }
 };
 
@@ -197,6 +205,11 @@ Record read_record(const Json& line, const Schedule& schedule, const SessionStat
                         static_cast<SkipRecord::Reason>(line.at("reason").one_of(skip_reasons()))};
     case RecordType::pulse:
       return PulseRecord{place(), time(), line.at("starts_block").boolean()};
+    case RecordType::code:
+      return CodeRecord{read_step<TrialStep>(line, schedule, 0),
+                        static_cast<CodedEvent>(line.at("event").one_of(coded_events())),
+                        static_cast<std::uint8_t>(line.at("code").whole(0, 255)), line.at("event_time").number(),
+                        optional_time(line, "sent")};
     case RecordType::stop:
       break;
   }

@@ -111,7 +111,13 @@ struct Lab final : Clock, Display, Input, Journal, Triggers {
   }
 
   void retry() override { failed = records.size() > disk_room; }
-  void send(std::uint8_t code) override { codes.push_back(fmt::format("{:g} {}", time, code)); }
+  void send(const CodeRecord& code) override {
+    codes.push_back(fmt::format("{:g} {}", time, code.code));
+    settled_codes.emplace_back(code).sent = time;
+  }
+  std::vector<CodeRecord> take_settled(bool all) override {
+    return all || !codes_are_slow ? std::exchange(settled_codes, {}) : std::vector<CodeRecord>();
+  }
 
   // Room made after a failure helps only once there has been a retry.
   [[nodiscard]] std::size_t room_at_failure() const { return disk_room == plenty ? synced : disk_room; }
@@ -132,6 +138,7 @@ struct Lab final : Clock, Display, Input, Journal, Triggers {
   Seconds flip_delay = 0;
   Seconds painting = 0;
   Seconds sync_time = 0;
+  bool codes_are_slow = false;                       // they settle only when they are waited for
   std::optional<std::pair<Seconds, Seconds>> stall;  // holds up the first flip from this time on, for this long
   std::size_t disk_room = plenty;                    // in records
 
@@ -140,6 +147,7 @@ struct Lab final : Clock, Display, Input, Journal, Triggers {
   std::vector<screen::Part> prepared;
   Lines flips;
   Lines codes;
+  std::vector<CodeRecord> settled_codes;
   std::vector<Record> records;
   std::vector<Seconds> saved_at;
   std::size_t last_outcome = 0;

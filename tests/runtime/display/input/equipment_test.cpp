@@ -10,7 +10,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/input/input_devices.hpp"
-#include "runtime/display/window/timing_check.hpp"
+#include "runtime/display/window/timing_report.hpp"
 #include "runtime/drawing/text_painter.hpp"
 #include "runtime/platform/serial_port.hpp"
 #include "tests/support/folders.hpp"
@@ -56,12 +56,19 @@ TEST_CASE("a PC is called fit only when its frames, waits and keys all are") {
   TimingCheck check{.display = {.synchronised = true},
                     .sync = {.flips = 300, .dropped = 1},
                     .wait_errors = {1e-5},
-                    .key_delays = {1e-4}};
+                    .key_delays = {1e-4},
+                    .photodiode = PhotodiodeResult{2, {0.004, 0.005}}};
+  CHECK(timing_verdict(check).c_str() == Contains("4.5 ms after the onset, SD 0.71 ms"));
   CHECK(timing_verdict(check).c_str() == Contains("This PC is fit"));
   SUBCASE("no sync") { check.display.synchronised = false; }
   SUBCASE("late frames") { check.sync.dropped = 9; }
   SUBCASE("late waits") { check.wait_errors.push_back(0.005); }
   SUBCASE("keys without times") { check.unstamped_keys = 1; }
+  SUBCASE("Xwayland") { check.display.driver = "xwayland"; }
+  SUBCASE("a missed flash") { check.photodiode->flashes = 3; }
+  SUBCASE("signals in the dark") { check.photodiode->stray_signals = 1; }
+  SUBCASE("light before its onset") { check.photodiode->delays = {-0.016, -0.016}; }
+  SUBCASE("light at uneven delays") { check.photodiode->delays = {0.004, 0.021}; }
   SUBCASE("keys not tried") { check.key_delays.clear(); }
   CHECK(timing_verdict(check).find("This PC is fit") == std::string::npos);
 }
@@ -104,10 +111,14 @@ TEST_CASE("a gamepad's buttons come by name and a button box's by number, once f
       CHECK(std::get<KeyPress>(*event).device == Device::gamepad);
       keys.insert(std::get<KeyPress>(*event).key);
     }
+    SDL_JoystickDetachVirtual(index);
     return keys;
   };
-  CHECK(keys_from(SDL_JOYSTICK_TYPE_GAMECONTROLLER).count("b") == 1);
-  CHECK(keys_from(SDL_JOYSTICK_TYPE_UNKNOWN).count("2") == 1);
+  // The second time round, each has been unplugged and is plugged in again.
+  for (int round = 0; round < 2; ++round) {
+    CHECK(keys_from(SDL_JOYSTICK_TYPE_GAMECONTROLLER).count("b") == 1);
+    CHECK(keys_from(SDL_JOYSTICK_TYPE_UNKNOWN).count("2") == 1);
+  }
   SDL_Quit();
 }
 
@@ -133,6 +144,17 @@ TEST_CASE("a PC's profile is optional, and its mistakes are named") {
   CHECK(profile.monitor->share_of_width(1) * 50 == doctest::Approx(1).epsilon(0.001));
   CHECK_THROWS_WITH_AS(load(R"({"monitor-width-cm": 50})"), Contains("viewing-distance-cm"), InputError);
   CHECK_THROWS_WITH_AS(load(R"({"backup-folder": "copies"})"), Contains("whole path"), InputError);
+
+  CHECK_FALSE(load(R"({"serial-baud": 9600})").trigger_box.reset);
+  CHECK(load(R"({"trigger-box": "brain-products-triggerbox"})").trigger_box.reset);
+  CHECK(load(R"({"trigger-box": "neurospec-mmbt-s"})").serial_baud == 9600);
+  const PcProfile tuned =
+      load(R"({"trigger-box": "cedrus-stimtracker", "serial-baud": 19200, "code-pulse-ms": 5, "code-gap-ms": 2})");
+  CHECK((tuned.trigger_box.xid && tuned.serial_baud == 19200 && tuned.trigger_box.pulse == 0.005 &&
+         tuned.trigger_box.gap == 0.002));
+  CHECK_THROWS_WITH_AS(load(R"({"trigger-box": "cedrus"})"), Contains("cedrus-stimtracker"), InputError);
+  CHECK_THROWS_WITH_AS(load(R"({"trigger-box": "biosemi-usb", "code-pulse-ms": 2})"), Contains("its own pulse"),
+                       InputError);
 }
 
 }  // namespace
