@@ -50,7 +50,8 @@ std::vector<Gallery> phase_galleries(const Study& study, const Schedule& schedul
     };
     add(prompt_of(schedule, trial), "A trial");
     if (phase.task.controls().second_scale() != nullptr) add(scale_of(schedule, trial), "Confidence, after the choice");
-    if (phase.feedback) add(feedback_of(phase, trial, correct_response(phase, trial)), "Feedback on a right answer");
+    if (phase.feedback)
+      add(feedback_of(schedule, trial, correct_response(schedule, trial)), "Feedback on a right answer");
     galleries.push_back({phase.name, std::exchange(pictures, {})});
   }
   return galleries;

@@ -23,7 +23,7 @@ std::optional<std::size_t> criterion_skip(const Schedule& schedule, const Sessio
   const auto correct = std::ranges::count_if(state.trials, [&](const TrialRecord& trial) {
     const auto& step = std::get<TrialStep>(schedule.steps[trial.step]);
     return trial.step >= criterion->first_step && step.phase == last.phase && !trial.response.empty() &&
-           trial.response == correct_response(schedule.phases[step.phase], step);
+           trial.response == correct_response(schedule, step);
   });
   return std::cmp_greater_equal(correct, criterion->correct) ? std::optional(criterion->skip_to) : std::nullopt;
 }

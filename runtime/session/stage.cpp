@@ -17,7 +17,7 @@ std::uint8_t code_for(const Schedule& schedule, CodedEvent event, std::size_t st
   const EventCodes& codes = schedule.equipment.event_codes.value();
   const auto& trial = std::get<TrialStep>(schedule.steps[step]);
   if (event == CodedEvent::onset) return onset_code(codes, trial);
-  const std::string right = correct_response(schedule.phases[trial.phase], trial);
+  const std::string right = correct_response(schedule, trial);
   return event == CodedEvent::response ? code_after_answer(codes.response, codes.response_by_answer, response, right)
                                        : code_after_answer(codes.feedback, codes.feedback_by_answer, response, right);
 }

@@ -33,10 +33,10 @@ screen::Part scale_of(const Schedule& schedule, const TrialStep& step) {
   return second != nullptr ? second->on_screen() : prompt_of(schedule, step);
 }
 
-screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response) {
+screen::Feedback feedback_of(const Schedule& schedule, const TrialStep& step, const std::string& response) {
   using screen::Verdict;
-  const Verdict answered = response == correct_response(phase, step) ? Verdict::correct : Verdict::wrong;
-  return {response.empty() ? Verdict::missed : answered, feedback_text(phase, step, response)};
+  const Verdict answered = response == correct_response(schedule, step) ? Verdict::correct : Verdict::wrong;
+  return {response.empty() ? Verdict::missed : answered, feedback_text(schedule, step, response)};
 }
 
 void add_trial_parts(std::vector<screen::Part>& parts, const Schedule& schedule, std::size_t step) {
@@ -48,9 +48,9 @@ void add_trial_parts(std::vector<screen::Part>& parts, const Schedule& schedule,
   if (phase.task.controls().second_scale() != nullptr) parts.push_back(scale_of(schedule, *trial));
   parts.emplace_back(screen::Fixation{});
   if (!phase.feedback) return;
-  parts.emplace_back(feedback_of(phase, *trial, ""));
+  parts.emplace_back(feedback_of(schedule, *trial, ""));
   for (const Choice& choice : phase.task.controls().choices)
-    parts.emplace_back(feedback_of(phase, *trial, choice.response));
+    parts.emplace_back(feedback_of(schedule, *trial, choice.response));
 }
 
 }  // namespace kindred

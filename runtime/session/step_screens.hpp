@@ -16,7 +16,7 @@ screen::Part prompt_of(const Schedule& schedule, const TrialStep& step);
 // For a phase that has a scale.
 screen::Part scale_of(const Schedule& schedule, const TrialStep& step);
 // `response` is empty for a missed trial.
-screen::Feedback feedback_of(const Phase& phase, const TrialStep& step, const std::string& response);
+screen::Feedback feedback_of(const Schedule& schedule, const TrialStep& step, const std::string& response);
 
 // Adds every part that the step may show. There is none unless it is a trial.
 void add_trial_parts(std::vector<screen::Part>& parts, const Schedule& schedule, std::size_t step);

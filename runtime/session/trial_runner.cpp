@@ -201,7 +201,7 @@ void TrialRunner::show_feedback(const screen::Screen& pictures) {
     show_next(shown);
     last_for(timing.feedback_delay);
   }
-  shown.emplace_back(feedback_of(trial_->phase, trial_->step, trial_->record.response));
+  shown.emplace_back(feedback_of(stage_.schedule(), trial_->step, trial_->record.response));
   TrialRecord& record = trial_->record;
   record.feedback_onset = show_next(shown);
   stage_.mark(CodedEvent::feedback, record.step, *record.feedback_onset, record.response);

@@ -76,7 +76,7 @@ class Booth {
       std::string key = schedule.continue_key;
       if (const auto* trial = std::get_if<TrialStep>(&schedule.steps[step_])) {
         const Phase& phase = schedule.phases[trial->phase];
-        const bool first_is_right = phase.task.controls().choices[0].response == correct_response(phase, *trial);
+        const bool first_is_right = phase.task.controls().choices[0].response == correct_response(schedule, *trial);
         const Choice& choice = phase.task.controls().choices[first_is_right == (responses.size() != 1) ? 0 : 1];
         responses.push_back(choice.response);
         key = choice.key;

@@ -10,12 +10,13 @@ Asked asked_in(const Schedule& schedule, const TrialStep& trial) {
   return {trial, schedule.phases.at(trial.phase).role, schedule.categories, schedule.category_labels};
 }
 
-std::string correct_response(const Phase& phase, const TrialStep& trial) {
-  return phase.task.right_response({trial, phase.role});
+std::string correct_response(const Schedule& schedule, const TrialStep& trial) {
+  return schedule.phases.at(trial.phase).task.right_response(asked_in(schedule, trial));
 }
 
-std::string feedback_text(const Phase& phase, const TrialStep& trial, const std::string& response) {
-  const std::string right = correct_response(phase, trial);
+std::string feedback_text(const Schedule& schedule, const TrialStep& trial, const std::string& response) {
+  const Phase& phase = schedule.phases.at(trial.phase);
+  const std::string right = correct_response(schedule, trial);
   const std::span<const Choice> choices = phase.task.controls().choices;
   const auto choice = std::ranges::find(choices, right, &Choice::response);
   const FeedbackTexts& texts = phase.feedback.value();

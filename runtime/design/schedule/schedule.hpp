@@ -104,9 +104,9 @@ inline const Timing& timing_of(const Phase& phase, const TrialStep& trial) {
 
 Asked asked_in(const Schedule& schedule, const TrialStep& trial);
 // The Choice::response that is right; empty where none is.
-std::string correct_response(const Phase& phase, const TrialStep& trial);
+std::string correct_response(const Schedule& schedule, const TrialStep& trial);
 // For a phase with feedback. `response` is empty for a missed trial.
-std::string feedback_text(const Phase& phase, const TrialStep& trial, const std::string& response);
+std::string feedback_text(const Schedule& schedule, const TrialStep& trial, const std::string& response);
 
 Json to_json(const Schedule& schedule);
 Schedule schedule_from_json(const Json& json);

@@ -70,7 +70,7 @@ TEST_CASE("listed categories, yoked and fixed features, keys and texts reach the
   CHECK(code_of(study.appearance.show({1, 0, 0, 1}).displayed) == "0001100100");
   CHECK(std::get<TextStep>(schedule.steps.at(0)).text == "F: A\n1: B\nLeft: Sea\n\nWeiter mit Return");
   CHECK(std::get<TextStep>(schedule.steps.at(6)) == TextStep{TextStep::Kind::rest, "1/2\n\nWeiter mit Return"});
-  CHECK(feedback_text(schedule.phases[0], {.category = "C"}, "") == "Too slow. The answer is Sea.");
+  CHECK(feedback_text(schedule, {.category = "C"}, "") == "Too slow. The answer is Sea.");
   CHECK(study.analysis == SettingTexts{{"models", "exemplar,prototype"}, {"permutations", "50"}, {"max-c", "20.5"}});
 
   std::multiset<std::string> test;

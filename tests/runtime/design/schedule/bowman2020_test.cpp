@@ -209,9 +209,9 @@ TEST_CASE("2020: durations, feedback, keys and raw differences") {
           "fj");
     if (i > 0) CHECK(phases[i].timing == Timing{.stimulus = 4, .response_window = 4, .fixation = 8});
   }
-  CHECK(feedback_text(phases[0], {.category = "Juliet"}, "Juliet") == "Correct. This one is in Juliet's family.");
-  CHECK(feedback_text(phases[0], {.category = "Juliet"}, "Romeo") == "Wrong. This one is in Juliet's family.");
-  CHECK(correct_response(phases[1], {.category = "Juliet"}) == "new");
+  CHECK(feedback_text(schedules()[0], {.category = "Juliet"}, "Juliet") == "Correct. This one is in Juliet's family.");
+  CHECK(feedback_text(schedules()[0], {.category = "Juliet"}, "Romeo") == "Wrong. This one is in Juliet's family.");
+  CHECK(correct_response(schedules()[0], {.phase = 1, .category = "Juliet"}) == "new");
   CHECK(study().continue_key == "space");
   CHECK(parse_settings(study().analysis).raw_difference);
 }
