@@ -147,8 +147,8 @@ std::vector<double> ModelStrategy::probabilities(std::span<const double> points)
   const double guess = 1.0 / request_.designs.front().responses();
   for (std::size_t draw = 0; draw < draws.size(); ++draw) {
     const auto own = std::span(all).subspan(draw * cells, cells);
-    if (threshold_) {
-      const double threshold = threshold_at(own, draws[draw].threshold);
+    if (request_.designs.front().responses() == 2) {
+      const double threshold = threshold_ ? threshold_at(own, draws[draw].threshold) : 0;
       for (std::size_t cell = 0; cell < cells; cell += 2) {
         own[cell] = logistic(own[cell] - own[cell + 1] - threshold);
         own[cell + 1] = 1 - own[cell];

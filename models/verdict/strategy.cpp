@@ -4,19 +4,51 @@
 #include <numeric>
 
 namespace kindred::models {
+namespace {
+
+// Most answers are given once or twice, and multiplying their probabilities is far quicker than adding logarithms.
+class GivenAnswers {
+ public:
+  explicit GivenAnswers(std::span<const double> counts) {
+    for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+      if (counts[cell] == 1 || counts[cell] == 2) {
+        factors_.insert(factors_.end(), static_cast<std::size_t>(counts[cell]), cell);
+      } else if (counts[cell] > 0) {
+        powers_.emplace_back(cell, counts[cell]);
+      }
+    }
+  }
+
+  [[nodiscard]] double log_likelihood(const double* probabilities) const {
+    constexpr std::size_t safe_factors = 16;  // lapses keep each above 1e-17
+    double sum = 0;
+    for (std::size_t first = 0; first < factors_.size(); first += safe_factors) {
+      double product = 1;
+      for (std::size_t i = first; i < std::min(factors_.size(), first + safe_factors); ++i)
+        product *= probabilities[factors_[i]];
+      sum += std::log(product);
+    }
+    for (const auto& [cell, count] : powers_) sum += count * std::log(probabilities[cell]);
+    return sum;
+  }
+
+ private:
+  std::vector<std::size_t> factors_;
+  std::vector<std::pair<std::size_t, double>> powers_;
+};
+
+}  // namespace
 
 Posterior Strategy::posterior(std::span<const double> counts, std::size_t draws, StreamKey key) const {
   constexpr std::size_t cells_in_cache = 50'000;
   const std::size_t batch = dimensions() * std::max<std::size_t>(16, cells_in_cache / counts.size());
+  const GivenAnswers answers(counts);
   const auto likelihoods = [&](std::span<const double> points) {
     std::vector<double> logs;
     for (std::size_t first = 0; first < points.size(); first += batch) {
       const std::vector<double> all = probabilities(points.subspan(first, std::min(batch, points.size() - first)));
-      for (std::size_t start = 0; start < all.size(); start += counts.size()) {
-        double& log = logs.emplace_back();
-        for (std::size_t cell = 0; cell < counts.size(); ++cell)
-          log += counts[cell] > 0 ? counts[cell] * std::log(all[start + cell]) : 0;
-      }
+      for (std::size_t start = 0; start < all.size(); start += counts.size())
+        logs.push_back(answers.log_likelihood(&all[start]));
     }
     return logs;
   };
