@@ -20,6 +20,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Designated initializers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(WIN32)
+  # GCC cannot align AVX values on Windows's stack, and a folder has more sections than a plain object file can hold.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -30,13 +34,11 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CLI11 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_package(wxWidgets REQUIRED COMPONENTS base)
 pkg_check_modules(WORKBOOKS REQUIRED IMPORTED_TARGET libzip expat)
 pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif lcms2 gl x11)
+pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf harfbuzz fribidi fontconfig imgui stb libexif lcms2)
 
 # The build folder has the shape of an installation, so the program finds its files by one rule.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -75,22 +77,21 @@ set_source_files_properties(models/core/eigen_system.cpp PROPERTIES SKIP_UNITY_B
                             COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
 target_link_libraries(models PUBLIC fmt::fmt PRIVATE hwy::hwy Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>)
 
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+list(FILTER runtime_sources EXCLUDE REGEX /runtime/platform/)
+file(GLOB platform_sources CONFIGURE_DEPENDS runtime/platform/${system}/*.cpp)
 file(GLOB_RECURSE gui_sources CONFIGURE_DEPENDS runtime/display/*.cpp runtime/app/use_cases/*.cpp runtime/console/*.cpp
-     runtime/platform/linux/windowed/*.cpp)
+     runtime/platform/${system}/windowed/*.cpp)
 file(GLOB_RECURSE stimulus_sources CONFIGURE_DEPENDS runtime/drawing/*.cpp runtime/stimuli/*.cpp)
 list(REMOVE_ITEM runtime_sources ${gui_sources} ${stimulus_sources})
-add_library(runtime STATIC ${runtime_sources})
+add_library(runtime STATIC ${runtime_sources} ${platform_sources})
 # The one part of the runtime that sees SDL. It paints in memory, so it needs no display.
 add_library(stimuli OBJECT ${stimulus_sources})
 target_link_libraries(stimuli PRIVATE models Boost::headers PkgConfig::SCREEN PkgConfig::UNICODE pugixml::pugixml)
 target_link_libraries(runtime PRIVATE stimuli)
-target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ${CSV_LIBRARY} Boost::headers
-                      PkgConfig::UNICODE PkgConfig::WORKBOOKS pugixml::pugixml ${wxWidgets_LIBRARIES})
-# Only this file sees wxWidgets' headers.
-list(TRANSFORM wxWidgets_INCLUDE_DIRS PREPEND -isystem)
-set_source_files_properties(runtime/common/encoding.cpp PROPERTIES COMPILE_OPTIONS "${wxWidgets_INCLUDE_DIRS}"
-                            COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS};wxUSE_GUI=0")
+target_link_libraries(runtime PUBLIC models PRIVATE nlohmann_json::nlohmann_json ${CSV_LIBRARY} Boost::headers
+                      PkgConfig::UNICODE PkgConfig::WORKBOOKS pugixml::pugixml)
 set_source_files_properties(runtime/common/version.cpp PROPERTIES COMPILE_DEFINITIONS KINDRED_VERSION="${PROJECT_VERSION}")
 
 add_library(gui STATIC ${gui_sources})
@@ -105,11 +106,18 @@ foreach(target models stimuli runtime gui kindred)
   compile_by_folder(${target})
 endforeach()
 
-include(packaging/install.cmake)
-include(packaging/debian.cmake)
+include(runtime/platform/${system}/libraries.cmake)
+if(WIN32)
+  include(packaging/windows/install.cmake)
+else()
+  include(packaging/install.cmake)
+  include(packaging/debian.cmake)
+endif()
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
-add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
-add_subdirectory(tools/fuzz EXCLUDE_FROM_ALL)
-add_subdirectory(tools/key_benchmark EXCLUDE_FROM_ALL)
+if(NOT WIN32)
+  add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/fuzz EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/key_benchmark EXCLUDE_FROM_ALL)
+endif()

@@ -271,6 +271,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace kindred::commands
 
 int main(int argc, char** argv) {
+  kindred::use_utf8_streams();
   try {
     const int status = kindred::commands::dispatch(argc, argv);
     if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -8,10 +8,10 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/common/encoding.hpp"
 #include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/common/workbook.hpp"
+#include "runtime/platform/encodings.hpp"
 
 namespace kindred {
 namespace {

@@ -1,8 +1,6 @@
 #include "runtime/common/files.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 
 #include <array>
 #include <cerrno>
@@ -13,6 +11,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/platform/durable_file.hpp"
+#include "runtime/platform/encodings.hpp"
 #include "runtime/platform/system.hpp"
 
 namespace kindred {
@@ -73,17 +72,8 @@ void save_verified(const fs::path& file, std::string_view bytes) {
   }
 }
 
-std::string base64(std::string_view bytes) {
-  std::string text(bytes.size() / 3 * 4 + 5, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
-  return text;
-}
+std::string base64(std::string_view bytes) { return to_base64(bytes); }
 
-std::string checksum(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
+std::string checksum(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(sha256(bytes), "")); }
 
 }  // namespace kindred

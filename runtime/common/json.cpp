@@ -10,9 +10,9 @@
 #include <sstream>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/encoding.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/platform/encodings.hpp"
 
 namespace kindred {
 namespace {

@@ -12,6 +12,8 @@
 #include "runtime/console/preview.hpp"
 #include "runtime/design/config/pc_profile.hpp"
 #include "runtime/display/checks/prototype_pictures.hpp"
+#include "runtime/platform/desktop.hpp"
+#include "runtime/platform/durable_file.hpp"
 #include "runtime/report/plans/plan_report.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/record_changes.hpp"
@@ -245,6 +247,15 @@ void Console::use_data_folder(const fs::path& folder) {
       state_.preferences = preferences;
       state_.chosen.sessions.clear();
       state_.message = {false, {fmt::format("Sessions are now kept in {}.", preferences.data.string())}};
+    };
+  });
+}
+
+void Console::show_data_folder() {
+  act("Opening", [this, folder = state_.preferences.data](const Progress&) -> Task::Finish {
+    create_private_folders(folder);
+    return [this, folder] {
+      if (!show_on_desktop(folder)) state_.message = {true, {folder.string() + " could not be shown."}};
     };
   });
 }

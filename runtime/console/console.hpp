@@ -84,6 +84,7 @@ class Console {
   void open(const std::filesystem::path& path);
   void create_study(const std::filesystem::path& shipped, const std::string& name);
   void use_data_folder(const std::filesystem::path& folder);
+  void show_data_folder();
   void preview(std::size_t cell);
 
   // The study and the data folder are filled in.

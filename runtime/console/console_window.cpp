@@ -4,10 +4,12 @@
 
 #include <array>
 
+#include "runtime/common/files.hpp"
 #include "runtime/console/document_view.hpp"
 #include "runtime/console/gui_window.hpp"
 #include "runtime/console/pages.hpp"
 #include "runtime/console/widgets.hpp"
+#include "runtime/platform/desktop.hpp"
 
 namespace kindred::console {
 namespace {
@@ -105,10 +107,10 @@ class ConsoleWindow {
 
   void reset_forms() {
     const std::filesystem::path results = console_.results_folder();
-    forms_ = {.data = console_.state().preferences.data,
-              .analysis_out = results / "analysis",
-              .export_out = results / "export",
-              .plan_out = results / "plan"};
+    forms_ = {.data = console_.state().preferences.data.string(),
+              .analysis_out = (results / "analysis").string(),
+              .export_out = (results / "export").string(),
+              .plan_out = (results / "plan").string()};
     forms_study_ = console_.state().chosen.file / console_.state().chosen.name;
   }
 
@@ -161,6 +163,7 @@ class ConsoleWindow {
         console_.go_to(page);
       }
     }
+    if (has_manual_ && !console_.in_session() && ui::row("Manual", "browser")) show_on_desktop(manual_);
     if (const Task* const task = console_.task(); task != nullptr && !console_.in_session()) {
       ImGui::Dummy({0, 16});
       ui::line(task->title() + "\u2026");
@@ -211,6 +214,8 @@ class ConsoleWindow {
   std::vector<std::string> shown_message_;
   Forms forms_;
   std::filesystem::path forms_study_;
+  std::filesystem::path manual_ = resource_folder() / "README.html";  // only where it is installed as web pages
+  bool has_manual_ = std::filesystem::exists(manual_);
   float scroll_ = 0;
   bool open_ = true;
 };

@@ -67,7 +67,7 @@ DocumentView::DocumentView(const Document& document) : document_(document) {
   characters.BuildRanges(&ranges);
   const auto add = [&](double em, bool bold) {
     constexpr double line_per_em = 1.362;  // Dear ImGui sizes a font by its line; this is Noto Sans's
-    const std::string file = font_file(default_font_family, bold);
+    const std::string file = font_file(default_font_family, bold).string();
     return atlas.AddFontFromFileTTF(file.c_str(), std::round(em * line_per_em), nullptr, ranges.Data);
   };
   body_ = add(15, false);

@@ -30,7 +30,7 @@ void select_session(const ListedSession& session, Forms& forms) {
 
 void session_row(const ListedSession& session, Forms& forms) {
   ImGui::TableNextColumn();
-  ImGui::PushID(session.folder.c_str());
+  ImGui::PushID(session.folder.string().c_str());
   if (ui::tab_stop(
           ImGui::Selectable("##session", session.folder == forms.selected, ImGuiSelectableFlags_SpanAllColumns))) {
     select_session(session, forms);

@@ -4,6 +4,7 @@
 #include "runtime/common/text.hpp"
 #include "runtime/console/pages.hpp"
 #include "runtime/console/widgets.hpp"
+#include "runtime/platform/desktop.hpp"
 
 namespace kindred::console {
 namespace {
@@ -22,6 +23,9 @@ void study_rows(Console& console, const char* title, const std::vector<std::file
 void folder_browser(Console& console, Forms& forms) {
   const FolderListing& listing = console.state().browsed;
   ui::heading("On this computer");
+  if (has_file_dialog() && ui::button("Open a study\u2026")) {
+    if (const auto file = choose_in_dialog(PathKind::study, listing.path)) console.open(*file);
+  }
   if (ui::shortcut(SDL_SCANCODE_O)) ImGui::SetKeyboardFocusHere();
   if (ui::field("Type a file or folder, then Enter (Ctrl+O)", forms.path, 2000)) console.open(forms.path);
   ui::hint(listing.path.string());
@@ -35,7 +39,9 @@ void folder_browser(Console& console, Forms& forms) {
   }
   ImGui::EndChild();
   ui::heading("Data");
-  if (ui::field("Where sessions are kept (Enter changes it)", forms.data, 2000)) console.use_data_folder(forms.data);
+  if (ui::folder_field("Where sessions are kept (Enter changes it)", forms.data, 2000))
+    console.use_data_folder(forms.data);
+  if (has_file_dialog() && ui::button("Show this folder")) console.show_data_folder();
 }
 
 void new_study_form(Console& console, Forms& forms) {
@@ -152,14 +158,14 @@ void run_page(Console& console, Forms& forms) {
 
 void analyse_page(Console& console, Forms& forms) {
   ui::title("Analyse the study", "Fits the models to every participant, and writes the tables and reports.");
-  ui::field("Save in this folder", forms.analysis_out, 620);
+  ui::folder_field("Save in this folder", forms.analysis_out, 620);
   ui::field("If the experiment changed: one version, or all", forms.version, 320);
   if (ui::main_button("Analyse", console.task() == nullptr)) console.analyse(forms.analysis_out, forms.version);
 }
 
 void export_page(Console& console, Forms& forms) {
   ui::title("Export", "Writes every trial, with a data dictionary, for other programs.");
-  ui::field("Save in this folder", forms.export_out, 620);
+  ui::folder_field("Save in this folder", forms.export_out, 620);
   ui::choice("Format", forms.format, {"CSV: R, pandas, JASP, Excel", "BIDS"});
   ui::tab_stop(ImGui::Checkbox("Include identifying details", &forms.identifying));
   const std::string format = forms.format == 0 ? "csv" : "bids";
@@ -180,7 +186,7 @@ void planner_page(Console& console, Forms& forms) {
     ui::line("Only tests that are answered by choices get a label, and this study has none.");
     return;
   }
-  ui::field("Save in this folder", forms.plan_out, 620);
+  ui::folder_field("Save in this folder", forms.plan_out, 620);
   ui::choice("Test", forms.plan_phase, {"Categorization", "Recognition"});
   ui::choice("Simulated people", forms.plan_size, {"Enough for firm figures", "A few, for a quick look"});
   if (ui::main_button("Simulate", console.task() == nullptr)) {

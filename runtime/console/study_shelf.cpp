@@ -25,7 +25,8 @@ void Preferences::load(const fs::path& file) {
 }
 
 void Preferences::save(const fs::path& file) const {
-  const std::vector<std::string> studies(recent.begin(), recent.end());
+  std::vector<std::string> studies(recent.size());
+  std::ranges::transform(recent, studies.begin(), [](const fs::path& study) { return study.string(); });
   replace_file(file, Json::object({{"data", data.string()}, {"recent", studies}}).indented());
 }
 

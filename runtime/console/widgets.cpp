@@ -6,6 +6,7 @@
 #include <array>
 
 #include "runtime/drawing/text_painter.hpp"
+#include "runtime/platform/desktop.hpp"
 
 namespace kindred::console::ui {
 namespace {
@@ -54,7 +55,7 @@ void add_fonts() {
   ImFontConfig config;
   config.OversampleH = 2;
   for (const auto& [size, bold] : {std::pair(21.0F, false), {22.0F, true}, {34.0F, true}}) {
-    ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(default_font_family, bold).c_str(), size, &config,
+    ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(default_font_family, bold).string().c_str(), size, &config,
                                              ranges.data());
   }
 }
@@ -133,6 +134,16 @@ bool row(const std::string& words, const std::string& detail, bool selected) {
 
 bool field(const char* label, std::string& value, float width) {
   return tab_stop(ImGui::InputText(labelled(label, width).c_str(), &value, ImGuiInputTextFlags_EnterReturnsTrue));
+}
+
+bool folder_field(const char* label, std::string& value, float width) {
+  if (!has_file_dialog()) return field(label, value, width);
+  constexpr float room_for_button = 110;
+  const bool entered = field(label, value, std::min(width, ImGui::GetContentRegionAvail().x - room_for_button));
+  ImGui::SameLine();
+  const auto chosen = button("Choose\u2026") ? choose_in_dialog(PathKind::folder, value) : std::nullopt;
+  if (chosen) value = chosen->string();
+  return entered || chosen;
 }
 
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {

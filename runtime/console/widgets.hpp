@@ -32,6 +32,8 @@ bool main_button(const char* label, bool enabled);
 bool row(const std::string& words, const std::string& detail, bool selected = false);
 // True on Enter.
 bool field(const char* label, std::string& value, float width = 460);
+// A field with a button that opens the system's dialog, if it has one. True on Enter, or after a choice there.
+bool folder_field(const char* label, std::string& value, float width);
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options);
 
 }  // namespace kindred::console::ui

@@ -8,6 +8,9 @@
 // What the operating system knows of this program and its user.
 namespace kindred {
 
+// Makes the standard streams carry UTF-8 unchanged. Call it before anything is printed.
+void use_utf8_streams();
+
 std::filesystem::path program_file();
 std::filesystem::path home_folder();
 // Where the user's programs keep their settings.

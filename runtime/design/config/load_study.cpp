@@ -4,11 +4,11 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/blanks.hpp"
-#include "runtime/common/encoding.hpp"
 #include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
 #include "runtime/design/schedule/study.hpp"
+#include "runtime/platform/encodings.hpp"
 
 namespace kindred {
 namespace config {

@@ -15,6 +15,7 @@ namespace {
 std::filesystem::path read_full_path(const Json& json) {
   const std::string text = trimmed(json.text());
   if (text.starts_with("~/")) return home_folder() / text.substr(2);
+  if (text.starts_with("COM") && parse_number(text.substr(3))) return text;  // a serial port on Windows
   if (!text.empty() && !std::filesystem::path(text).is_absolute()) json.fail("give the whole path, from / or ~/.");
   return text;
 }

@@ -27,7 +27,7 @@ void open_new_gamepads() {
 InputDevices::InputDevices(const SteadyClock& clock, std::function<void()> repaint)
     : clock_(clock), repaint_(std::move(repaint)) {
   SDL_StopTextInput();  // an input method could swallow keys
-  SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
+  ask_for_key_stamps();
 }
 
 void InputDevices::use_gamepads() {

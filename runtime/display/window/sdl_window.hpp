@@ -11,6 +11,7 @@
 #include "runtime/display/window/flip_timer.hpp"
 #include "runtime/display/window/sync_check.hpp"
 #include "runtime/drawing/palette.hpp"
+#include "runtime/platform/desktop.hpp"
 
 namespace kindred {
 
@@ -46,6 +47,7 @@ class SdlWindow {
     ~Video() { SDL_Quit(); }
     Video(const Video&) = delete;
     Video& operator=(const Video&) = delete;
+    std::shared_ptr<const void> awake = keep_awake();
   };
   [[nodiscard]] SDL_DisplayMode mode() const;
   [[nodiscard]] FlipDriver flip_driver() const;

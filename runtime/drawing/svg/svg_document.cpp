@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/encoding.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/svg/svg_forms.hpp"
 #include "runtime/drawing/svg/svg_values.hpp"
+#include "runtime/platform/encodings.hpp"
 
 namespace kindred::svg {
 namespace {

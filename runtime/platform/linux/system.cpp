@@ -34,6 +34,8 @@ pid_t spawn_self(std::vector<std::string> words, const Descriptor& output) {
 
 }  // namespace
 
+void use_utf8_streams() {}
+
 fs::path program_file() { return fs::read_symlink("/proc/self/exe"); }
 
 fs::path home_folder() {

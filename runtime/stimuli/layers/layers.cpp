@@ -7,12 +7,12 @@
 #include <stdexcept>
 
 #include "runtime/common/blanks.hpp"
-#include "runtime/common/encoding.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/svg/svg_layer.hpp"
 #include "runtime/drawing/svg/svg_values.hpp"
+#include "runtime/platform/encodings.hpp"
 
 namespace kindred {
 namespace {
@@ -79,7 +79,7 @@ std::optional<std::string> first_slot(const std::string& pattern) {
 
 void add_file(Layers& set, const std::string& name, const Json& place) {
   const fs::path relative = fs::path(name).lexically_normal();
-  if (relative.is_absolute() || relative.string().starts_with("../")) {
+  if (relative.has_root_path() || relative.generic_string().starts_with("../")) {
     place.fail(fmt::format("{} lies outside the set's folder. Copy it in, so that the set is complete.", name));
   }
   if (!is_svg(relative) && !names_png_or_jpeg(relative)) {

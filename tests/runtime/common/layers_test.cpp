@@ -47,18 +47,19 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 bool is_system_header(std::string_view name) {
   if (name == "csignal" || name == "SDL_syswm.h") return true;
   return name.ends_with(".h") &&
-         !starts_with_any(
-             name, {"SDL", "backends/imgui", "csv.h", "expat.h", "zip.h", "fmt/", "fontconfig/", "fribidi", "hb.h",
-                    "hwy/", "imgui", "lcms2", "libexif/", "openssl/", "stb_", "utf8proc", "wx/", "xmmintrin"});
+         !starts_with_any(name, {"SDL", "backends/imgui", "csv.h", "expat.h", "zip.h", "fmt/", "fontconfig/", "fribidi",
+                                 "hb.h", "hwy/", "imgui", "lcms2", "libexif/", "stb_", "utf8proc", "xmmintrin"});
 }
 
 // Why `file` must not include `header`, which is written with its quotes or brackets; empty if it may.
 std::string objection_to(std::string_view file, std::string_view header) {
   const std::string_view name = header.substr(1, header.size() - 2);
-  const bool in_platform = file.starts_with("runtime/platform/linux/");
+  const bool in_platform = starts_with_any(file, {"runtime/platform/linux/", "runtime/platform/windows/"});
   const bool for_developers = starts_with_any(file, {"tools/benchmark/", "tools/fuzz/", "tools/key_benchmark/"});
   if (header.front() == '"') {
-    if (name.starts_with("runtime/platform/linux/") && !in_platform) return "it is for one operating system";
+    for (const char* system : {"runtime/platform/linux/", "runtime/platform/windows/"}) {
+      if (name.starts_with(system) && !file.starts_with(system)) return "it is for one operating system";
+    }
     if (layer_of(name) > layer_of(file) && !file.starts_with("tools/")) return "it points the wrong way";
     const bool names_a_kind = name.starts_with("runtime/stimuli/") && std::ranges::count(name, '/') > 2;
     if (names_a_kind && !file.starts_with("runtime/stimuli/")) return "only runtime/stimuli names a kind of stimulus";
@@ -70,7 +71,7 @@ std::string objection_to(std::string_view file, std::string_view header) {
   if (name == "imgui_internal.h") return "it changes with every version";
   if (starts_with_any(name, {"SDL", "imgui"}) &&
       !starts_with_any(file, {"runtime/drawing/", "runtime/stimuli/", "runtime/display/", "runtime/console/",
-                              "runtime/platform/linux/windowed/"}))
+                              "runtime/platform/linux/windowed/", "runtime/platform/windows/windowed/"}))
     return "only painters and windows see the screen's libraries";
   if (file.starts_with("models/") &&
       starts_with_any(name, {"filesystem", "fstream", "iostream", "cstdio", "chrono", "ctime"}))
@@ -139,6 +140,7 @@ TEST_CASE("the check on includes catches each kind of breach") {
                                      {"tools/commands/a.cpp", "<sys/stat.h>"},
                                      {"runtime/platform/a.hpp", "<windows.h>"},
                                      {"runtime/app/a.cpp", R"("runtime/platform/linux/descriptor.hpp")"},
+                                     {"runtime/platform/linux/a.cpp", R"("runtime/platform/windows/handle.hpp")"},
                                      {"runtime/console/a.cpp", "<imgui_internal.h>"},
                                      {"models/core/a.cpp", "<chrono>"},
                                      {"runtime/common/a.hpp", "<nlohmann/json.hpp>"}}) {

@@ -7,6 +7,8 @@
 
 namespace kindred {
 
+void ask_for_key_stamps() { SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE); }
+
 std::optional<std::uint32_t> key_stamp(const SDL_SysWMEvent& event) {
   if (event.msg->subsystem != SDL_SYSWM_X11) return std::nullopt;
   const XEvent& x11 = event.msg->msg.x11.event;

@@ -105,7 +105,7 @@ struct TileSet {
     const Surface picture = own(SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGBA32), "test");
     const SDL_Rect half{0, 0, width / 2, height};
     SDL_FillRect(picture.get(), &half, SDL_MapRGB(picture->format, 255, 255, 255));
-    REQUIRE(IMG_SavePNG(picture.get(), (folder / name).c_str()) == 0);
+    REQUIRE(IMG_SavePNG(picture.get(), (folder / name).string().c_str()) == 0);
   }
 
   [[nodiscard]] StimulusSet load() const {
@@ -302,7 +302,7 @@ TEST_CASE_FIXTURE(TileSet, "a sheet holds the key and every item, with room for 
   const auto sheet_of = [&](std::size_t items) {
     const SheetGroup group{.title = "Training", .items = std::vector(items, SheetItem{{1, 0, 0}, "A blue tile"})};
     write_stimulus_sheet(load(), {group}, folder / "new/sheet.png");
-    const Surface file = own(IMG_Load((folder / "new/sheet.png").c_str()), "read the sheet");
+    const Surface file = own(IMG_Load((folder / "new/sheet.png").string().c_str()), "read the sheet");
     return own(SDL_ConvertSurfaceFormat(file.get(), SDL_PIXELFORMAT_RGBA32, 0), "convert the sheet");
   };
   const auto count = [](const Surface& sheet, bool (*matches)(SDL_Color)) {
@@ -324,7 +324,7 @@ std::string photograph(char orientation) {
   SDL_FillRect(picture.get(), nullptr, SDL_MapRGB(picture->format, 0, 0, 255));
   SDL_FillRect(picture.get(), &corner, SDL_MapRGB(picture->format, 255, 0, 0));
   const testing::ScratchFolder folder;
-  REQUIRE(IMG_SaveJPG(picture.get(), (folder / "photo.jpg").c_str(), 90) == 0);
+  REQUIRE(IMG_SaveJPG(picture.get(), (folder / "photo.jpg").string().c_str(), 90) == 0);
   using namespace std::string_literals;
   const std::string exif =
       "\xFF\xE1\0\x22"

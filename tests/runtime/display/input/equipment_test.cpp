@@ -73,6 +73,7 @@ TEST_CASE("a PC is called fit only when its frames, waits and keys all are") {
   CHECK(timing_verdict(check).find("This PC is fit") == std::string::npos);
 }
 
+#ifdef __linux__
 TEST_CASE("every event code reaches a terminal unchanged, and a stuck or unplugged port never blocks") {
   const int far_end = posix_openpt(O_RDWR | O_NOCTTY);
   REQUIRE(unlockpt(far_end) == 0);
@@ -95,6 +96,7 @@ TEST_CASE("every event code reaches a terminal unchanged, and a stuck or unplugg
   replace_file(folder / "notes", "kept");
   CHECK_THROWS_WITH_AS(open_serial_port(folder / "notes", 9600), Contains("not a serial port"), InputError);
 }
+#endif
 
 TEST_CASE("a gamepad's buttons come by name and a button box's by number, once for each press") {
   InputDevices::use_gamepads();

@@ -1,10 +1,12 @@
 #include "runtime/storage/export/output_folder.hpp"
 
 #include <doctest/doctest.h>
+#ifdef __linux__
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <functional>
@@ -59,6 +61,7 @@ void write_analysis(const fs::path& out, const People& ids) {
 
 constexpr std::array writers{export_csv, export_bids, draw_picture, write_analysis};
 
+#ifdef __linux__
 bool is_about_to_change_something(pid_t traced) {
   constexpr auto harmless =
       std::to_array<std::uint64_t>({SYS_read, SYS_newfstatat, SYS_close, SYS_getdents64, SYS_fcntl});
@@ -91,6 +94,7 @@ bool killed_at_call(int nth, const std::function<void()>& work) {
   waitpid(child, &status, 0);
   return true;
 }
+#endif
 
 TEST_CASE("Output: a run leaves what it would in a new folder, the user's files, and no trace of who has gone") {
   for (const auto write : writers) {
@@ -136,16 +140,19 @@ TEST_CASE("Output: no file is replaced that the user made, edited, linked or spe
 
       const fs::path used = folder / "used";
       fs::copy(first.path(), used, fs::copy_options::recursive);
+#ifdef __linux__
       fs::rename(used / name, folder / "moved");
       fs::create_symlink(folder / "moved", used / name);
       check_refused(used);
       fs::remove(used / name);
+#endif
       replace_file(used / name, file.second + "edited");
       check_refused(used);
     }
   }
 }
 
+#ifdef __linux__
 TEST_CASE(
     "Output: an export that is killed at any moment is whole or lacks its main table, and the next one mends it") {
   for (const auto& [write, table] : {std::pair(&export_csv, "trials.csv"), {export_bids, "participants.tsv"}}) {
@@ -171,6 +178,7 @@ TEST_CASE(
     CHECK(caught_midway > 0);
   }
 }
+#endif
 
 TEST_CASE("Output: a full disk is no mistake of the user's, and leaves the last run as it was") {
   const ScratchFolder folder;
@@ -247,6 +255,7 @@ TEST_CASE("Output: the end of a session keeps an edited table or report under an
   CHECK(tree_of(folder) == expected);
 }
 
+#ifdef __linux__
 TEST_CASE("A read error in any file of a session or an export is an error that names it, and is not bad input") {
   const SmallLab lab;
   const fs::path session = lab.run(lab.request("P1")).parent_path();
@@ -268,6 +277,7 @@ TEST_CASE("A read error in any file of a session or an export is an error that n
     fs::remove(file);
   }
 }
+#endif
 
 }  // namespace
 }  // namespace kindred::testing

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
+#ifdef __linux__
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -47,6 +49,7 @@ void require_whole(const JournalContents& journal, const Schedule& began_with) {
   REQUIRE(std::ranges::equal(journal.state.trials, scheduled, {}, &TrialRecord::step));
 }
 
+#ifdef __linux__
 [[noreturn]] void run_as_child(const SmallLab& lab, const std::string& id, bool resume, int acknowledgements) {
   try {
     const std::unique_ptr<OpenSession> session = resume ? resume_session(lab.request(id)) : lab.begin(lab.request(id));
@@ -118,6 +121,7 @@ TEST_CASE("200 kills at random moments lose no finished trial, and each session 
     }
   }
 }
+#endif
 
 // A disk on which one write, or one sync, goes wrong.
 struct FaultyDisk {

@@ -13,6 +13,7 @@
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/privacy.hpp"
 #include "tests/support/schedules.hpp"
 
 namespace kindred {
@@ -186,7 +187,7 @@ TEST_CASE("Lab failure: any ID gets a private folder of its own inside the study
     CHECK(journal.parent_path().parent_path() == data / "new/tiny");
     CHECK(read_journals(std::array{journal}).participants.at(0).id == id);
     for (fs::path path = journal; path != data.path(); path = path.parent_path()) {
-      CHECK((fs::status(path).permissions() & (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none);
+      CHECK(is_private(path));
     }
   }
 }

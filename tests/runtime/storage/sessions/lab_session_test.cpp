@@ -1,8 +1,10 @@
 #include "runtime/storage/sessions/lab_session.hpp"
 
 #include <doctest/doctest.h>
+#ifdef __linux__
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <array>
 #include <csignal>
@@ -20,6 +22,7 @@
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "runtime/storage/sessions/versions.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
+#include "tests/support/privacy.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -126,6 +129,7 @@ TEST_CASE("Lab failure: a session that is running can be neither begun nor resum
   }
 }
 
+#ifdef __linux__
 TEST_CASE("Lab failure: a read-only or full data folder is said before the start, and uses up no ID") {
   const SmallLab lab;
   lab.run(lab.request("P1"), 1);
@@ -164,6 +168,7 @@ TEST_CASE("Lab failure: a read-only or full data folder is said before the start
   CHECK(std::distance(fs::directory_iterator(lab.data / "small"), {}) == 1);
   CHECK(check_before_start(lab.study, lab.request("P2")).empty());
 }
+#endif
 
 TEST_CASE("each PC fills its own blocks, a dropout's place is refilled, and a pilot takes neither place nor ID") {
   const SmallLab lab;
@@ -346,7 +351,7 @@ TEST_CASE("a failed backup is said and made up for, and a backup is private and 
     if (file.filename().string().starts_with(".kindred-")) continue;
     if (fs::is_regular_file(file)) CHECK(read_file(copy_of(file)) == read_file(file));
     for (const fs::path& path : {file, copy_of(file)}) {
-      CHECK((fs::status(path).permissions() & (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none);
+      CHECK(is_private(path));
     }
   }
 
