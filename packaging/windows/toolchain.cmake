@@ -1,0 +1,18 @@
+# Cross-builds for 64-bit Windows. KINDRED_WINDOWS_PREFIX names the folder that libraries.sh installs into.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+set(windows_libraries $ENV{KINDRED_WINDOWS_PREFIX} CACHE PATH "Where the libraries for Windows are")
+set(CMAKE_FIND_ROOT_PATH ${windows_libraries} /usr/x86_64-w64-mingw32)
+set(CMAKE_PREFIX_PATH ${windows_libraries} ${windows_libraries}/lib/x86_64-linux-gnu/cmake)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(ENV{PKG_CONFIG_LIBDIR} ${windows_libraries}/lib/pkgconfig)
+set(PKG_CONFIG_ARGN --static)
