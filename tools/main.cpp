@@ -248,6 +248,7 @@ void add_hidden_commands(CLI::App& app) {
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Kindred runs category-learning experiments and finds each participant's strategy.", "kindred");
+  app.allow_windows_style_options(false);  // a path may begin with a slash
   app.set_version_flag("--version", fmt::format("kindred {}", program_version()));
   app.footer("With no command, Kindred opens its console.");
   app.require_subcommand(0, 1);

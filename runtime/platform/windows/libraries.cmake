@@ -3,6 +3,7 @@ target_link_libraries(runtime PRIVATE bcrypt crypt32)
 target_link_libraries(gui PRIVATE opengl32 ole32 shell32 uuid)
 # As much stack as Linux gives, where Windows would give a quarter.
 target_link_options(runtime INTERFACE LINKER:--stack,8388608)
+target_link_options(runtime INTERFACE LINKER:--wrap=mbrtowc LINKER:--undefined=__wrap_mbrtowc)  # see utf8_paths.cpp
 
 # Every program needs the manifest. The icon is drawn from the one that Linux has.
 enable_language(RC)

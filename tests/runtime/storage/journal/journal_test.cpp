@@ -187,7 +187,7 @@ TEST_CASE("Lab failure: any ID gets a private folder of its own inside the study
     CHECK(journal.parent_path().parent_path() == data / "new/tiny");
     CHECK(read_journals(std::array{journal}).participants.at(0).id == id);
     for (fs::path path = journal; path != data.path(); path = path.parent_path()) {
-      CHECK(is_private(path));
+      CHECK(testing::is_private(path));
     }
   }
 }
