@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the config, map, table and journal readers side by side, with sanitizers: tools/fuzz.sh [SECONDS [READER...]]
+# Fuzzes the config, map, table, workbook and journal readers side by side, with sanitizers: tools/fuzz.sh [SECONDS [READER...]]
 # Logs, and any input that found a fault, are left in build-fuzz.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
@@ -7,7 +7,7 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 seconds=${1:-600}
 readers=("${@:2}")
-((${#readers[@]} > 0)) || readers=(config map table journal)
+((${#readers[@]} > 0)) || readers=(config map table workbook journal)
 
 install_packages build test fuzz
 build kindred
@@ -17,7 +17,7 @@ cmake --build build-fuzz --parallel "$(nproc)" --target kindred_fuzz >&2
 
 seeds=build-fuzz/seeds
 rm -rf "$seeds"
-mkdir -p "$seeds"/{config,map,table,journal}
+mkdir -p "$seeds"/{config,map,table,workbook,journal}
 cp configs/{demo,five-four,shepard}.json "$seeds/config"
 build/kindred simulate configs/demo.json --participants 1 --model guess --seed 1 --data "$seeds/data" >/dev/null 2>&1
 build/kindred export "$seeds/data" --out "$seeds/export" >/dev/null 2>&1
@@ -28,6 +28,25 @@ printf '%s\f%s' "$(<configs/maps/basel.json)" $'subj_id;trial;block;stim;true_ca
 printf '%s\f%s' '{"columns": ["n", "c", "r"], "participant": {"file": "*-{}"}, "phase": {"value": "recognition"}, "category": "c",
   "features": {"name": {"column": "n", "pattern": "*/{}.png"}, "items": {"a": "01", "b": [1, 0]}}, "response": {"column": "r", "values": {"y": "old"}, "missed": [0]},
   "training": {"where": {"r": ["y", 0]}}, "prototypes": {"items": {"A": ["01"], "B": ["10"]}}}' $'s/a.png,A,y\ns/b.png,B,0\n' >"$seeds/map/names"
+
+for folder in tests/cases/*/; do
+  name=$(basename "$folder")
+  for data in "$folder"data.{csv,txt}; do
+    [[ -f $data ]] || continue
+    head -c 1500 "$data" >"$seeds/table/$name"
+    [[ ! -f $folder/map.json ]] || printf '%s\f%s\f%s' "$(sed 's/"[a-z_{}]*\.csv"/"kindred-fuzz-items"/' "$folder/map.json")" \
+      "$(head -n 30 "$data")" "$(find "$folder" -name 'coords.csv' -exec cat {} + -o -name 'order_7.csv' -exec cat {} +)" >"$seeds/map/$name"
+  done
+done
+printf '[{"subject": 1, "task": "train", "stim": "a/01.png", "category": "A", "response": "f", "correct": true}]' >"$seeds/table/json"
+printf ' id   phase  x  y  cat resp\n  1  train 0.5 1  A  A\n  1  test  2 1  B  A\nEND OF FILE' >"$seeds/table/spaces"
+for book in tests/runtime/storage/import/*.xlsx tests/cases/*/*.xlsx; do
+  seed=$seeds/workbook/$(basename "$(dirname "$book")")
+  cp "$book" "$seed.xlsx"
+  unzip -Z1 "$book" | grep -E 'rels|workbook|sheet|Strings' | while read -r part; do
+    printf '%s\n%s\f' "$part" "$(unzip -p "$book" "$part" | sed 's/<?xml[^>]*>//')"
+  done >"$seed"
+done
 
 runs=()
 for reader in "${readers[@]}"; do

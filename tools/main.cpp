@@ -101,15 +101,18 @@ CLI::Option* add_settings_config(CLI::App& command, std::filesystem::path& confi
       ->type_name("FILE");
 }
 
+void add_map(CLI::App& command, std::filesystem::path& map) {
+  command.add_option("--map", map, "JSON that says what a foreign table's columns mean, or a shipped map's name")
+      ->type_name("MAP");
+}
+
 void add_analyze(CLI::App& app) {
   auto [command, options] = add_command(app, "analyze", "Fit the models and label each participant", analyze);
   command.add_option("INPUT", options.inputs, "Data folders, journals, export folders or trial tables")
       ->required()
       ->type_name("");
   command.add_option("--out", options.out, "Where to put the tables and reports")->required()->type_name("DIR");
-  command
-      .add_option("--map", options.map, "JSON that says what a foreign table's columns mean, or a shipped map's name")
-      ->type_name("MAP");
+  add_map(command, options.map);
   add_settings_config(command, options.config)->excludes("--map");
   command.add_option("--experiment-version", options.version, "If the experiment changed: one version, or all")
       ->type_name("VERSION");
@@ -144,10 +147,11 @@ void add_variability(CLI::App& app) {
 
 void add_plan(CLI::App& app) {
   auto [command, options] = add_command(app, "plan", "Simulate how often a design's labels would be right", plan);
-  command.add_option("DESIGN", options.design, "A config, a shipped study, a trial table, an export or a data folder")
+  command.add_option("DESIGN", options.designs, "A config, a shipped study, trial tables, an export or a data folder")
       ->required()
       ->type_name("");
   command.add_option("--out", options.out, "Where to put the tables and the report")->required()->type_name("DIR");
+  add_map(command, options.map);
   command.add_option("--participants", options.participants, "For each condition and generator (default: 100 or more)")
       ->check(CLI::Range(1, 100000));
   const auto c = [&range = options.c](const std::string& text) { range = parse_sensitivity_range(text); };

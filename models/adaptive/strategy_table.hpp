@@ -12,7 +12,7 @@ namespace kindred::models {
 // What many draws from each strategy's prior would answer to each item. The strategies and priors are the verdict's.
 class StrategyTable {
  public:
-  // The items are the probes of the request's one design. Each of the two models gets up to `draws`, as memory allows.
+  // The items are the probes of the request's one design. Each model gets up to `draws`, as memory allows.
   StrategyTable(std::span<const Model> models, FitRequest request, std::size_t draws);
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }

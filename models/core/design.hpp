@@ -43,6 +43,8 @@ struct Design {
   bool euclidean = false;                              // rather than city-block distance
   bool gaussian = false;                               // rather than exponential decay
   std::shared_ptr<const std::vector<Lesson>> lessons;  // in their order; shared, since designs are often copied
+  double z_limit = 0;                                  // at which a decision bound's z-scores are clipped; 0 for none
+  bool learns_prototypes = false;                      // each memory then has those of its own items
 
   [[nodiscard]] std::size_t features() const { return prototypes.front().size(); }
   [[nodiscard]] std::size_t categories() const { return prototypes.size(); }

@@ -9,8 +9,6 @@
 // All that resampling, simulation and analysis ask of a model.
 namespace kindred::models {
 
-using NamedValues = std::map<std::string, double>;
-
 // The negative log-likelihood, or the summed squared deviations of response proportions: of the first response if
 // there are two, otherwise of all.
 enum class Loss { nll, ssd };
@@ -43,12 +41,28 @@ struct Estimates {
   std::vector<double> values;
   std::size_t free_parameters = 0;
   std::set<std::string> at_bound;  // those that only the limit of the search kept from going further
+
+  [[nodiscard]] NamedValues named() const {
+    NamedValues all;
+    for (std::size_t i = 0; i < values.size(); ++i) all[parameters[i].name] = values[i];
+    return all;
+  }
+};
+
+// What a learning model is like as it meets an item, before any feedback.
+struct LearningState {
+  std::vector<double> attention;  // each feature's share
+  double recognition = 0;         // how strongly the item calls up what has been learnt
+  std::optional<double> clusters;
+  std::optional<double> winning_cluster;   // counting from 1
+  std::optional<double> prediction_error;  // that the feedback then brought, at the unit of the category that it named
 };
 
 // For each point in turn.
 struct Predictions {
   std::vector<double> log_probabilities;  // laid out as Counts
-  std::vector<double> log_similarities;   // one for each probe, summed over the categories
+  std::vector<double> log_similarities;   // one for each probe, summed over the categories; none without similarity
+  std::vector<LearningState> states;      // one for each probe, from a learning model that is given a single point
 };
 
 // A model, made ready for one request. Threads may share it.

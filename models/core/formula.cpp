@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "models/core/feedback.hpp"
+
 namespace kindred::models {
 namespace {
 
@@ -31,11 +33,15 @@ std::size_t Formula::add(const Parameter& parameter) {
 }
 
 std::vector<step::ReferenceRows> Formula::prototype_rows() const {
-  step::ReferenceRows rows(row_count(design));
-  for (std::size_t category = 0; category < design.categories(); ++category) {
-    rows[category % rows.size()].push_back({design.prototypes[category]});
+  std::vector<step::ReferenceRows> by_memory;
+  by_memory.reserve(design.memories.size());
+  for (const Memory& memory : design.memories) {
+    const std::vector<Stimulus> prototypes = design.learns_prototypes ? derive_prototypes(memory) : design.prototypes;
+    step::ReferenceRows& rows = by_memory.emplace_back(row_count(design));
+    for (std::size_t category = 0; category < design.categories(); ++category)
+      rows[category % rows.size()].push_back({prototypes[category]});
   }
-  return {design.memories.size(), rows};
+  return by_memory;
 }
 
 std::vector<step::ReferenceRows> Formula::exemplar_rows() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -29,7 +30,11 @@ struct Parameter {
   // Simulated participants draw from this range.
   double typical_low = 0;
   double typical_high = 1;
+  // The quantiles of the verdict's prior, where that of its kind will not do.
+  std::function<double(double)> prior;
 };
+
+using NamedValues = std::map<std::string, double>;
 
 // Its place in the list.
 std::optional<std::size_t> find_parameter(std::span<const Parameter> parameters, std::string_view name);
@@ -113,7 +118,7 @@ struct Formula {
   std::size_t similarity_steps = 0;  // how many come from the base model
   bool compares_prototypes = false;  // and nothing else, so that log-similarity is proportional to c
   // Changes a simulated person's parameters, drawn at random, to agree with the training.
-  void (*follow_training)(const Design&, std::map<std::string, double>&) = nullptr;
+  std::function<void(const Design&, const NamedValues& fixed, NamedValues& drawn)> follow_training;
 
   // Declares w1...wn, and makes the first inputs each weight times the sensitivity, if there is one.
   void attend(const std::optional<Parameter>& sensitivity);

@@ -107,7 +107,7 @@ NamedValues draw_parameters(const Formula& formula, RandomStream& random, const 
     if ((parameter.kind != Kind::weight && parameter.kind != Kind::share) || fixed.contains(parameter.name)) continue;
     values[parameter.name] = values[parameter.name] / sums[parameter.kind] * std::max(1 - claimed[parameter.kind], 0.0);
   }
-  if (formula.follow_training != nullptr) formula.follow_training(formula.design, values);
+  if (formula.follow_training != nullptr) formula.follow_training(formula.design, fixed, values);
   for (const auto& [name, value] : fixed) {
     if (values.contains(name)) values[name] = value;
   }

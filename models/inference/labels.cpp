@@ -64,12 +64,11 @@ double aic(double nll, std::size_t parameters) { return 2 * nll + 2.0 * paramete
 
 double bic(double nll, std::size_t parameters, double trials) { return 2 * nll + parameters * std::log(trials); }
 
-Label criterion_label(std::span<const double> models, double null_model, double tie) {
-  const double first = models[0];
-  const double second = models.size() > 1 ? models[1] : HUGE_VAL;
-  if (null_model <= std::min(first, second) + 2 * tie) return Label::chance;
-  if (std::abs(first - second) <= 2 * tie) return Label::comparable;
-  return first < second ? Label::first : Label::second;
+CriterionLabel criterion_label(std::span<const double> models, double null_model, double tie) {
+  const auto best = std::ranges::min_element(models);
+  return {.model = static_cast<std::size_t>(best - models.begin()),
+          .chance = null_model <= *best + 2 * tie,
+          .tied = std::ranges::count_if(models, [&](double one) { return one <= *best + 2 * tie; }) > 1};
 }
 
 }  // namespace kindred::models

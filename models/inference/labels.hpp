@@ -33,7 +33,12 @@ PermutationTest permutation_test(std::span<const double> observed, std::span<con
 
 double aic(double nll, std::size_t parameters);
 double bic(double nll, std::size_t parameters, double trials);
-// By the lowest criterion among the null model's and the first two of `models`.
-Label criterion_label(std::span<const double> models, double null_model, double tie);
+
+struct CriterionLabel {
+  std::size_t model = 0;  // the one with the lowest criterion
+  bool chance = false;    // the null model's is as low
+  bool tied = false;      // so is another model's
+};
+CriterionLabel criterion_label(std::span<const double> models, double null_model, double tie);
 
 }  // namespace kindred::models

@@ -9,12 +9,17 @@
 #include "models/library/additive_prototype.hpp"
 #include "models/library/bias.hpp"
 #include "models/library/blend.hpp"
+#include "models/library/conjunction.hpp"
 #include "models/library/exemplar.hpp"
 #include "models/library/gamma.hpp"
 #include "models/library/guess.hpp"
+#include "models/library/learners.hpp"
+#include "models/library/linear_bound.hpp"
 #include "models/library/low_sensitivity.hpp"
 #include "models/library/mixture.hpp"
+#include "models/library/one_bound.hpp"
 #include "models/library/prototype.hpp"
+#include "models/library/quadratic_bound.hpp"
 #include "models/library/rule.hpp"
 #include "models/library/softmax.hpp"
 #include "models/library/twin_sensitivity.hpp"
@@ -33,11 +38,17 @@ const Component* find_part(std::string_view name, std::span<const Component> cho
 }  // namespace
 
 std::span<const Component> base_models() {
-  static const std::vector<Component> components{
-      library::prototype(),         library::exemplar(),        library::additive_prototype(),
-      library::additive_exemplar(), library::low_sensitivity(), library::twin_sensitivity(),
-      library::mixture(),           library::blend(),           library::rule(),
-  };
+  static const std::vector<Component> components = [] {
+    std::vector<Component> all{
+        library::prototype(),         library::exemplar(),        library::additive_prototype(),
+        library::additive_exemplar(), library::low_sensitivity(), library::twin_sensitivity(),
+        library::mixture(),           library::blend(),           library::rule(),
+        library::one_bound(),         library::conjunction(),     library::linear_bound(),
+        library::quadratic_bound(),
+    };
+    std::ranges::move(library::learners(), std::back_inserter(all));
+    return all;
+  }();
   return components;
 }
 

@@ -16,6 +16,7 @@ inline Component rule() {
       .parameters = {{"feature", "which one, counting from 1", Parameter::Kind::discrete, 1, max_features},
                      {"direction", "its value that means the first category", Parameter::Kind::discrete, 0, 1},
                      {"error", "the probability of answering against it", Parameter::Kind::rate, 0, 0.5, 0.02, 0.2}},
+      .is_rule = true,
       .clashes = {{"gamma", "gamma would only rename the error rate"},
                   {"softmax", "tau would only rename the error rate"},
                   {"guess", "guessing would only rename the error rate"}},
@@ -26,7 +27,7 @@ inline Component rule() {
         for (const Parameter& parameter : own) formula.add(parameter);
         formula.parameters.front().high = formula.design.features();
         formula.steps.emplace_back(step::Rule{});
-        formula.follow_training = [](const Design& design, NamedValues& values) {
+        formula.follow_training = [](const Design& design, const NamedValues& /*fixed*/, NamedValues& values) {
           const std::vector<Stimulus> means = design.memories.empty() || design.memories.back().empty()
                                                   ? design.prototypes
                                                   : category_means(design.memories.back(), Strength::frequency);

@@ -25,10 +25,12 @@ struct SimulatedLearner::State {
 
   // Nothing, and so a guess, until the learner has met every category or if the model cannot do the task.
   [[nodiscard]] std::optional<Design> design(Task task, const Stimulus& item) const {
-    if (!model || !model->has_form_for(task) || !feedback.covers_every_category()) return std::nullopt;
+    if (!model || !model->has_form_for(task)) return std::nullopt;
+    // A learning model starts from nothing, but is built for all the items that it will meet.
+    if (!model->learns() && !feedback.covers_every_category()) return std::nullopt;
     return Design{task,
                   prototypes,
-                  {feedback.memory(settings.strength)},
+                  {model->learns() ? settings.training : feedback.memory(settings.strength)},
                   {{item}},
                   settings.euclidean,
                   settings.gaussian,
@@ -69,7 +71,7 @@ SimulatedLearner::SimulatedLearner(std::string_view model, std::vector<Stimulus>
   if (model != "guess") {
     Design design{.prototypes = std::move(prototypes), .euclidean = settings.euclidean, .gaussian = settings.gaussian};
     if (design.categories() == 1) design.task = Task::recognition;
-    if (!settings.training.empty()) design.memories.push_back(std::move(settings.training));
+    if (!settings.training.empty()) design.memories.push_back(settings.training);
     Formula formula = state_->model.emplace(find_model(model)).formula(design);
     suit_ranges_to_design(formula);
     RandomStream random(key.with("parameters"));

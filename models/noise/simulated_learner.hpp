@@ -17,7 +17,7 @@ struct LearnerSettings {
   NamedValues fixed;  // parameters that are not drawn; names that the model lacks are passed over
   Noise noise = Noise::none;
   // All that the session will teach, as Feedback::memory() gives it. The learner knows none of it yet: it only sets
-  // the scale of c, tau and perceptual noise.
+  // the scale of c, tau and perceptual noise, where a bound lies, and which items a learning model has room for.
   Memory training;
   Strength strength = Strength::frequency;
   // If there are any, the criterion for "old" lies in the middle of these.

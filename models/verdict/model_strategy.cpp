@@ -13,11 +13,6 @@ namespace {
 
 using ParameterKind = Parameter::Kind;
 
-// A quantile of a distribution whose log is logistic, cut off at `high`.
-double log_logistic(double uniform, double centre, double spread, double high) {
-  return centre * std::exp(spread * logit(uniform * logistic(std::log(high / centre) / spread)));
-}
-
 // A quantile of Beta(1, b).
 double rare_rate(double uniform, double b) { return 1 - std::pow(1 - uniform, 1 / b); }
 
@@ -103,15 +98,16 @@ ModelStrategy::ModelStrategy(const Model& model, const FitRequest& request) : re
 }
 
 double ModelStrategy::value_at(const Parameter& parameter, double uniform) const {
+  if (parameter.prior) return parameter.prior(uniform);
   switch (parameter.kind) {
     case ParameterKind::weight:
     case ParameterKind::share:
       return -std::log(uniform);
     case ParameterKind::sensitivity:
-      return log_logistic(uniform, sensitivity_centre_, sensitivity_spread_, std::min(parameter.high, request_.max_c));
+      return log_logistic(sensitivity_centre_, sensitivity_spread_, std::min(parameter.high, request_.max_c))(uniform);
     case ParameterKind::scale:
       if (parameter.name == usual_modifier_) return std::max(1.0, 4 * uniform - 1);  // 1, or half the time up to 3
-      return log_logistic(uniform, parameter.typical_high / 2, 0.5, parameter.high);
+      return log_logistic(parameter.typical_high / 2, 0.5, parameter.high)(uniform);
     case ParameterKind::rate:
       if (parameter.name == guess_parameter().name) return rare_rate(uniform, 4);
       return std::lerp(parameter.low, parameter.high, uniform);

@@ -70,8 +70,10 @@ class Guessing final : public Strategy {
 }  // namespace
 
 std::vector<std::string> strategy_names(std::span<const Model> models, Task task) {
-  std::vector names{models[0].name(), models[1].name()};
-  if (task == Task::categorization && std::ranges::count(names, rule_name) == 0) names.emplace_back(rule_name);
+  std::vector<std::string> names(models.size());
+  std::ranges::transform(models, names.begin(), &Model::name);
+  const auto is_rule = [](const Model& model) { return model.parts().front()->is_rule; };
+  if (task == Task::categorization && std::ranges::none_of(models, is_rule)) names.emplace_back(rule_name);
   names.emplace_back(chance_name);
   return names;
 }

@@ -16,8 +16,7 @@ namespace kindred::models {
 inline constexpr std::string_view rule_name = "rule";
 inline constexpr std::string_view chance_name = "chance";
 
-// What a verdict chooses among: the first two of the models, a rule on one feature unless one of them is that, and
-// guessing.
+// What a verdict chooses among: the models, a rule on one feature unless one of them is that, and guessing.
 std::vector<std::string> strategy_names(std::span<const Model> models, Task task);
 
 // A way of answering one test, with a prior over its parameters.

@@ -41,17 +41,14 @@ std::optional<bool> score_of(const ItemFacts& facts, const Trial& trial, Scored 
 
 }  // namespace
 
-LearningCurve learning_curve(const Participant& participant, Scored scored) {
-  const ItemFacts facts(participant);
+TrainingParts training_parts(const Participant& participant) {
   std::vector<const Trial*> training;
   for (const Trial& trial : participant.trials) {
     if (trial.role == Role::training) training.push_back(&trial);
   }
-  if (std::ranges::all_of(training, [](const Trial* trial) { return !trial->is_answered(); })) return {};
-
   // One block would be a curve of one point.
   const auto numbered = [](const Trial* trial) { return trial->block.has_value(); };
-  LearningCurve curve{.by_block =
+  TrainingParts parts{.by_block =
                           std::ranges::all_of(training, numbered) &&
                           std::ranges::adjacent_find(training, std::not_equal_to(), &Trial::block) != training.end()};
   const std::size_t runs = std::clamp<std::size_t>(training.size() / shortest_run, 1, most_runs);
@@ -59,15 +56,31 @@ LearningCurve learning_curve(const Participant& participant, Scored scored) {
   // order.
   const bool in_order = std::ranges::adjacent_find(training, std::greater_equal(), &Trial::number) == training.end();
   std::size_t stage = 0;
-  std::map<std::pair<std::size_t, int>, Share> points;
+  std::map<std::pair<std::size_t, int>, std::vector<std::size_t>> rows;
   for (std::size_t i = 0; i < training.size(); ++i) {
     const Trial& trial = *training[i];
     const bool after_test = i > 0 && training[i - 1] + 1 != &trial;
     if (in_order && i > 0 && (after_test || trial.block < training[i - 1]->block)) ++stage;
-    Share& point = points[curve.by_block ? std::pair(stage, *trial.block) : std::pair(i * runs / training.size(), 0)];
-    if (const auto counts = score_of(facts, trial, scored)) tally(point, trial, *counts);
+    rows[parts.by_block ? std::pair(stage, *trial.block) : std::pair(i * runs / training.size(), 0)].push_back(
+        &trial - participant.trials.data());
   }
-  for (const auto& [place, share] : points) curve.accuracy.push_back(share);
+  for (const auto& [place, own] : rows) {
+    for (const std::size_t row : own) parts.of_row[row] = parts.count;
+    ++parts.count;
+  }
+  return parts;
+}
+
+LearningCurve learning_curve(const Participant& participant, Scored scored) {
+  const auto answered = [](const Trial& trial) { return trial.role == Role::training && trial.is_answered(); };
+  if (std::ranges::none_of(participant.trials, answered)) return {};
+  const ItemFacts facts(participant);
+  const TrainingParts parts = training_parts(participant);
+  LearningCurve curve{parts.by_block, std::vector<Share>(parts.count)};
+  for (const auto [row, part] : parts.of_row) {
+    const Trial& trial = participant.trials[row];
+    if (const auto counts = score_of(facts, trial, scored)) tally(curve.accuracy[part], trial, *counts);
+  }
   return curve;
 }
 

@@ -17,8 +17,16 @@ struct Share {
   [[nodiscard]] std::optional<double> value() const { return whole > 0 ? std::optional(part / whole) : std::nullopt; }
 };
 
+// The points of a learning curve.
+struct TrainingParts {
+  bool by_block = true;  // otherwise the trials are not in several blocks, and are cut into equal runs
+  std::size_t count = 0;
+  std::map<std::size_t, std::size_t> of_row;  // for each training trial
+};
+TrainingParts training_parts(const Participant& participant);
+
 struct LearningCurve {
-  bool by_block = true;         // otherwise the trials are not in several blocks, and are cut into equal runs
+  bool by_block = true;
   std::vector<Share> accuracy;  // empty where training has no responses
 };
 // What a learning curve counts: answers that got the feedback "right", answers that were their item's commonest

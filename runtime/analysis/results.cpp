@@ -7,9 +7,16 @@
 
 namespace kindred {
 
+bool PhaseResult::covers(const Participant& participant, const Trial& trial) const {
+  if (!is_test(role))
+    return std::ranges::binary_search(rows, static_cast<std::size_t>(&trial - participant.trials.data()));
+  return trial.role == role && trial.segment == segment && !trial.is_judged();
+}
+
 const ItemPrediction* PhaseResult::prediction_for(const ModelResult& model, const Participant& participant,
                                                   const Trial& trial) const {
   const std::size_t row = &trial - participant.trials.data();
+  if (!is_test(role)) return &model.predictions.at(std::ranges::lower_bound(rows, row) - rows.begin());
   const std::size_t stage = std::ranges::upper_bound(stage_starts, row) - stage_starts.begin();
   const auto place = [](const ItemPrediction& one) { return std::tie(one.item, one.stage); };
   const auto wanted = std::tie(trial.features, stage);
@@ -19,7 +26,7 @@ const ItemPrediction* PhaseResult::prediction_for(const ModelResult& model, cons
 
 std::vector<const PhaseResult*> ParticipantResult::tests() const {
   std::vector<const PhaseResult*> found;
-  for (const Role role : {Role::categorization, Role::recognition}) {
+  for (const Role role : reported_roles) {
     for (const PhaseResult& test : phases) {
       if (test.role == role) found.push_back(&test);
     }

@@ -26,11 +26,12 @@ struct Histogram {
 
 struct ItemPrediction {
   models::Stimulus item;
-  std::vector<double> probabilities;  // in the order of PhaseResult::responses
-  double log_summed_similarity = 0;   // a logarithm, because the sum itself can be as small as exp(-700)
-  std::vector<double> observed;       // each response's share; empty if the item was never answered
+  std::vector<double> probabilities;            // in the order of PhaseResult::responses
+  std::optional<double> log_summed_similarity;  // a logarithm, because the sum itself can be as small as exp(-700)
+  std::vector<double> observed;                 // each response's share; empty if the item was never answered
   bool old = false;
   std::size_t stage = 0;  // of a test with training between its parts
+  std::optional<models::LearningState> state;
 };
 
 // 95%.
@@ -63,14 +64,16 @@ struct ModelResult {
   std::optional<double> c;      // none for a model without one; at 0 the weights are equal and mean nothing
   std::vector<double> weights;  // one for each feature
   std::vector<std::pair<std::string, double>> further_parameters;
-  std::set<std::string> at_bound;           // the parameters that only the limit of the search kept from going further
-  std::vector<ItemPrediction> predictions;  // one for each test item and stage, missed ones included, sorted
-  double fit = 0;                           // the minimised loss, which the shuffles are compared with
+  std::set<std::string> at_bound;  // the parameters that only the limit of the search kept from going further
+  std::vector<ItemPrediction>
+      predictions;  // one for each test item and stage, missed ones included, sorted; or for each row
+  double fit = 0;   // the minimised loss, which the shuffles are compared with
+  std::optional<models::Boundary> boundary;  // of a decision bound
   Histogram shuffled_fits;
   std::optional<double> p_chance;
-  // These two are only for the compared models, and only with simulations.
-  std::vector<PosteriorParameter> posterior;  // each free one, with those that the verdict adds
-  std::optional<CrossValidation> cross_validation;
+  // These two come only with a verdict.
+  std::vector<PosteriorParameter> posterior;        // each free one, with those that the verdict adds
+  std::optional<CrossValidation> cross_validation;  // of the first two models
 
   // Null if it has none.
   [[nodiscard]] const PosteriorParameter* posterior_of(const std::string& name) const {
@@ -92,7 +95,7 @@ struct Candidate {
 
 // Which strategy someone used, if it was one of the candidates and all were equally likely beforehand.
 struct Verdict {
-  std::vector<Candidate> candidates;  // the compared models come first
+  std::vector<Candidate> candidates;  // the models come first
   std::size_t rule_feature = 0;       // of the likeliest rule
   bool rule_reversed = false;
   std::optional<double> check_p;  // of the best candidate against its own predictions
@@ -108,13 +111,14 @@ struct Verdict {
   [[nodiscard]] bool describes_the_answers() const { return check_p.value_or(1) >= 0.01; }
 };
 
-// One test of one participant or, with the role of training, one segment of it; those have no predictions.
+// One test of one participant; with the role of training, one segment of it; or with that of learning, all their
+// trials.
 struct PhaseResult {
   Role role = Role::categorization;
   std::string segment;
   std::vector<std::string> responses;  // the categories, or "old" and "new"
   double trials = 0;                   // answered ones
-  std::vector<ModelResult> models;     // the first two are compared; none for items without features
+  std::vector<ModelResult> models;     // the permutation test compares the first two; none for items without features
   // Each is a model's name, chance_label or comparable_label. `strategy` is empty where nothing was shuffled.
   std::string strategy;
   std::string strategy_aic;
@@ -125,8 +129,11 @@ struct PhaseResult {
   std::optional<double> p_second_better;
   std::optional<Verdict> verdict;  // with two models, whole counts and simulations; not for a group's mean
   std::vector<std::string> notices;
-  std::vector<std::size_t> stage_starts;  // as in TestTaken
+  std::vector<std::size_t> stage_starts;  // these two are as in TestTaken
+  std::vector<std::size_t> rows;
 
+  // Whether it is about this one of the participant's own trials.
+  [[nodiscard]] bool covers(const Participant& participant, const Trial& trial) const;
   // For one of the participant's own trials of this test. Null if it stood before the training, and was left out.
   [[nodiscard]] const ItemPrediction* prediction_for(const ModelResult& model, const Participant& participant,
                                                      const Trial& trial) const;
@@ -145,8 +152,9 @@ struct ParticipantResult {
   std::string excluded;                                           // the reason, if any
   std::vector<std::string> notices;
   std::vector<JudgmentResult> judgments;
+  std::optional<models::Boundary> ideal_bound;  // where decision bounds are fitted
 
-  // The phases but for training. Categorization is what most studies are about, so it leads.
+  // The phases but for training, in the order of reported_roles.
   [[nodiscard]] std::vector<const PhaseResult*> tests() const;
 };
 

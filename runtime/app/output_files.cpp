@@ -67,6 +67,7 @@ constexpr auto plan_files = std::to_array<ResultFile<Plan>>({
     {"recovery_fixed.csv", [](const Plan& plan) { return plan.as_fixed.empty() ? "" : recovery_csv(plan.as_fixed); }},
     {"recovery_adaptive.csv",
      [](const Plan& plan) { return plan.as_adaptive.empty() ? "" : recovery_csv(plan.as_adaptive); }},
+    {"learning_curves.csv", [](const Plan& plan) { return learning_curves_csv(plan.curves); }},
     {"sample_size.csv", [](const Plan& plan) { return plan.sample_size ? sample_size_csv(*plan.sample_size) : ""; }},
     {"parameters_improved.csv",
      [](const Plan& plan) { return plan.improved ? parameter_recovery_csv({&*plan.improved, 1}) : ""; }},

@@ -61,7 +61,7 @@ Console::Console(fs::path home, fs::path preferences_file, SessionRunner runner)
 }
 
 fs::path Console::study_folder() const { return state_.preferences.data / state_.chosen.name; }
-fs::path Console::results_folder() const { return home_ / "kindred-results" / state_.chosen.name; }
+fs::path Console::results_folder(const std::string& name) const { return home_ / "kindred-results" / name; }
 
 // People type "~/data", and the console has no working folder that they know of.
 fs::path Console::typed_path(const fs::path& path) const {
@@ -102,6 +102,7 @@ void Console::follow_study_file() {
 
 bool Console::update() {
   if (!task_) follow_study_file();
+  if (!task_ && state_.imported.is_stale) try_map();
   if (!task_ || !task_->done()) return false;
   const std::unique_ptr<Task> ended = std::move(task_);
   in_session_ = false;
@@ -124,6 +125,7 @@ void Console::go_to(Page page) {
   state_.page = page;
   page_waits_ = task_ != nullptr;
   if (page == Page::run || page == Page::sessions) refresh_sessions();
+  if (page == Page::imports && state_.imported.folder.empty()) open_for_import(state_.browsed.path);
   if (page == Page::preview && !state_.chosen.preview) preview(0);
 }
 

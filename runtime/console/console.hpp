@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/app/use_cases/use_cases.hpp"
+#include "runtime/console/import_state.hpp"
 #include "runtime/console/study_shelf.hpp"
 #include "runtime/console/task.hpp"
 #include "runtime/storage/sessions/session_list.hpp"
@@ -16,7 +17,7 @@ namespace kindred::console {
 
 struct Preview;
 
-enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report, timing };
+enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report, timing, imports };
 
 struct Message {
   bool failure = false;
@@ -67,9 +68,15 @@ struct ConsoleState {
   FolderListing shipped;
   FolderListing browsed;
   ChosenStudy chosen;
+  ImportState imported;
   std::vector<std::string> timing;  // what the last timing check said
   Message message;
 };
+
+// A task has one bar for all its stages.
+inline Observer one_bar(const Progress& progress) {
+  return {[progress](const std::string&) { return progress; }};
+}
 
 using SessionRunner = std::function<std::vector<Remark>(const RunRequest&, const Progress&)>;
 
@@ -83,7 +90,7 @@ class Console {
   [[nodiscard]] const ConsoleState& state() const { return state_; }
   [[nodiscard]] const Task* task() const { return task_.get(); }
   [[nodiscard]] bool in_session() const { return in_session_; }
-  [[nodiscard]] std::filesystem::path results_folder() const;
+  [[nodiscard]] std::filesystem::path results_folder(const std::string& name) const;
   // True if a task has ended. While there is none, it reads the study again if its file has been saved.
   bool update();
   void cancel();
@@ -112,7 +119,20 @@ class Console {
   // Like a session, it has a window and a process of its own.
   void check_timing(bool photodiode);
 
+  // Browses a folder for tables, or chooses a file, with those like it in its folder.
+  void open_for_import(const std::filesystem::path& path);
+  // Looks at the files again, and proposes a map unless one was saved for their columns and is not to be ignored.
+  void survey(SurveyRequest request, bool afresh = false);
+  // With no path, it stops using one.
+  void use_item_table(const std::filesystem::path& path);
+  // These take effect at once, and what they make of the files follows.
+  void choose_meanings(MapChoices choices);
+  // Saves the map, for the next files with these columns too.
+  void analyse_import(const std::filesystem::path& out, const SettingTexts& settings);
+
  private:
+  void try_map();
+  [[nodiscard]] std::filesystem::path maps_folder() const { return results_folder("maps"); }
   void begin(std::string title, const Task::Work& work);
   void act(std::string title, const Task::Work& work);
   void follow_study_file();

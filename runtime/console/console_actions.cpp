@@ -68,11 +68,6 @@ void save_all_labels(const StudyResult& study, const std::vector<ListedSession>&
   }
 }
 
-// A task has one bar for all its stages.
-Observer one_bar(const Progress& progress) {
-  return {[progress](const std::string&) { return progress; }};
-}
-
 // Any PC that shares a backup can have run a visit. This one's copies are brought up to date on the way.
 LabSessions sessions_in_backups(const fs::path& folder, const BackupFolders& places,
                                 std::span<const ListedSession> known, const Progress& progress) {
@@ -224,7 +219,7 @@ void Console::export_data(const fs::path& out, ExportChoices choices) {
 void Console::plan(const fs::path& out, Role phase, std::optional<std::size_t> people) {
   act("Simulating participants", [=, this, file = state_.chosen.file](const Progress& progress) {
     const fs::path target = typed_path(out);
-    const Plan result = plan_study({file, target, phase, people}, one_bar(progress));
+    const Plan result = plan_study({{file}, target, phase, people}, one_bar(progress));
     return showing(report::plan_report(result), {false, {"The tables and the report are in " + target.string()}});
   });
 }

@@ -7,24 +7,39 @@
 #include "runtime/common/files.hpp"
 #include "runtime/console/document_view.hpp"
 #include "runtime/console/gui_window.hpp"
-#include "runtime/console/pages.hpp"
+#include "runtime/console/pages/pages.hpp"
 #include "runtime/console/widgets.hpp"
 #include "runtime/platform/desktop.hpp"
 
 namespace kindred::console {
 namespace {
 
-constexpr std::array page_names{"Studies", "Overview", "Preview", "Run",    "Sessions",
-                                "Analyse", "Export",   "Planner", "Report", "Timing"};
+struct PageName {
+  const char* name;
+  char key;  // with Ctrl
+};
+// In the order of Page.
+constexpr std::array<PageName, 11> page_names{{{"Studies", '1'},
+                                               {"Overview", '2'},
+                                               {"Preview", '3'},
+                                               {"Run", '4'},
+                                               {"Sessions", '5'},
+                                               {"Analyse", '6'},
+                                               {"Export", '7'},
+                                               {"Planner", '8'},
+                                               {"Report", '9'},
+                                               {"Timing", '0'},
+                                               {"Import", 'I'}}};
 constexpr float sidebar_width = 210;
 constexpr int panel_flags = ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysUseWindowPadding;
 
-const char* page_name(Page page) { return page_names.at(static_cast<std::size_t>(page)); }
+const char* page_name(Page page) { return page_names.at(static_cast<std::size_t>(page)).name; }
 
 bool can_show(Page page, const ChosenStudy& chosen) {
   switch (page) {
     case Page::studies:
     case Page::timing:
+    case Page::imports:
       return true;
     case Page::overview:
       return !chosen.file.empty();
@@ -106,7 +121,7 @@ class ConsoleWindow {
   }
 
   void reset_forms() {
-    const std::filesystem::path results = console_.results_folder();
+    const std::filesystem::path results = console_.results_folder(console_.state().chosen.name);
     forms_ = {.data = console_.state().preferences.data.string(),
               .analysis_out = (results / "analysis").string(),
               .export_out = (results / "export").string(),
@@ -156,9 +171,9 @@ class ConsoleWindow {
       const auto page = static_cast<Page>(i);
       const bool allowed = can_show(page, state.chosen) && !console_.in_session();
       ImGui::BeginDisabled(!allowed);
-      const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", (i + 1) % 10), page == state.page);
+      const bool pressed = ui::row(page_name(page), fmt::format("Ctrl+{}", page_names[i].key), page == state.page);
       ImGui::EndDisabled();
-      if (allowed && (pressed || ui::shortcut(static_cast<SDL_Scancode>(SDL_SCANCODE_1 + i)))) {
+      if (allowed && (pressed || ui::shortcut(SDL_GetScancodeFromName(std::string(1, page_names[i].key).c_str())))) {
         console_.dismiss_message();
         console_.go_to(page);
       }
@@ -201,6 +216,8 @@ class ConsoleWindow {
         return planner_page(console_, forms_);
       case Page::timing:
         return timing_page(console_, forms_);
+      case Page::imports:
+        return import_page(console_, import_forms_);
       case Page::report:
         if (view_) view_->paint();
     }
@@ -213,6 +230,7 @@ class ConsoleWindow {
   std::optional<DocumentView> view_;
   std::vector<std::string> shown_message_;
   Forms forms_;
+  ImportForms import_forms_;
   std::filesystem::path forms_study_;
   std::filesystem::path manual_ = resource_folder() / "README.html";  // only where it is installed as web pages
   bool has_manual_ = std::filesystem::exists(manual_);

@@ -44,9 +44,10 @@ FolderListing list_folder(const fs::path& folder) {
     if (name.starts_with('.') || name == schema_file_name) continue;
     if (fs::is_directory(visible_status(entry.path()))) {
       listing.folders.push_back(listing.path / name);
-    } else if (ascii_lower(name).ends_with(".json")) {
-      listing.studies.push_back(listing.path / name);
+      continue;
     }
+    listing.files.push_back(listing.path / name);
+    if (ascii_lower(name).ends_with(".json")) listing.studies.push_back(listing.path / name);
   }
   if (error) throw InputError(fmt::format("{}: cannot be opened ({}).", folder.string(), error.message()));
   std::ranges::sort(listing.folders);

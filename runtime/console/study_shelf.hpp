@@ -22,6 +22,7 @@ struct FolderListing {
   std::filesystem::path path;
   std::vector<std::filesystem::path> folders;
   std::vector<std::filesystem::path> studies;
+  std::vector<std::filesystem::path> files;  // the studies too
 };
 FolderListing list_folder(const std::filesystem::path& folder);
 

@@ -27,6 +27,26 @@ std::string labelled(const char* label, float width) {
   return std::string("##") + label;
 }
 
+std::string labelled_at_left(const std::string& label) {
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(label.c_str());
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(std::clamp(ImGui::GetContentRegionAvail().x, 80.0F, 220.0F));
+  return "##" + label;
+}
+
+bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::string>& options) {
+  if (chosen >= options.size()) chosen = 0;
+  const std::size_t before = chosen;
+  if (!ImGui::BeginCombo(id.c_str(), options.at(chosen).c_str(), ImGuiComboFlags_HeightLarge)) return tab_stop(false);
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (row(options[i], "", i == before)) chosen = i;
+    if (i == before) ImGui::SetItemDefaultFocus();
+  }
+  ImGui::EndCombo();
+  return chosen != before;
+}
+
 }  // namespace
 
 void apply_style() {
@@ -147,15 +167,75 @@ bool folder_field(const char* label, std::string& value, float width) {
 }
 
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {
-  if (chosen >= options.size()) chosen = 0;
-  const std::size_t before = chosen;
-  if (!ImGui::BeginCombo(labelled(label, 320).c_str(), options.at(chosen).c_str())) return tab_stop(false);
+  return combo(labelled(label, 320), chosen, options);
+}
+
+bool inline_field(const std::string& label, std::string& value) {
+  return tab_stop(ImGui::InputText(labelled_at_left(label).c_str(), &value, ImGuiInputTextFlags_EnterReturnsTrue));
+}
+
+bool inline_choice(const std::string& label, std::size_t& chosen, const std::vector<std::string>& options) {
+  return combo(labelled_at_left(label), chosen, options);
+}
+
+bool tick(const std::string& label, bool& ticked) {
+  ImGui::PushID(label.c_str());
+  ImGui::BeginGroup();
+  bool changed = tab_stop(ImGui::Checkbox("##tick", &ticked));
+  ImGui::SameLine(0, 6);
+  ImGui::TextUnformatted(label.c_str());  // as it is, with any ##
+  if (ImGui::IsItemClicked()) std::tie(ticked, changed) = std::pair(!ticked, true);
+  ImGui::EndGroup();
+  ImGui::PopID();
+  return changed;
+}
+
+std::optional<std::size_t> tick_list(const std::vector<std::string>& options, const std::vector<bool>& ticked,
+                                     const char* none) {
+  std::string shown;
   for (std::size_t i = 0; i < options.size(); ++i) {
-    if (row(options[i], "", i == before)) chosen = i;
-    if (i == before) ImGui::SetItemDefaultFocus();
+    if (ticked[i]) shown += (shown.empty() ? "" : " + ") + options[i];
+  }
+  ImGui::SetNextItemWidth(230);
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, ImGui::GetStyleColorVec4(shown.empty() ? ImGuiCol_FrameBg : ImGuiCol_Header));
+  const bool open = ImGui::BeginCombo("##ticks", shown.empty() ? none : shown.c_str(), ImGuiComboFlags_HeightLargest);
+  ImGui::PopStyleColor();
+  std::optional<std::size_t> clicked;
+  if (!open) {
+    tab_stop(false);
+    return clicked;
+  }
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    if (ImGui::Selectable(options[i].c_str(), ticked[i])) clicked = i;
+    ImGui::PopID();
   }
   ImGui::EndCombo();
-  return chosen != before;
+  return clicked;
 }
+
+void named_cells(const std::string& name, const std::string& cells) {
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(Face::strong)]);
+  ImGui::TextUnformatted(name.c_str());
+  ImGui::PopFont();
+  ImGui::SameLine();
+  std::string one_line = cells;
+  std::ranges::replace(one_line, '\n', ' ');
+  ImGui::TextDisabled("%s", one_line.c_str());
+}
+
+void same_line_if_room(float width) {
+  if (ImGui::GetItemRectMax().x + width < ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x)
+    ImGui::SameLine(0, 18);
+}
+
+bool begin_fold(const std::string& id, const std::string& title, bool starts_open) {
+  return tab_stop(ImGui::TreeNodeEx(
+      id.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth | (starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0), "%s",
+      title.c_str()));
+}
+
+void end_fold() { ImGui::TreePop(); }
 
 }  // namespace kindred::console::ui

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,5 +36,20 @@ bool field(const char* label, std::string& value, float width = 460);
 // A field with a button that opens the system's dialog, if it has one. True on Enter, or after a choice there.
 bool folder_field(const char* label, std::string& value, float width);
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options);
+// The same two, with the label to the left.
+bool inline_field(const std::string& label, std::string& value);
+bool inline_choice(const std::string& label, std::size_t& chosen, const std::vector<std::string>& options);
+// True when it is changed.
+bool tick(const std::string& label, bool& ticked);
+// A list of which several options can be ticked. Gives the one that was clicked.
+std::optional<std::size_t> tick_list(const std::vector<std::string>& options, const std::vector<bool>& ticked,
+                                     const char* none);
+// On one line, however long.
+void named_cells(const std::string& name, const std::string& cells);
+// Puts the next control beside the last, if this much width is left there.
+void same_line_if_room(float width);
+// A line that opens to show more. If it is open, draw that, and then end it.
+bool begin_fold(const std::string& id, const std::string& title, bool starts_open = false);
+void end_fold();
 
 }  // namespace kindred::console::ui

@@ -69,9 +69,9 @@ Setting model_names() {
     }
     if (settings.models.empty()) throw InputError("Name at least one model.");
   };
-  return {{"models", "A,B,...", "The models to fit; the first two are compared"}, read, [](const Settings& settings) {
-            return fmt::to_string(fmt::join(settings.models, ","));
-          }};
+  return {{"models", "A,B,...", "The models to fit and compare; the permutation test takes the first two"},
+          read,
+          [](const Settings& settings) { return fmt::to_string(fmt::join(settings.models, ",")); }};
 }
 
 // "0110", or numbers with colons between them for continuous features.
@@ -120,6 +120,22 @@ Setting fixed_parameters() {
   return {{"fix", "NAME=VALUE", "Hold a parameter at a value; may be repeated", true}, read, write};
 }
 
+Setting training_segments_setting() {
+  const Setting count = whole_number({}, &Settings::segments, 1000);
+  const auto read = [count](Settings& settings, const std::string& text) {
+    settings.segments_are_blocks = ascii_lower(text) == "blocks";
+    try {
+      if (!settings.segments_are_blocks) count.read(settings, text);
+    } catch (const InputError&) {
+      throw InputError("Give a whole number from 0 to 1000, or \"blocks\".");
+    }
+  };
+  return {
+      {"segments", "N", "Also fit the training responses, in N successive segments or in their \"blocks\""},
+      read,
+      [count](const Settings& settings) { return settings.segments_are_blocks ? "blocks" : count.write(settings); }};
+}
+
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> settings{
       model_names(),
@@ -139,8 +155,8 @@ const std::vector<Setting>& all_settings() {
       choice(
           {"exemplar-strength", "frequency|equal", "Whether a training item counts as often as it was shown, or once"},
           &Settings::strength),
-      whole_number({"segments", "N", "Also fit the training responses, in N successive segments"}, &Settings::segments,
-                   1000),
+      training_segments_setting(),
+      number({"z-limit", "X", "Clip the z-scores of decision bounds here; 0 for no limit"}, &Settings::z_limit, 0, 25),
       choice({"group-means", "off|conditions|all", "Also fit the mean profile of each condition, or of everyone"},
              &Settings::group_means),
       prototype_codes(),
@@ -190,7 +206,31 @@ AnalysisSettings parse_settings(const SettingTexts& texts) {
       throw InputError(fmt::format("The setting {} cannot be \"{}\". {}", name, text, error.what()));
     }
   }
+  if (settings.least_squares && !sequence_models(settings).empty())
+    throw InputError("Learning models predict single trials, and are fitted by likelihood alone. Set loss to nll.");
   return settings;
+}
+
+std::vector<models::Model> models_for(models::Task task, const AnalysisSettings& settings) {
+  std::vector<models::Model> chosen;
+  for (const std::string& name : settings.models) {
+    if (models::Model model = models::find_model(name); model.has_form_for(task) && !model.learns())
+      chosen.push_back(std::move(model));
+  }
+  return chosen;
+}
+
+std::vector<models::Model> sequence_models(const AnalysisSettings& settings) {
+  std::vector<models::Model> all;
+  std::ranges::transform(settings.models, std::back_inserter(all), models::find_model);
+  if (std::ranges::none_of(all, &models::Model::learns)) all.clear();
+  return all;
+}
+
+void apply_to(models::Design& design, const AnalysisSettings& settings) {
+  design.euclidean = settings.euclidean;
+  design.gaussian = settings.gaussian;
+  design.z_limit = settings.z_limit;
 }
 
 SettingTexts setting_texts(const AnalysisSettings& settings) {

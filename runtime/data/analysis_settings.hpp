@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/core/feedback.hpp"
+#include "models/core/model.hpp"
 
 namespace kindred {
 
@@ -27,6 +28,8 @@ struct AnalysisSettings {
   bool gaussian = false;
   models::Strength strength = models::Strength::frequency;
   std::size_t segments = 0;  // of the training responses; 0 for none
+  bool segments_are_blocks = false;
+  double z_limit = 0;  // 0 for none
   GroupMeans group_means = GroupMeans::off;
   std::vector<models::Stimulus> prototypes;  // in the sorted order of the category names
   RecognitionFit recognition_fit = RecognitionFit::separate;
@@ -37,6 +40,13 @@ struct AnalysisSettings {
   bool exclude_one_response = true;
   bool exclude_unfinished = true;
 };
+
+// Those of the settings' models that are fitted to one test or segment of this task, in order. Learning models are not.
+std::vector<models::Model> models_for(models::Task task, const AnalysisSettings& settings);
+// Those that are fitted to a person's whole sequence: all of them if one learns, and otherwise none.
+std::vector<models::Model> sequence_models(const AnalysisSettings& settings);
+// Gives a design the settings' metric, decay and limit on z-scores.
+void apply_to(models::Design& design, const AnalysisSettings& settings);
 
 // Settings by name, each value as it is typed on the command line: {"max-c", "20"}, {"models", "prototype,exemplar"}.
 // A config's `analysis` section, an export's saved settings and the command line all take this form.

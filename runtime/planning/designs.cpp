@@ -12,30 +12,32 @@
 #include "models/core/errors.hpp"
 #include "models/core/random.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/choices/training_segments.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/item_facts.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/storage/import/inputs.hpp"
+#include "runtime/storage/import/maps/mapped_tables.hpp"
 
 namespace kindred {
 namespace {
 
-// The tests that some model can fit, with every trial given the first response.
+// The tests that some model can fit, and any sequence for learning models, with every trial given the first response.
 std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings) {
   for (Trial& trial : participant.trials) {
-    if (trial.role == Role::training || trial.answer_as<Chosen>() == nullptr || participant.categories.empty())
-      continue;
+    // A table's training rows have no answers where they only list the items.
+    const bool listed = trial.role == Role::training && !trial.number && trial.response().empty();
+    if (listed || trial.answer_as<Chosen>() == nullptr || participant.categories.empty()) continue;
     trial.answer = Chosen{trial.role == Role::recognition ? std::string(old_response) : participant.categories.front()};
   }
   std::vector<TestTaken> tests = tests_taken(participant, settings);
-  std::erase_if(tests, [&](const TestTaken& test) {
-    return test.answered == 0 || models_for(test.design.task, settings).empty();
-  });
+  if (!sequence_models(settings).empty()) tests.push_back(learning_sequence(participant, settings));
+  std::erase_if(tests, [&](const TestTaken& test) { return test.answered == 0 || models_for(test, settings).empty(); });
   for (TestTaken& test : tests) {
     for (double& count : test.counts) count = count > 0 ? std::max(1.0, std::round(count)) : 0;
     test.answered = std::accumulate(test.counts.begin(), test.counts.end(), 0.0);
-    adopt_settings(test.design, settings);
+    adopt_settings(test, settings);
   }
   // Recognition comes first, and has every parameter that categorization has.
   if (!tests.empty()) check_fixed_names(tests.front().design, settings);
@@ -43,6 +45,7 @@ std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisS
 }
 
 std::optional<TestTaken> last_test(const Participant& participant, std::span<const TestTaken> tests, Role role) {
+  if (role == Role::learning && !tests.empty() && tests.back().role == role) return tests.back();
   for (const Trial& trial : std::views::reverse(participant.trials)) {
     const auto found = std::ranges::find_if(
         tests, [&](const TestTaken& test) { return test.role == trial.role && test.segment == trial.segment; });
@@ -51,11 +54,16 @@ std::optional<TestTaken> last_test(const Participant& participant, std::span<con
   return std::nullopt;
 }
 
+// With a learning model, the answers of the categorization tests are part of the whole sequence.
+Role role_to_plan(Role phase, const AnalysisSettings& settings) {
+  return phase == Role::categorization && !sequence_models(settings).empty() ? Role::learning : phase;
+}
+
 AnalysisSettings settings_to_plan_with(SettingTexts texts, const DesignRequest& request) {
   for (const auto& [name, text] : request.overrides) texts[name] = text;
   AnalysisSettings settings = parse_settings(texts);
   const auto task = request.phase == Role::recognition ? models::Task::recognition : models::Task::categorization;
-  if (models_for(task, settings).size() < 2) {
+  if (role_to_plan(request.phase, settings) != Role::learning && models_for(task, settings).size() < 2) {
     throw InputError(fmt::format("Planning compares two models that have a form for {}. Name them with --models.",
                                  name_of(request.phase)));
   }
@@ -63,7 +71,7 @@ AnalysisSettings settings_to_plan_with(SettingTexts texts, const DesignRequest& 
 }
 
 bool left_out_for_want_of_label(DesignSet& set, const PlannedDesign& design, std::string_view name) {
-  const std::string reason = why_no_label(design.test.design, set.settings);
+  const std::string reason = why_no_label(design.test, set.settings);
   if (!reason.empty()) set.notices.push_back(fmt::format("{} is left out. {}", name, reason));
   return !reason.empty();
 }
@@ -102,7 +110,7 @@ DesignSet designs_of_config(const std::filesystem::path& file, const DesignReque
       const auto seed = seed_from(models::StreamKey(set.settings.seed).with("design").with(condition).with(person));
       const std::size_t number = drawn[&cell]++;
       std::optional<PlannedDesign> design =
-          design_of(draw_schedule(study, cell, seed, number), request.phase, set.settings);
+          design_of(draw_schedule(study, cell, seed, number), role_to_plan(request.phase, set.settings), set.settings);
       // Each adaptive design needs predictions of its own, which are slow to make.
       if (!design || (design->adaptive && person >= most_adaptive_designs(study, condition))) break;
       design->participant.id = fmt::format("design{:04}", set.designs.size() + 1);
@@ -117,8 +125,8 @@ DesignSet designs_of_config(const std::filesystem::path& file, const DesignReque
   return set;
 }
 
-DesignSet designs_of_participants(const std::filesystem::path& input, const DesignRequest& request) {
-  Dataset data = read_inputs(std::span(&input, 1), request.overrides);
+DesignSet designs_of_participants(std::span<const std::filesystem::path> inputs, const DesignRequest& request) {
+  Dataset data = request.map.empty() ? read_inputs(inputs, request.overrides) : read_with_map(inputs, request.map);
   DesignSet set{.settings = settings_to_plan_with(data.settings, request),
                 .inputs = std::move(data.inputs),
                 .notices = std::move(data.notices)};
@@ -131,7 +139,9 @@ DesignSet designs_of_participants(const std::filesystem::path& input, const Desi
   std::vector<std::string> left_out;
   for (const Participant& participant : data.participants) {
     try {
-      auto design = participant.finished ? design_of(participant, request.phase, set.settings) : std::nullopt;
+      auto design = participant.finished
+                        ? design_of(participant, role_to_plan(request.phase, set.settings), set.settings)
+                        : std::nullopt;
       if (design && design->test.adaptive)
         throw InputError(
             "Their items were chosen from their answers, and would suit nobody else. Plan the config instead.");
@@ -195,9 +205,11 @@ std::vector<std::string> DesignSet::conditions() const {
   return names;
 }
 
-DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& request) {
-  DesignSet set = ascii_lower(input.extension().string()) == ".json" ? designs_of_config(input, request)
-                                                                     : designs_of_participants(input, request);
+DesignSet read_designs(std::span<const std::filesystem::path> inputs, const DesignRequest& request) {
+  const std::filesystem::path& input = inputs.front();
+  const bool is_config = request.map.empty() && ascii_lower(input.extension().string()) == ".json";
+  if (is_config && inputs.size() > 1) throw InputError("A plan is for one config. Give just that one.");
+  DesignSet set = is_config ? designs_of_config(input, request) : designs_of_participants(inputs, request);
   if (set.designs.empty()) {
     throw InputError(
         fmt::format("{}: there is no {} test to plan for. Add one, or choose the other with --phase. A plan "
@@ -269,6 +281,9 @@ std::optional<PlannedDesign> design_of(const Schedule& schedule, Role phase, con
   std::optional<PlannedDesign> design =
       participant.trials.empty() ? std::nullopt : design_of(std::move(participant), phase, settings);
   if (!design) return design;
+  if (phase == Role::learning &&
+      std::ranges::any_of(schedule.phases, [](const Phase& one) { return one.adaptive.has_value(); }))
+    throw InputError("A plan cannot take learning models through an adaptive test. Leave them out of --models.");
   PlannedDesign::Adaptive adaptive;
   for (const Step& step : schedule.steps) {
     const auto* const trial = std::get_if<TrialStep>(&step);
@@ -314,17 +329,16 @@ void check_adaptive_tests(const Study& study) {
       const auto plan =
           std::ranges::find_if(task.phases, [](const PhasePlan& one) { return one.adaptive.has_value(); });
       if (plan == task.phases.end()) continue;
-      if (settings.models.size() < 2 || settings.simulations == 0) {
+      if (models_for(models::Task::categorization, settings).size() < 2 || settings.simulations == 0) {
         throw InputError(
             plan->place +
-            R"(: An adaptive test works towards a verdict. Under "analysis", name two models, and leave "simulations" above 0.)");
+            R"(: An adaptive test works towards a verdict. Under "analysis", name two models besides any that learn, and leave "simulations" above 0.)");
       }
       Cell alone = cell;
       alone.tasks = {task};
       const std::optional<PlannedDesign> design =
           design_of(draw_schedule(study, alone, 0), Role::categorization, settings);
-      const std::string reason =
-          design ? why_no_label(design->test.design, settings) : "Train every category before it.";
+      const std::string reason = design ? why_no_label(design->test, settings) : "Train every category before it.";
       if (!reason.empty()) throw InputError(fmt::format("{}: This test cannot be adaptive. {}", plan->place, reason));
     }
   }

@@ -48,15 +48,19 @@ Study with_one_task(Study study, const std::string& name, std::vector<std::strin
 std::vector<std::string> condition_names(const Study& study);
 
 struct DesignRequest {
-  Role phase = Role::categorization;  // the last test with this role is the one planned
+  Role phase = Role::categorization;  // the last test with this role is planned or, with a learning model, all
   SettingTexts overrides;             // on top of the design's own analysis settings
   std::size_t per_condition = 100;    // how many schedules to draw from a config
   std::string task;                   // of a study with several; by default, the first
+  std::filesystem::path map;          // for another program's tables
 };
 
 // Reads a config (a .json file), or anything that `analyze` reads. Throws InputError if it has no such test, or if two
 // models cannot be compared on it.
-DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& request);
+DesignSet read_designs(std::span<const std::filesystem::path> inputs, const DesignRequest& request);
+inline DesignSet read_designs(const std::filesystem::path& input, const DesignRequest& request) {
+  return read_designs(std::span(&input, 1), request);
+}
 
 // Nothing if the participant has no such test. Their responses are ignored.
 std::optional<PlannedDesign> design_of(Participant participant, Role phase, const AnalysisSettings& settings);

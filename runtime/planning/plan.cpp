@@ -31,16 +31,19 @@ SensitivityRange parse_sensitivity_range(const std::string& text) {
 Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress) {
   Plan plan{.settings = set.settings,
             .c = c,
-            .test = set.designs.front().test.title(),
+            .test = set.designs.front().test.role == Role::learning ? "whole sequence of trials"
+                                                                    : set.designs.front().test.title() + " test",
             .designs = set.designs.size(),
             .adaptive = set.designs.front().adaptive.has_value(),
             .inputs = set.inputs,
             .notices = set.notices};
 
   const std::size_t conditions = set.conditions().size();
-  const std::size_t many = people.value_or(std::max<std::size_t>(100, (600 + conditions - 1) / conditions));
+  plan.curves = planned_curves(set, progress);
+  const std::size_t least = plan.curves.empty() ? 100 : 10;
+  const std::size_t many = people.value_or(std::max(least, (6 * least + conditions - 1) / conditions));
   const std::size_t few = (many + 4) / 5;
-  constexpr std::array lengths{0.5, 1.0, 2.0, 4.0};
+  const std::vector<double> lengths = plan.curves.empty() ? std::vector{0.5, 1.0, 2.0, 4.0} : std::vector{1.0};
   const double total = many + few * (lengths.size() - 1);
   double done = 0;
   for (const double length : lengths) {

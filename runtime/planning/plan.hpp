@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/planning/planned_curves.hpp"
 #include "runtime/planning/recovery.hpp"
 #include "runtime/planning/sample_size.hpp"
 
@@ -15,7 +16,7 @@ SensitivityRange parse_sensitivity_range(const std::string& text);
 struct Plan {
   AnalysisSettings settings;
   SensitivityRange c;
-  std::string test;  // its title
+  std::string test;  // such as "categorization test"
   std::size_t designs = 0;
   DesignScore given;
   std::vector<DesignScore> growth;  // from the shortest test to the longest, with `given` among them
@@ -26,6 +27,7 @@ struct Plan {
   std::vector<DesignScore> as_fixed;
   std::vector<DesignScore> as_adaptive;
   std::optional<SampleSize> sample_size;
+  std::vector<PlannedCurve> curves;
   std::vector<InputFile> inputs;
   std::vector<std::string> notices;
 };
@@ -34,6 +36,7 @@ struct Plan {
 inline std::string generator_name(const std::string& kind) { return kind == chance_label ? "guess" : kind; }
 
 // `people` is for each condition and generator. By default it is 100, or enough to make 600 for each generator.
+// With learning models, which are slower to fit, it is 10 or enough to make 60, and the length is not varied.
 Plan make_plan(const DesignSet& set, std::optional<std::size_t> people, SensitivityRange c, const Progress& progress);
 // Scores better designs on as many people, none of whom has been simulated before, and compares fixed with adaptive
 // tests on fewer.

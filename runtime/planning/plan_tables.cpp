@@ -15,9 +15,9 @@ Fields confusion_fields(std::size_t method, const std::string& kind, const std::
           {"people", people}};
 }
 
-Fields parameter_fields(std::string_view generator, std::size_t parameter, const ParameterRecovery& found) {
+Fields parameter_fields(std::string_view generator, std::string_view parameter, const ParameterRecovery& found) {
   return {{"generator", generator},
-          {"parameter", recovered_parameters[parameter]},
+          {"parameter", parameter},
           {"correlation", found.correlation},
           {"rank_correlation", found.rank_correlation},
           {"median_error", found.median_error},
@@ -51,6 +51,21 @@ std::string recovery_csv(std::span<const DesignScore> scores) {
   return table.text();
 }
 
+std::string learning_curves_csv(std::span<const PlannedCurve> curves) {
+  ResultTable table;
+  for (const auto& [model, condition, by_block, accuracy] : curves) {
+    for (std::size_t part = 0; part < accuracy.size(); ++part) {
+      table.add({{"model", model},
+                 {"condition", condition},
+                 {"block", part + 1},
+                 {"accuracy", accuracy[part].mean},
+                 {"sd", accuracy[part].sd},
+                 {"people", accuracy[part].count}});
+    }
+  }
+  return table.text();
+}
+
 std::string sample_size_csv(const SampleSize& size) {
   const auto fields = [](const SampleSize::Point& point) {
     return Fields{
@@ -62,14 +77,12 @@ std::string sample_size_csv(const SampleSize& size) {
 }
 
 std::string parameter_recovery_csv(std::span<const DesignScore> scores) {
-  ResultTable table(about_design({}, {}, parameter_fields({}, 0, {})));
+  ResultTable table(about_design({}, {}, parameter_fields({}, {}, {})));
   for (const DesignScore& score : scores) {
     for (const Recovery& recovery : score.conditions) {
       for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
-        for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
-          if (const auto& found = recovery.parameters[model][parameter])
-            table.add(about_design(score, recovery, parameter_fields(recovery.kinds[model], parameter, *found)));
-        }
+        for (const auto& [parameter, found] : recovery.parameters[model])
+          table.add(about_design(score, recovery, parameter_fields(recovery.kinds[model], parameter, found)));
       }
     }
   }

@@ -10,8 +10,10 @@
 #include "models/inference/generators.hpp"
 #include "models/verdict/rule_strategy.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/choices/model_result.hpp"
 #include "runtime/analysis/choices/verdict.hpp"
 #include "runtime/analysis/statistics.hpp"
+#include "runtime/common/text.hpp"
 #include "runtime/planning/adaptive_designs.hpp"
 #include "runtime/session/item_chooser.hpp"
 
@@ -27,8 +29,8 @@ struct SimulatedOutcome {
   std::size_t generator = 0;
   double trials = 0;
   std::array<std::string, label_methods.size()> labels;
-  std::array<TruthAndFit, recovered_parameters.size()> parameters;
-  std::vector<double> probabilities;  // of each strategy, by the verdict
+  std::vector<std::tuple<std::string, double, double>> parameters;  // each name, true value and estimate
+  std::vector<double> probabilities;                                // of each strategy, by the verdict
 };
 
 // Ties share the mean of their ranks.
@@ -57,38 +59,61 @@ TestTaken with_length(const TestTaken& test, double length, models::RandomStream
   return with_counts(test, counts);
 }
 
-void note_parameters(SimulatedOutcome& outcome, const models::NamedValues& person, const ModelResult& fit) {
-  const auto note = [&](std::size_t kind, const std::string& name, std::optional<double> best) {
-    const auto add = [&](TruthAndFit& pairs, double estimate) {
-      pairs.truth.push_back(person.at(name));
-      pairs.fitted.push_back(estimate);
-    };
-    if (best) add(outcome.parameters[kind], *best);
-    if (const PosteriorParameter* const posterior = fit.posterior_of(name))
-      add(outcome.parameters[2 + kind], posterior->median);
-  };
-  note(0, models::sensitivity_parameter().name, fit.c);
-  // Where the best c is 0, the fitted weights mean nothing.
-  for (std::size_t k = 0; k < fit.weights.size(); ++k)
-    note(1, models::weight_name(k), fit.c == 0.0 ? std::nullopt : std::optional(fit.weights[k]));
+void note_parameters(SimulatedOutcome& outcome, const models::Formula& formula, const models::NamedValues& person,
+                     const ModelResult& fit, const models::NamedValues& fixed) {
+  const auto best = named_parameters(fit);
+  for (const bool median : {false, true}) {
+    for (const auto& [name, value] : best) {
+      const models::Parameter& parameter = formula.parameters[formula.find(name).value()];
+      const bool weight = parameter.kind == models::Parameter::Kind::weight;
+      if (parameter.kind == models::Parameter::Kind::discrete || (!weight && fixed.contains(name))) continue;
+      const std::string pooled = weight ? "weights" : name;
+      // Where the best c is 0, the fitted weights mean nothing.
+      if (!median && !(weight && fit.c == 0.0)) outcome.parameters.emplace_back(pooled, person.at(name), value);
+      if (const PosteriorParameter* const posterior = fit.posterior_of(name); median && posterior != nullptr)
+        outcome.parameters.emplace_back(pooled + "_median", person.at(name), posterior->median);
+    }
+  }
+}
+
+std::vector<std::pair<std::string, ParameterRecovery>> recovery_of_parameters(
+    std::span<const SimulatedOutcome> outcomes, std::size_t model) {
+  std::vector<std::string> names;
+  std::map<std::size_t, TruthAndFit> pairs;
+  for (const SimulatedOutcome& outcome : outcomes) {
+    if (outcome.generator != model) continue;
+    for (const auto& [name, truth, estimate] : outcome.parameters) {
+      TruthAndFit& own = pairs[place_among(names, name)];
+      own.truth.push_back(truth);
+      own.fitted.push_back(estimate);
+    }
+  }
+  std::vector<std::pair<std::string, ParameterRecovery>> found;
+  found.reserve(pairs.size());
+  for (const auto& [place, own] : pairs)
+    found.emplace_back(names[place], parameter_recovery(own.truth, own.fitted).value());
+  return found;
 }
 
 SimulatedOutcome simulate_person(const PlannedDesign& design, const std::string& id, std::size_t generator,
                                  const RecoveryRequest& request, const AnalysisContext& context,
                                  StrategyTables& tables) {
   models::RandomStream random(models::StreamKey(context.settings.seed).with(id).with("person"));
-  std::vector<TestTaken> tests{design.adaptive ? design.test : with_length(design.test, request.length, random)};
+  std::vector<TestTaken> tests{design.adaptive || design.test.role == Role::learning
+                                   ? design.test
+                                   : with_length(design.test, request.length, random)};
   if (design.partner) tests.push_back(*design.partner);
-  const models::Task task = design.test.design.task;
-  const bool follows_rule = generator > 1 && candidate_names(task, context.settings)[generator] == rule_label;
+  const std::vector<models::Model> chosen = models_for(design.test, context.settings);
+  const bool follows_model = generator < chosen.size();
+  const bool follows_rule = !follows_model && candidate_names(design.test, context.settings)[generator] == rule_label;
   models::NamedValues person = context.settings.fixed;
   for (TestTaken& test : tests) {
     std::vector<double> probabilities(test.design.probes.size() * test.responses.size(), 1.0 / test.responses.size());
-    if (generator < 2) {
-      const models::Model model = models_for(task, context.settings)[generator];
+    if (follows_model) {
+      const models::Model& model = chosen[generator];
       person.merge(draw_person(model, test.design, request.c, random, person));
       probabilities = response_probabilities(model, test.design, person);
-    } else if (follows_rule && test.role == Role::categorization) {
+    } else if (follows_rule && test.role != Role::recognition) {
       probabilities = models::draw_rule_user(test.design, random);
     }
     if (design.adaptive && &test == tests.data()) {
@@ -108,12 +133,14 @@ SimulatedOutcome simulate_person(const PlannedDesign& design, const std::string&
     for (const Candidate& candidate : result.verdict->candidates)
       outcome.probabilities.push_back(candidate.probability);
   }
-  if (generator < 2) note_parameters(outcome, person, result.models[generator]);
+  if (follows_model)
+    note_parameters(outcome, chosen[generator].formula(design.test.design), person, result.models[generator],
+                    context.settings.fixed);
   return outcome;
 }
 
 Recovery recovery_of(std::string condition, std::span<const SimulatedOutcome> outcomes,
-                     const std::vector<std::string>& kinds) {
+                     const std::vector<std::string>& kinds, std::size_t models) {
   Recovery recovery{.condition = std::move(condition), .people = outcomes.size() / kinds.size(), .kinds = kinds};
   for (const SimulatedOutcome& outcome : outcomes) {
     recovery.trials += outcome.trials;
@@ -126,17 +153,8 @@ Recovery recovery_of(std::string condition, std::span<const SimulatedOutcome> ou
     }
   }
   recovery.trials /= outcomes.size();
-  for (std::size_t model = 0; model < recovery.parameters.size(); ++model) {
-    for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
-      TruthAndFit all;
-      for (const SimulatedOutcome& outcome : outcomes) {
-        if (outcome.generator != model) continue;
-        std::ranges::copy(outcome.parameters[parameter].truth, std::back_inserter(all.truth));
-        std::ranges::copy(outcome.parameters[parameter].fitted, std::back_inserter(all.fitted));
-      }
-      recovery.parameters[model][parameter] = parameter_recovery(all.truth, all.fitted);
-    }
-  }
+  for (std::size_t model = 0; model < models; ++model)
+    recovery.parameters.push_back(recovery_of_parameters(outcomes, model));
   return recovery;
 }
 
@@ -163,7 +181,15 @@ std::vector<std::size_t> Recovery::methods() const {
 
 std::vector<std::string> Recovery::labels_of(std::size_t method) const {
   if (method == 0) return kinds;
-  return {kinds[0], kinds[1], std::string(comparable_label), std::string(chance_label)};
+  std::vector<std::string> names(kinds.begin(),
+                                 kinds.begin() + (label_methods[method] == "permutation" ? 2 : model_count()));
+  names.insert(names.end(), {std::string(comparable_label), std::string(chance_label)});
+  return names;
+}
+
+const ParameterRecovery* Recovery::recovered(std::size_t model, std::string_view parameter) const {
+  const auto found = std::ranges::find(parameters[model], parameter, &std::pair<std::string, ParameterRecovery>::first);
+  return found == parameters[model].end() ? nullptr : &found->second;
 }
 
 Rate rate_of(double count, double total) {
@@ -187,16 +213,11 @@ Rate Recovery::mean_rate(std::size_t method, const std::string& label) const {
   return mean;
 }
 
-std::vector<models::Model> compared_models(const DesignSet& set) {
-  std::vector<models::Model> all = models_for(set.designs.front().test.design.task, set.settings);
-  all.erase(all.begin() + 2, all.end());
-  return all;
-}
-
 DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, const Progress& progress) {
   AnalysisSettings settings = set.settings;
-  const std::vector<models::Model> compared = compared_models(set);
-  settings.models = {compared[0].name(), compared[1].name()};
+  const std::vector<models::Model> compared = models_for(set.designs.front().test, settings);
+  settings.models.resize(compared.size());
+  std::ranges::transform(compared, settings.models.begin(), &models::Model::name);
   models::Workers workers(settings.threads);
   const AnalysisContext context{
       .settings = settings, .workers = workers, .advance = [](double) {}, .labels_only = true};
@@ -205,7 +226,7 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
   std::vector<std::vector<const PlannedDesign*>> designs(conditions.size());
   for (const PlannedDesign& design : set.designs) designs[place_of(design.condition, conditions)].push_back(&design);
 
-  const std::vector<std::string> kinds = candidate_names(set.designs.front().test.design.task, settings);
+  const std::vector<std::string> kinds = candidate_names(set.designs.front().test, settings);
   const std::size_t per_condition = request.people * kinds.size();
   std::vector<SimulatedOutcome> outcomes(conditions.size() * per_condition);
   ProgressCounter counter(progress, outcomes.size());
@@ -229,11 +250,12 @@ DesignScore score_designs(const DesignSet& set, const RecoveryRequest& request, 
     counter.advance();
   });
 
-  DesignScore score{.length = request.length, .all = recovery_of("", outcomes, kinds)};
+  DesignScore score{.length = request.length, .all = recovery_of("", outcomes, kinds, compared.size())};
   score.conditions.reserve(conditions.size());
   for (const std::string& condition : conditions) {
-    score.conditions.push_back(recovery_of(
-        condition, std::span(outcomes).subspan(score.conditions.size() * per_condition, per_condition), kinds));
+    score.conditions.push_back(
+        recovery_of(condition, std::span(outcomes).subspan(score.conditions.size() * per_condition, per_condition),
+                    kinds, compared.size()));
   }
   return score;
 }

@@ -12,9 +12,6 @@
 namespace kindred {
 
 inline constexpr std::array<std::string_view, 4> label_methods{"verdict", "permutation", "aic", "bic"};
-// The best fits, and then the posterior medians.
-inline constexpr std::array<std::string_view, 4> recovered_parameters{"c", "weights", "c_median", "weights_median"};
-
 // Fitted values against true ones. Rank correlation and median error are there because a fitted c can be huge.
 struct ParameterRecovery {
   std::size_t values = 0;
@@ -37,13 +34,16 @@ struct Recovery {
   std::string condition;
   std::size_t people = 0;          // for each generator
   double trials = 0;               // their mean number of test trials
-  std::vector<std::string> kinds;  // the right label for each generator: the two models, any rule, and chance
+  std::vector<std::string> kinds;  // the right label for each generator: the models, any rule, and chance
   // How many of each generator's people got each label. Empty for a method that the settings turn off.
   std::array<std::vector<std::map<std::string, std::size_t>>, label_methods.size()> labels;
   std::vector<models::Verdicts> verdicts;  // of each generator's people
-  // For each model's own users, in the order of recovered_parameters.
-  std::array<std::array<std::optional<ParameterRecovery>, recovered_parameters.size()>, 2> parameters;
+  // For each model's own users: the best fits, and then the posterior medians, as "c_median". The weights are pooled.
+  std::vector<std::vector<std::pair<std::string, ParameterRecovery>>> parameters;
 
+  [[nodiscard]] std::size_t model_count() const { return parameters.size(); }
+  // Null where that model has none of the name.
+  [[nodiscard]] const ParameterRecovery* recovered(std::size_t model, std::string_view parameter) const;
   [[nodiscard]] std::vector<std::size_t> methods() const;                      // those that gave labels
   [[nodiscard]] std::vector<std::string> labels_of(std::size_t method) const;  // that it can give
   [[nodiscard]] Rate rate(std::size_t method, std::size_t generator, const std::string& label) const;
@@ -67,9 +67,6 @@ struct RecoveryRequest {
                         // test is that much longer
   std::string purpose;  // names the random streams, so that another purpose gets fresh people
 };
-
-// The two models that are compared on these designs.
-std::vector<models::Model> compared_models(const DesignSet& set);
 
 // Simulates people of each strategy that a verdict knows, taking each condition's designs in turn, and analyses
 // them as real people are.

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "models/core/feedback.hpp"
-#include "models/library/catalogue.hpp"
 
 namespace kindred {
 
@@ -25,20 +24,16 @@ void apply_choice(Schedule& schedule, const ChoiceRecord& choice) {
 std::shared_ptr<const models::StrategyTable> StrategyTables::of(models::Design design) {
   constexpr std::size_t most_kept = 4;
   constexpr std::size_t draws_for_each_simulation = 100;
-  design.euclidean = settings_.euclidean;
-  design.gaussian = settings_.gaussian;
+  apply_to(design, settings_);
   const std::lock_guard lock(mutex_);
   for (const auto& [earlier, table] : kept_) {
     if (earlier.prototypes == design.prototypes && earlier.memories == design.memories &&
         std::ranges::equal(earlier.probes, design.probes, {}, &models::Probe::features, &models::Probe::features))
       return table;
   }
-  std::vector<models::Model> compared;
-  compared.reserve(settings_.models.size());
-  for (const std::string& name : settings_.models) compared.push_back(models::find_model(name));
   if (kept_.size() == most_kept) kept_.erase(kept_.begin());
   auto table = std::make_shared<const models::StrategyTable>(
-      compared, models::FitRequest{{design}, {}, settings_.fixed, settings_.max_c},
+      models_for(design.task, settings_), models::FitRequest{{design}, {}, settings_.fixed, settings_.max_c},
       draws_for_each_simulation * settings_.simulations);
   return kept_.emplace_back(std::move(design), std::move(table)).second;
 }

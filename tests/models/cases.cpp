@@ -64,6 +64,7 @@ std::vector<std::string> catalogue_for(const Design& design) {
   }
   std::vector<std::string> names;
   for (const Component& base : base_models()) {
+    if (base.own_way) continue;
     for (const std::string& ending : endings) {
       try {
         std::ignore = find_model(base.name + ending).formula(design);

@@ -28,7 +28,7 @@ Design random_design(const Shape& shape, RandomStream& random);
 // From 0 to 3 in each cell.
 Counts random_counts(std::size_t cells, RandomStream& random);
 
-// Every base model, with every set of modifiers, except those that refuse the design.
+// Every base model that is made of steps, with every set of modifiers, except those that refuse the design.
 std::vector<std::string> catalogue_for(const Design& design);
 // A few of those, drawn at random, for checks too slow to make on all.
 std::vector<std::string> some_models_for(const Design& design, std::size_t count, RandomStream& random);

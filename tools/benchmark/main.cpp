@@ -77,6 +77,23 @@ void add_shares(CLI::App& app, SharesOptions& options) {
   section.add_option("--seed", options.seed, "Another seed gives other participants");
 }
 
+void add_learning(CLI::App& app, LearningOptions& options) {
+  CLI::App& section =
+      *app.add_subcommand("learning", "The speed of the learning models, and how often their fits are the best");
+  section.callback([&] { learning(options); });
+  section.add_option("TABLE", options.table, "A trial table");
+  add_size(section, "--runs", options.runs, "Runs of the independent search for each fit");
+  add_size(section, "--generations", options.generations, "Generations of 128 in each run");
+  section.add_option("--cache", options.cache, "Where its results are kept");
+}
+
+void add_bounds(CLI::App& app, BoundsOptions& options) {
+  CLI::App& section =
+      *app.add_subcommand("bounds", "The speed of the decision bounds, and their fits beside published ones");
+  section.callback([&] { bounds(options); });
+  section.add_option("FOLDER", options.folder, "With trials.csv and published_fits.csv");
+}
+
 int run_sections(int argc, char** argv) {
   SpeedOptions speed_options;
   OptimaOptions optima_options;
@@ -85,6 +102,8 @@ int run_sections(int argc, char** argv) {
   VerdictOptions verdict_options;
   AdaptiveOptions adaptive_options;
   SharesOptions shares_options;
+  LearningOptions learning_options;
+  BoundsOptions bounds_options;
   CLI::App app("Measures how fast Kindred fits, and how often it finds the best fit.");
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
@@ -95,6 +114,8 @@ int run_sections(int argc, char** argv) {
   add_verdicts(app, verdict_options);
   add_adaptive(app, adaptive_options);
   add_shares(app, shares_options);
+  add_learning(app, learning_options);
+  add_bounds(app, bounds_options);
   CLI11_PARSE(app, argc, argv);
   return EXIT_SUCCESS;
 }

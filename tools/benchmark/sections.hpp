@@ -60,6 +60,19 @@ struct SharesOptions {
 };
 void shares(const SharesOptions& options);
 
+struct LearningOptions {
+  std::filesystem::path table = "../shared/data/devraj/trials.csv";
+  std::filesystem::path cache = "build/learning_fits.txt";
+  std::size_t runs = 8;
+  std::size_t generations = 160;
+};
+void learning(const LearningOptions& options);
+
+struct BoundsOptions {
+  std::filesystem::path folder = "../shared/data/bounds";
+};
+void bounds(const BoundsOptions& options);
+
 struct PeakOptions {
   std::size_t descents = 2048;
   std::size_t rounds = 5;

@@ -35,7 +35,10 @@ void export_tables(const ExportRequest& options) {
 
 void plan(const PlanRequest& options) {
   PlanRequest request = options;
-  if (!std::filesystem::is_directory(request.design)) request.design = shipped_studies().find(request.design);
+  if (!request.map.empty()) request.map = shipped_maps().find(request.map);
+  for (std::filesystem::path& design : request.designs) {
+    if (request.map.empty() && !std::filesystem::is_directory(design)) design = shipped_studies().find(design);
+  }
   const Plan result = plan_study(request, terminal());
   fmt::print("{}Report: {}\n", report::plan_summary(result), (options.out / report::report_file).string());
 }

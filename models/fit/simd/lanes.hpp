@@ -1,4 +1,4 @@
-// Like every file in this folder, kernel.cpp includes this once for each instruction set, inside its namespace.
+// Like the kernels beside it, this is included once for each instruction set, inside that set's namespace.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -20,6 +20,26 @@ HWY_INLINE V all(Number value) {
 template <class V>
 HWY_INLINE V exp_of(V x) {
   return hn::Exp(hn::DFromV<V>(), x);
+}
+
+using Doubles = hn::Vec<hn::ScalableTag<double>>;
+
+// e to the power of -x, for an x of 0 or more. It is right to eleven digits, takes half the time of exp_of, and stops
+// at about 1e-304.
+HWY_INLINE Doubles decay_of(Doubles x) {
+  constexpr double rounder = 0x1.8p52;  // adding this leaves a whole number in the lowest bits
+  x = hn::Min(x, all<Doubles>(700));
+  const Doubles shifted = hn::MulAdd(x, all<Doubles>(-std::numbers::log2e), all<Doubles>(rounder));
+  const Doubles rest = hn::NegMulSub(shifted - all<Doubles>(rounder), all<Doubles>(std::numbers::ln2), x);
+  // The series is summed in pairs of terms, which need not wait for each other.
+  const auto pair = [rest](double factorial, double next)
+                        HWY_ATTR { return hn::MulAdd(rest, all<Doubles>(1 / next), all<Doubles>(1 / factorial)); };
+  const Doubles square = rest * rest;
+  const Doubles fourth = square * square;
+  const Doubles tail = hn::MulAdd(fourth, pair(40320, 362880), hn::MulAdd(square, pair(720, 5040), pair(24, 120)));
+  const Doubles series = hn::MulAdd(fourth, tail, hn::MulAdd(square, pair(2, 6), pair(1, 1)));
+  const hn::ScalableTag<std::int64_t> bits;
+  return hn::BitCast(hn::DFromV<Doubles>(), hn::BitCast(bits, series) + hn::ShiftLeft<52>(hn::BitCast(bits, shifted)));
 }
 
 // Only for positive numbers: Highway gives finite nonsense for the rest.

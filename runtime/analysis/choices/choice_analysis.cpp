@@ -34,14 +34,20 @@ void label_by_criteria(PhaseResult& result, const TestTaken& test) {
     aics.push_back(model.aic);
     bics.push_back(model.bic);
   }
-  result.strategy_aic =
-      label_name(models::criterion_label(aics, models::aic(null_nll, rates), models::fit_accuracy), result);
-  result.strategy_bic = label_name(
-      models::criterion_label(bics, models::bic(null_nll, rates, test.answered), models::fit_accuracy), result);
+  const auto lowest = [&](std::span<const double> criteria, double of_null_model) {
+    const auto [model, chance, tied] = models::criterion_label(criteria, of_null_model, models::fit_accuracy);
+    if (chance || tied) return std::string(chance ? chance_label : comparable_label);
+    return result.models[model].model;
+  };
+  result.strategy_aic = lowest(aics, models::aic(null_nll, rates));
+  result.strategy_bic = lowest(bics, models::bic(null_nll, rates, test.answered));
 }
 
 void label_by_shuffles(PhaseResult& result, std::span<const std::vector<double>> shuffled,
-                       const models::LabelRule& rule) {
+                       const AnalysisSettings& settings) {
+  const models::LabelRule rule{
+      settings.raw_difference, settings.chance_alpha, settings.difference_alpha,
+      models::fit_accuracy / models::loss_scale(settings.least_squares ? models::Loss::ssd : models::Loss::nll)};
   std::vector<double> observed;
   observed.reserve(result.models.size());
   for (const ModelResult& model : result.models) observed.push_back(model.fit);
@@ -115,7 +121,8 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
                      .segment = test.segment,
                      .responses = test.responses,
                      .trials = test.answered,
-                     .stage_starts = test.stage_starts};
+                     .stage_starts = test.stage_starts,
+                     .rows = test.rows};
   if (test.design.memories.empty()) {  // the items have no features
     context.advance(1);
     return result;
@@ -123,12 +130,17 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
   const TestFitting fitting(test, tests, settings);
   result.notices = fitting.notices(participant.feature_names);
 
-  std::vector<std::unique_ptr<models::Fitter>> fitters;
-  for (const models::Model& model : models_for(test.design.task, settings)) {
-    const models::Fitter& fitter = *fitters.emplace_back(models::fitter_for(model, fitting.request(model)));
-    result.models.push_back(describe_fit(model, fitter, fitter.fit(fitting.counts()).front(), fitting));
-  }
-  if (std::string reason = why_no_label(test.design, settings); !reason.empty()) {
+  const bool learning = test.role == Role::learning;
+  const std::vector<models::Model> chosen = models_for(test, settings);
+  std::vector<std::unique_ptr<models::Fitter>> fitters(chosen.size());
+  result.models.resize(chosen.size());
+  const auto effort = learning && context.labels_only ? models::Effort::quick : models::Effort::full;
+  context.workers.for_each(chosen.size(), [&](std::size_t i) {
+    fitters[i] = models::fitter_for(chosen[i], fitting.request(chosen[i]));
+    result.models[i] = describe_fit(chosen[i], *fitters[i], fitters[i]->fit(fitting.counts(), effort).front(), fitting);
+    context.advance(0);
+  });
+  if (std::string reason = why_no_label(test, settings); !reason.empty()) {
     result.notices.push_back(std::move(reason));
     context.advance(1);
     return result;
@@ -138,28 +150,29 @@ PhaseResult analyze_test(const Participant& participant, const TestTaken& test, 
     result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);
   }
 
-  const models::LabelRule rule{
-      settings.raw_difference, settings.chance_alpha, settings.difference_alpha,
-      models::fit_accuracy / models::loss_scale(settings.least_squares ? models::Loss::ssd : models::Loss::nll)};
   const auto key = streams_of(participant, settings);
   const bool whole = can_be_shuffled(test);
-  if (settings.simulations > 0 && whole && test.members.empty() && fitters.size() > 1) {
+  if (settings.simulations > 0 && whole && test.members.empty() && (learning || fitters.size() > 1))
     add_verdict(result, test, key.with("verdict").with(test.title()), context);
-    for (std::size_t model = 0; model < 2 && !context.labels_only && !test.adaptive; ++model) {
-      const auto held_out =
-          held_out_probabilities(*fitters[model], fitting, key.with("checks").with(test.title()).with("folds"));
-      if (!held_out.empty()) result.models[model].cross_validation = score_held_out(held_out, test);
-    }
+  // Thousands of fits of a learning model would take hours.
+  const bool resamples = whole && !test.adaptive && !learning;
+  for (std::size_t model = 0; model < 2 && resamples && result.verdict && !context.labels_only; ++model) {
+    const auto held_out =
+        held_out_probabilities(*fitters[model], fitting, key.with("checks").with(test.title()).with("folds"));
+    if (!held_out.empty()) result.models[model].cross_validation = score_held_out(held_out, test);
   }
-  const bool shuffles = settings.permutations > 0 && whole && !test.adaptive;
+  // One bound mostly contains another, so the difference between their fits would always favour the larger.
+  const bool nested = chosen.size() > 1 && chosen[0].is_bound() && chosen[1].is_bound();
+  const bool shuffles = settings.permutations > 0 && resamples && !nested;
   context.advance(shuffles ? 1 - shuffles_share : 1);
   if (shuffles) {
-    label_by_shuffles(result, fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context), rule);
+    label_by_shuffles(result, fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context),
+                      settings);
   } else if (test.adaptive) {
     result.notices.emplace_back(
         "Each item was chosen from the answers before it, so the answers cannot be shuffled or held out. There is no "
         "permutation test and no cross-validation. The verdict is valid as it is.");
-  } else if (settings.permutations > 0) {
+  } else if (settings.permutations > 0 && !whole) {
     result.notices.emplace_back(
         "Fractional counts cannot be shuffled, so there is no permutation test and no verdict.");
   }

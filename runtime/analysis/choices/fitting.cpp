@@ -11,7 +11,7 @@ namespace {
 const TestTaken* partner_of(const TestTaken& test, std::span<const TestTaken> tests) {
   std::vector<const TestTaken*> others;
   for (const TestTaken& other : tests) {
-    if (other.role == test.role || other.role == Role::training) continue;
+    if (other.role == test.role || !is_test(other.role)) continue;
     if (other.segment == test.segment) return &other;
     others.push_back(&other);
   }
@@ -23,7 +23,7 @@ const TestTaken* partner_of(const TestTaken& test, std::span<const TestTaken> te
 TestFitting::TestFitting(const TestTaken& test, std::span<const TestTaken> tests, const AnalysisSettings& settings)
     : test_(test), settings_(settings), parts_{&test} {
   const bool recognition = test.role == Role::recognition;
-  const bool joint = settings.recognition_fit == RecognitionFit::joint && test.role != Role::training;
+  const bool joint = settings.recognition_fit == RecognitionFit::joint && is_test(test.role);
   if (joint || (recognition && settings.recognition_fit == RecognitionFit::categorization_weights)) {
     const TestTaken* const partner = partner_of(test, tests);
     lacks_partner_ = partner == nullptr || (joint && partner_of(*partner, tests) != &test);

@@ -107,8 +107,7 @@ Subject pool_group(const std::string& condition, std::span<const Subject* const>
   std::map<std::pair<Role, std::string>, Members> by_test;
   for (const Subject* person : people) {
     for (const TestTaken& test : person->tests) {
-      if (test.role != Role::training)
-        by_test[{test.role, test.segment}].emplace_back(&person->result.participant, &test);
+      if (is_test(test.role)) by_test[{test.role, test.segment}].emplace_back(&person->result.participant, &test);
     }
   }
   for (const auto& [name, members] : by_test) {

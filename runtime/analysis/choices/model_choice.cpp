@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "models/core/errors.hpp"
+#include "models/fit/apply.hpp"
 #include "models/inference/generators.hpp"
 #include "models/library/catalogue.hpp"
 #include "runtime/common/text.hpp"
@@ -43,21 +44,15 @@ void check_fixed_values(const models::Formula& formula, const AnalysisSettings& 
 
 }  // namespace
 
-std::vector<models::Model> models_for(models::Task task, const AnalysisSettings& settings) {
-  std::vector<models::Model> chosen;
-  for (const std::string& name : settings.models) {
-    if (models::Model model = models::find_model(name); model.has_form_for(task)) chosen.push_back(std::move(model));
-  }
-  return chosen;
+std::vector<models::Model> models_for(const TestTaken& test, const AnalysisSettings& settings) {
+  if (test.role != Role::learning) return models_for(test.design.task, settings);
+  return test.design.task == models::Task::categorization ? sequence_models(settings) : std::vector<models::Model>();
 }
 
-bool follows_order(models::Task task, const AnalysisSettings& settings) {
-  return std::ranges::any_of(models_for(task, settings),
-                             [](const models::Model& model) { return model.own_way().has_value(); });
-}
-
-std::string why_no_label(const models::Design& design, const AnalysisSettings& settings) {
-  const std::vector<models::Model> chosen = models_for(design.task, settings);
+std::string why_no_label(const TestTaken& test, const AnalysisSettings& settings) {
+  if (test.role == Role::learning) return "";
+  const models::Design& design = test.design;
+  const std::vector<models::Model> chosen = models_for(test, settings);
   const auto compared = std::span(chosen).first(std::min<std::size_t>(2, chosen.size()));
   const auto blind = std::ranges::find_if(compared, &models::Model::uses_prototypes);
   if (blind == compared.end() || !models::has_identical_prototypes(design)) return "";
@@ -67,10 +62,10 @@ std::string why_no_label(const models::Design& design, const AnalysisSettings& s
       blind->name());
 }
 
-void adopt_settings(models::Design& design, const AnalysisSettings& settings) {
-  design.euclidean = settings.euclidean;
-  design.gaussian = settings.gaussian;
-  for (const models::Model& model : models_for(design.task, settings)) {
+void adopt_settings(TestTaken& test, const AnalysisSettings& settings) {
+  models::Design& design = test.design;
+  apply_to(design, settings);
+  for (const models::Model& model : models_for(test, settings)) {
     if (settings.recognition_fit == RecognitionFit::joint && !model.has_form_for(models::Task::recognition)) {
       throw InputError(
           fmt::format("The model {} has no form for recognition, so it cannot be fitted jointly. Leave it out, or "
@@ -79,6 +74,7 @@ void adopt_settings(models::Design& design, const AnalysisSettings& settings) {
     }
     model.check_identifiable(design);
     check_fixed_values(model.formula(design), settings);
+    if (model.own_way()) models::fitter_for(model, {{design}, {}, settings.fixed});  // which refuses what it cannot fit
   }
 }
 

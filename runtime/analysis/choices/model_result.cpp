@@ -32,8 +32,8 @@ models::NamedValues name_parameters(ModelResult& result, const models::Estimates
 void measure_fit(ModelResult& result, const TestTaken& test, const models::Model& model,
                  const models::NamedValues& parameters) {
   const std::vector<double> log_probabilities = models::predict(model, test.design, parameters).log_probabilities;
-  const bool can_vanish =
-      !std::holds_alternative<models::step::SummedSimilarity>(model.formula(test.design).steps.front());
+  const bool can_vanish = !model.own_way() && !std::holds_alternative<models::step::SummedSimilarity>(
+                                                  model.formula(test.design).steps.front());
   std::vector<double> probabilities(log_probabilities.size());
   for (std::size_t cell = 0; cell < probabilities.size(); ++cell) {
     probabilities[cell] = std::exp(log_probabilities[cell]);
@@ -55,6 +55,8 @@ void measure_fit(ModelResult& result, const TestTaken& test, const models::Model
   if (variation > 1e-12) result.pva = 100 * (1 - result.ssd / variation);
 }
 
+}  // namespace
+
 std::vector<ItemPrediction> item_predictions(const models::Model& model, const TestTaken& test,
                                              const models::NamedValues& parameters) {
   models::Design design = test.design;
@@ -64,13 +66,13 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
   std::vector<ItemPrediction> items;
   std::size_t answered = 0;  // both lists of probes are sorted
   for (const models::Probe& probe : design.probes) {
-    ItemPrediction item{.item = probe.features,
-                        .log_summed_similarity = predicted.log_similarities[items.size()],
-                        .old = design.studied(probe) != nullptr,
-                        .stage = probe.memory};
+    ItemPrediction item{.item = probe.features, .old = design.studied(probe) != nullptr, .stage = probe.memory};
+    if (!predicted.log_similarities.empty()) item.log_summed_similarity = predicted.log_similarities[items.size()];
+    if (!predicted.states.empty()) item.state = predicted.states[items.size()];
     for (std::size_t r = 0; r < responses; ++r)
       item.probabilities.push_back(std::exp(predicted.log_probabilities[items.size() * responses + r]));
-    if (answered < test.design.probes.size() && test.design.probes[answered].features == probe.features &&
+    if (is_test(test.role) && answered < test.design.probes.size() &&
+        test.design.probes[answered].features == probe.features &&
         test.design.probes[answered].memory == probe.memory) {
       const auto counts = std::span(test.counts).subspan(answered++ * responses, responses);
       for (const double count : counts)
@@ -80,8 +82,6 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
   }
   return items;
 }
-
-}  // namespace
 
 std::vector<std::pair<std::string, double>> named_parameters(const ModelResult& model) {
   std::vector<std::pair<std::string, double>> parameters;
@@ -103,7 +103,8 @@ ModelResult describe_fit(const models::Model& model, const models::Fitter& fitte
                      .fit = fit.block_losses[fitting.block()]};
   const models::NamedValues parameters = name_parameters(result, estimates);
   measure_fit(result, test, model, parameters);
-  if (test.role != Role::training) result.predictions = item_predictions(model, test, parameters);
+  result.predictions = item_predictions(model, test, parameters);
+  if (model.is_bound()) result.boundary = model.own_way()->boundary(parameters, test.design.features());
   return result;
 }
 

@@ -10,6 +10,10 @@ namespace kindred {
 ModelResult describe_fit(const models::Model& model, const models::Fitter& fitter, const models::Fit& fit,
                          const TestFitting& fitting);
 
+// Of each item or trial that the test shows.
+std::vector<ItemPrediction> item_predictions(const models::Model& model, const TestTaken& test,
+                                             const models::NamedValues& parameters);
+
 // Its c, its weights and then the rest.
 std::vector<std::pair<std::string, double>> named_parameters(const ModelResult& model);
 

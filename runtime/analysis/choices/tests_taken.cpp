@@ -8,7 +8,6 @@
 
 #include "models/core/errors.hpp"
 #include "models/core/feedback.hpp"
-#include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/forms_and_visits.hpp"
 #include "runtime/data/item_facts.hpp"
@@ -27,11 +26,9 @@ void require_every_category(const Participant& participant) {
   }
 }
 
-// Gives the test its memories or its obstacle, and returns the rows that can be fitted. `lessons` gets how many of the
-// design's each stage had had, if a model can tell.
+// Gives the test its memories or its obstacle, and returns the rows that can be fitted.
 std::span<const std::size_t> recall_training(TestTaken& test, const Participant& participant, const ItemFacts& facts,
-                                             std::span<const std::size_t> rows, const AnalysisSettings& settings,
-                                             std::vector<std::optional<std::size_t>>& lessons) {
+                                             std::span<const std::size_t> rows, const AnalysisSettings& settings) {
   const auto known_at = [&](std::size_t row) {
     return feedback_in(std::span(participant.trials).first(facts.rows_known_at(participant.trials[row])),
                        modelled_categories(participant));
@@ -47,7 +44,6 @@ std::span<const std::size_t> recall_training(TestTaken& test, const Participant&
   }
   for (const std::size_t row : std::span(rows.begin(), taught)) test.untaught += participant.trials[row].count;
   const models::Feedback known = known_at(rows.back());
-  test.design.lessons = known.lessons();
   rows = {taught, rows.end()};
   const auto phase_at = [&](std::size_t row) {
     return detail_named(participant.trials[row].details, phase_name_column);
@@ -58,17 +54,12 @@ std::span<const std::size_t> recall_training(TestTaken& test, const Participant&
     test.design.memories = {known.memory(settings.strength)};
     return rows;
   }
-  const bool ordered = follows_order(test.design.task, settings);
-  lessons.clear();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (i > 0 && rows[i] == rows[i - 1] + 1) continue;
-    const models::Feedback so_far = known_at(rows[i]);
-    models::Memory memory = so_far.memory(settings.strength);
-    const auto count = ordered ? std::optional(so_far.lessons()->size()) : std::nullopt;
-    if (i > 0 && memory == test.design.memories.back() && count == lessons.back()) continue;
+    models::Memory memory = known_at(rows[i]).memory(settings.strength);
+    if (i > 0 && memory == test.design.memories.back()) continue;
     if (i > 0) test.stage_starts.push_back(rows[i]);
     test.design.memories.push_back(std::move(memory));
-    lessons.push_back(count);
   }
   return rows;
 }
@@ -85,8 +76,7 @@ TestTaken gather(const Participant& participant, const ItemFacts& facts, std::sp
         "With A and not-A, the models have no form for the answers of {}, so they are not fitted.", test.title());
     return test;
   }
-  std::vector<std::optional<std::size_t>> lessons(1);
-  if (!participant.feature_names.empty()) rows = recall_training(test, participant, facts, rows, settings, lessons);
+  if (!participant.feature_names.empty()) rows = recall_training(test, participant, facts, rows, settings);
 
   using StagedItem = std::pair<models::Stimulus, std::size_t>;
   std::map<StagedItem, std::vector<double>> by_item;
@@ -110,7 +100,7 @@ TestTaken gather(const Participant& participant, const ItemFacts& facts, std::sp
     test.judgments.push_back(std::move(values));
   }
   for (const auto& [item, counts] : by_item) {
-    test.shown.push_back({item.first, item.second, lessons[item.second]});
+    test.shown.push_back({item.first, item.second});
     if (std::ranges::max(counts) == 0) continue;
     test.design.probes.push_back(test.shown.back());
     test.counts.insert(test.counts.end(), counts.begin(), counts.end());

@@ -24,6 +24,8 @@ struct TestTaken {
   // Where training came between the test's parts, each is a stage with a memory of its own. These are the rows at
   // which the stages after the first begin.
   std::vector<std::size_t> stage_starts;
+  // Of a segment of training, or of the whole sequence: each trial is shown on its own, and these are their rows.
+  std::vector<std::size_t> rows;
   bool adaptive = false;  // some items were chosen from earlier answers, so the answers cannot change places
 
   [[nodiscard]] std::string title() const { return test_title(role, segment); }

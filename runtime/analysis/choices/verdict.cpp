@@ -16,11 +16,26 @@ namespace {
 constexpr std::size_t draws_for_each_simulation = 5;
 constexpr double most_trials_checked = 20'000;  // each is simulated a thousand times
 
+// A criterion on one feature cannot be averaged with a criterion on another. So of the draws, only those are kept
+// whose whole-number parameters have the commonest values.
+std::vector<std::vector<double>> likeliest_form(std::span<const models::Parameter> parameters,
+                                                std::vector<std::vector<double>> draws) {
+  std::map<std::vector<double>, std::vector<std::vector<double>>> by_form;
+  for (std::vector<double>& values : draws) {
+    std::vector<double> form;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (parameters[i].kind == models::Parameter::Kind::discrete) form.push_back(values[i]);
+    }
+    by_form[form].push_back(std::move(values));
+  }
+  return std::move(std::ranges::max_element(by_form, {}, [](const auto& form) { return form.second.size(); })->second);
+}
+
 std::vector<PosteriorParameter> summarise(const models::ModelStrategy& strategy, const models::Posterior& posterior,
                                           const TestFitting& fitting, const AnalysisSettings& settings) {
   models::Estimates draw{strategy.parameters()};
   std::vector<std::vector<double>> drawn(draw.parameters.size());
-  for (std::vector<double>& values : strategy.values(posterior.points)) {
+  for (std::vector<double>& values : likeliest_form(draw.parameters, strategy.values(posterior.points))) {
     draw.values = std::move(values);
     const std::vector<double> weights = fitting.weights(draw);
     auto weight = weights.begin();
@@ -51,15 +66,15 @@ void share_out_probability(std::vector<Candidate>& candidates) {
 
 }  // namespace
 
-std::vector<std::string> candidate_names(models::Task task, const AnalysisSettings& settings) {
-  return models::strategy_names(models_for(task, settings), task);
+std::vector<std::string> candidate_names(const TestTaken& test, const AnalysisSettings& settings) {
+  return models::strategy_names(models_for(test, settings), test.design.task);
 }
 
 void add_verdict(PhaseResult& result, const TestTaken& test, models::StreamKey key, const AnalysisContext& context) {
   AnalysisSettings settings = context.settings;
   settings.recognition_fit = RecognitionFit::separate;
   const TestFitting fitting(test, {}, settings);
-  const std::vector<std::string> names = candidate_names(test.design.task, settings);
+  const std::vector<std::string> names = candidate_names(test, settings);
   const std::size_t draws = draws_for_each_simulation * settings.simulations;
 
   Verdict& verdict = result.verdict.emplace();
@@ -73,7 +88,7 @@ void add_verdict(PhaseResult& result, const TestTaken& test, models::StreamKey k
       verdict.rule_feature = rules.feature;
       verdict.rule_reversed = rules.reversed;
     } else {
-      const models::Model model = models_for(test.design.task, settings)[place];
+      const models::Model model = models_for(test, settings)[place];
       const models::ModelStrategy strategy(model, fitting.request(model));
       const models::Posterior posterior = strategy.posterior(test.counts, draws, key.with(names[place]));
       accounts[place] = models::account_of(strategy, posterior);

@@ -133,8 +133,7 @@ JudgmentResult analyze_judgments(const Participant& participant, const TestTaken
                         .items = judged_items(participant, test),
                         .fits = std::vector<JudgmentFit>(chosen.size()),
                         .notices = fitting.notices(participant.feature_names)};
-  if (std::string reason = why_no_label(test.design, settings); !reason.empty())
-    result.notices.push_back(std::move(reason));
+  if (std::string reason = why_no_label(test, settings); !reason.empty()) result.notices.push_back(std::move(reason));
   context.workers.for_each(chosen.size(), [&](std::size_t model) {
     result.fits[model] = fit_judgments(chosen[model], fitting, settings, key.with("folds"));
   });

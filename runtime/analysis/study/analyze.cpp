@@ -6,6 +6,7 @@
 #include "models/fit/kernel.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
 #include "runtime/analysis/choices/group_means.hpp"
+#include "runtime/analysis/choices/ideal_bound.hpp"
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/training_segments.hpp"
 #include "runtime/analysis/judgments/judgments.hpp"
@@ -21,7 +22,11 @@ std::string skip_notice(const TestTaken& test, const AnalysisSettings& settings)
   if (!test.obstacle.empty()) return test.obstacle;
   if (test.answered == 0) return fmt::format("No trial of {} was answered, so it is not fitted.", test.title());
   std::vector<std::string> skipped = settings.models;
-  for (const models::Model& model : models_for(test.design.task, settings)) std::erase(skipped, model.name());
+  for (const models::Model& model : models_for(test, settings)) std::erase(skipped, model.name());
+  // A learning model has the categorization tests in its sequence.
+  for (const models::Model& model : sequence_models(settings)) {
+    if (model.learns() && test.design.task == models::Task::categorization) std::erase(skipped, model.name());
+  }
   if (skipped.empty()) return "";
   return fmt::format("These models have no form for {}, and skip it: {}.", test.title(), fmt::join(skipped, ", "));
 }
@@ -34,10 +39,15 @@ void keep_fittable(std::vector<TestTaken>& tests, const AnalysisSettings& settin
     }
     if (std::string notice = skip_notice(test, settings); !notice.empty()) notices.push_back(std::move(notice));
   }
-  std::erase_if(tests, [&](const TestTaken& test) {
-    return test.answered == 0 || models_for(test.design.task, settings).empty();
+  std::erase_if(tests, [&](const TestTaken& test) { return test.answered == 0 || models_for(test, settings).empty(); });
+  for (TestTaken& test : tests) adopt_settings(test, settings);
+}
+
+bool only_lists_training(const Participant& participant) {
+  std::set<models::Stimulus> seen;
+  return std::ranges::all_of(participant.trials, [&](const Trial& trial) {
+    return trial.role != Role::training || (trial.response().empty() && seen.insert(trial.features).second);
   });
-  for (TestTaken& test : tests) adopt_settings(test.design, settings);
 }
 
 // All that can be wrong with a participant's data comes to light here, before the long work begins.
@@ -57,12 +67,21 @@ void prepare(Subject& subject, const AnalysisSettings& settings) {
     judged.clear();
     return;
   }
-  if (settings.segments > 0) {
+  const bool learns = !sequence_models(settings).empty();
+  if (settings.segments > 0 || settings.segments_are_blocks) {
     const std::vector<TestTaken> segments = training_segments(participant, settings);
     if (segments.empty()) result.notices.emplace_back("There are no training responses to fit in segments.");
     tests.insert(tests.begin(), segments.begin(), segments.end());
-  } else if (all.empty() && !rated_items(participant)) {
+  } else if (all.empty() && !rated_items(participant) && !learns) {
     result.notices.emplace_back("There are no test trials to fit. To fit the training responses, use --segments.");
+  }
+  if (learns && !participant.feature_names.empty()) {
+    tests.push_back(learning_sequence(participant, settings));
+    if (only_lists_training(participant)) {
+      result.notices.emplace_back(
+          "The training rows have no answers, and no item recurs. Learning models take each row as one trial: if they "
+          "only list the items, give the trials as they were shown.");
+    }
   }
   for (std::vector<TestTaken>* const some : {&tests, &judged}) keep_fittable(*some, settings, result.notices);
   if (tests.empty() && !judged.empty()) check_fixed_names(judged.front().design, settings);
@@ -104,6 +123,7 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
   workers.for_each(subjects.size(), [&](std::size_t index) {
     ParticipantResult& result = subjects[index].result;
     const std::vector<TestTaken>& tests = subjects[index].tests;
+    result.ideal_bound = ideal_bound(result.participant, study.settings);
     result.phases.resize(tests.size());
     workers.for_each(tests.size(), [&](std::size_t test) {
       result.phases[test] = analyze_test(result.participant, tests[test], tests, context);

@@ -104,10 +104,10 @@ MeasureScores test_scores(const StudyTest& test) {
     const SharesByItem shares = (recognition ? called_old : categorization_accuracy)(*person, test.segment);
     const auto on_old = shares.old_items.value();
     const auto on_new = shares.new_items.value();
-    if (!recognition) {
+    if (test.role == Role::categorization) {
       scores.add(*person, "accuracy on old items", on_old);
       scores.add(*person, "accuracy on new items", on_new);
-    } else if (on_old && on_new) {
+    } else if (recognition && on_old && on_new) {
       scores.add(*person, "corrected hit rate", *on_old - *on_new);
     }
     if (!result->verdict) continue;

@@ -20,6 +20,7 @@ struct OpenColumns {
   CsvRow responses;
   CsvRow candidates;
   bool names_items = false;
+  bool learning = false;
   Roster roster;
 };
 
@@ -33,9 +34,8 @@ std::vector<std::reference_wrapper<const ParticipantResult>> everyone_fitted(con
 
 OpenColumns open_columns(const StudyResult& study) {
   OpenColumns columns{.roster = roster_of(study)};
-  for (const std::string& model :
-       std::span(study.settings.models).first(std::min<std::size_t>(2, study.settings.models.size())))
-    columns.candidates.push_back(model);
+  columns.learning = !sequence_models(study.settings).empty();
+  columns.candidates = study.settings.models;
   for (const std::string_view other : {rule_label, chance_label}) place_among(columns.candidates, std::string(other));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     columns.features = std::max(columns.features, result.participant.feature_names.size());
@@ -139,20 +139,36 @@ Fields prediction_fields(const PhaseResult& phase, const std::string& model, con
     fields.emplace_back("p_" + response,
                         index < phase.responses.size() ? number_cell(prediction.probabilities.at(index)) : "");
   }
-  return std::move(fields) + Fields{{"summed_similarity", std::exp(prediction.log_summed_similarity)},
-                                    {"log_summed_similarity", prediction.log_summed_similarity}};
+  const std::optional<double> log_similarity = prediction.log_summed_similarity;
+  fields =
+      std::move(fields) + Fields{{"summed_similarity", log_similarity ? number_cell(std::exp(*log_similarity)) : ""},
+                                 {"log_summed_similarity", log_similarity}};
+  if (!columns.learning) return fields;
+  const models::LearningState state = prediction.state.value_or(models::LearningState());
+  return std::move(fields) +
+         Fields{{"fitted_to", name_of(phase.role)},
+                {"prediction_error", state.prediction_error},
+                {"recognition_strength", prediction.state ? number_cell(state.recognition) : ""},
+                {"clusters", state.clusters},
+                {"winning_cluster", state.winning_cluster}} +
+         numbered_fields("attention", state.attention, columns.features);
 }
 
 void add_predictions(ResultTable& table, const ParticipantResult& result, const PhaseResult& phase,
                      const OpenColumns& columns) {
+  const Participant& person = result.participant;
+  const bool learning = phase.role == Role::learning;
   for (const ModelResult& model : phase.models) {
     int position = 0;
-    for (const Trial& trial : result.participant.trials) {
-      if (trial.role != phase.role || trial.segment != phase.segment || trial.is_judged()) continue;
-      ++position;
-      if (const ItemPrediction* const found = phase.prediction_for(model, result.participant, trial))
-        table.add(about_test(columns, result, phase,
-                             prediction_fields(phase, model.model, trial, position, *found, columns)));
+    for (const Trial& trial : person.trials) {
+      const bool covered = phase.covers(person, trial);
+      // A segment's trials are counted from the start of training.
+      if (covered || (phase.role == Role::training && trial.role == Role::training)) ++position;
+      const ItemPrediction* const found = covered ? phase.prediction_for(model, person, trial) : nullptr;
+      if (found == nullptr) continue;
+      const PhaseResult own_phase{.role = trial.role, .segment = trial.segment};
+      table.add(about_test(columns, result, learning ? own_phase : phase,
+                           prediction_fields(phase, model.model, trial, position, *found, columns)));
     }
   }
 }
@@ -243,9 +259,7 @@ std::string predictions_csv(const StudyResult& study) {
   const OpenColumns columns = open_columns(study);
   ResultTable table(about_test(columns, {}, {}, prediction_fields({}, {}, {}, 0, {}, columns)));
   for (const ParticipantResult& result : everyone_fitted(study)) {
-    for (const PhaseResult& phase : result.phases) {
-      if (phase.role != Role::training) add_predictions(table, result, phase, columns);
-    }
+    for (const PhaseResult& phase : result.phases) add_predictions(table, result, phase, columns);
   }
   return table.text();
 }

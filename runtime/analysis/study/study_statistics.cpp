@@ -153,7 +153,7 @@ const std::vector<ModelResult>& StudyTest::models() const {
 
 std::vector<StudyTest> study_tests(const StudyResult& study) {
   std::vector<StudyTest> tests;
-  for (const Role role : {Role::categorization, Role::recognition}) {
+  for (const Role role : reported_roles) {
     for (const ParticipantResult& result : study.participants) {
       for (const PhaseResult& test : result.phases) {
         if (test.role != role || !result.excluded.empty()) continue;

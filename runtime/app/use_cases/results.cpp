@@ -9,20 +9,13 @@
 #include "runtime/planning/improvement.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/storage/export/output_folder.hpp"
-#include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/import/import_summary.hpp"
 #include "runtime/storage/import/inputs.hpp"
-#include "runtime/storage/import/mapped_tables.hpp"
+#include "runtime/storage/import/maps/draft_map.hpp"
+#include "runtime/storage/import/maps/mapped_tables.hpp"
 
 namespace kindred {
 namespace {
-
-Dataset read_with_map(const AnalyzeRequest& request) {
-  const std::filesystem::path& map = request.map;
-  Dataset data = read_mapped_tables(request.inputs, read_table_map(Json::read(map), map.parent_path()));
-  data.inputs.push_back({map.string(), checksum(read_file(map))});
-  return data;
-}
 
 Dataset read_or_draft(const AnalyzeRequest& request) {
   try {
@@ -30,9 +23,13 @@ Dataset read_or_draft(const AnalyzeRequest& request) {
   } catch (const ForeignTable& table) {
     const std::filesystem::path draft = request.out / "draft-map.json";
     // One that is there already may have been filled in.
-    write_if_absent(draft, draft_map(table.file, read_file(table.file)));
-    throw InputError(fmt::format("{}\nTo use the table as it is, fill in {} and add --map with that file.",
-                                 table.what(), draft.string()));
+    std::vector files(std::ranges::find(request.inputs, table.file), request.inputs.end());
+    std::erase_if(files, [&](const std::filesystem::path& file) { return file.extension() != table.file.extension(); });
+    write_if_absent(draft, draft_map(files.empty() ? std::vector{table.file} : files));
+    throw InputError(
+        fmt::format("{}\nTo use the table as it is, check the guesses in {}, fill in the rest, and add --map with "
+                    "that file. Or use the console's Import page.",
+                    table.what(), draft.string()));
   }
 }
 
@@ -61,7 +58,7 @@ TypicalityResult typicality_of_files(const TypicalityRequest& request, const Obs
 
 StudyAnalysis analyze_study(const AnalyzeRequest& request, const Observer& observer) {
   parse_settings(request.settings);  // a mistyped option is reported before anything is read or made
-  Dataset data = request.map.empty() ? read_or_draft(request) : read_with_map(request);
+  Dataset data = request.map.empty() ? read_or_draft(request) : read_with_map(request.inputs, request.map);
   const std::string settings = settings_summary(data, request.settings);
   observer.tell({Remark::Kind::aside, import_summary(data) + settings});
   return {analyze_into(request.out, std::move(data), request.settings, observer.stage("Fitting"), draw_prototypes),
@@ -82,12 +79,15 @@ std::string export_study(const ExportRequest& request, const Observer& observer)
 Plan plan_study(const PlanRequest& request, const Observer& observer) {
   DesignRequest wanted = planning_request(request.phase, request.settings, request.participants);
   wanted.task = request.task;
-  const DesignSet designs = read_designs(request.design, wanted);
+  wanted.map = request.map;
+  const DesignSet designs = read_designs(request.designs, wanted);
+  if (request.improve && designs.designs.front().test.role == Role::learning)
+    throw InputError("--improve chooses test items for models that do not learn. Leave the others out of --models.");
   const SensitivityRange c = request.c ? *request.c : typical_sensitivity(designs);
   std::optional<ConditionShares> shares;
   if (!request.shares.empty()) {
     if (designs.settings.simulations == 0) throw InputError("--shares needs verdicts. Leave --simulations above 0.");
-    shares = parse_shares(request.shares, candidate_names(designs.designs.front().test.design.task, designs.settings));
+    shares = parse_shares(request.shares, candidate_names(designs.designs.front().test, designs.settings));
   }
   report::prepare_plan_folder(request.out, designs, request.improve);
   for (const std::string& notice : designs.notices) observer.tell({Remark::Kind::notice, notice});

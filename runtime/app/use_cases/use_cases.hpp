@@ -59,7 +59,7 @@ struct ExportRequest {
 std::string export_study(const ExportRequest& request, const Observer& observer);
 
 struct PlanRequest {
-  std::filesystem::path design;
+  std::vector<std::filesystem::path> designs;  // one config, or any number of files of trials
   std::filesystem::path out;
   Role phase = Role::categorization;
   std::optional<std::size_t> participants;
@@ -73,6 +73,7 @@ struct PlanRequest {
   TrainingRules training_rules;
   std::vector<std::string> shares;
   std::string task;
+  std::filesystem::path map;
 };
 Plan plan_study(const PlanRequest& request, const Observer& observer);
 

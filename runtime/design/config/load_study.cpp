@@ -7,6 +7,7 @@
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
 #include "runtime/design/schedule/study.hpp"
+#include "runtime/design/schedule/suited_settings.hpp"
 #include "runtime/platform/encodings.hpp"
 
 namespace kindred {
@@ -246,6 +247,7 @@ Study load_study(const fs::path& file) {
   config::name_segments_alike(study.cells);
   std::ranges::for_each(study.stimulus_sets, refuse_nulls_in_manifest);
   for (const Cell& cell : study.cells) try_every_draw(study, cell);
+  study.analysis.merge(suited_settings(study));
   return study;
 }
 

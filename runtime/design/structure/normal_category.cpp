@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/core/cholesky.hpp"
 #include "runtime/design/structure/structure.hpp"
 
 namespace kindred {
@@ -51,16 +52,12 @@ models::Stimulus NormalCategory::draw(models::RandomStream& random) const {
 }
 
 std::optional<FeatureMatrix> cholesky_factor(const FeatureMatrix& covariance) {
-  FeatureMatrix factor(covariance.size());
-  for (std::size_t row = 0; row < covariance.size(); ++row) {
-    for (std::size_t column = 0; column <= row; ++column) {
-      const double left = covariance[row][column] -
-                          std::inner_product(factor[row].begin(), factor[row].end(), factor[column].begin(), 0.0);
-      // The margin refuses a correlation of 1 however it rounds.
-      if (column == row && !(left > 1e-12 * std::abs(covariance[row][row]))) return std::nullopt;
-      factor[row].push_back(column == row ? std::sqrt(left) : left / factor[column][column]);
-    }
-  }
+  const std::size_t size = covariance.size();
+  std::vector<double> matrix;
+  for (const auto& row : covariance) matrix.insert(matrix.end(), row.begin(), row.end());
+  if (!models::factorise(matrix, size)) return std::nullopt;
+  FeatureMatrix factor(size);
+  for (std::size_t row = 0; row < size; ++row) factor[row].assign(&matrix[row * size], &matrix[row * size] + row + 1);
   return factor;
 }
 

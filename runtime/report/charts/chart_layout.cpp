@@ -120,6 +120,8 @@ void add_legend(Drawing& chart, std::span<const Datum> parts, LegendKeys keys) {
     }
     if (keys == LegendKeys::markers) {
       add_marker(chart, {x + 6, chart.height + 9}, series++, 4, part.colour);
+    } else if (keys == LegendKeys::lines) {
+      add_rule(chart, {x, chart.height + 9}, {x + 11, chart.height + 9}, part.colour, 3);
     } else {
       chart.marks.emplace_back(Box{{x, chart.height + 4}, {x + 10, chart.height + 14}, part.colour});
     }

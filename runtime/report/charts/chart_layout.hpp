@@ -33,7 +33,7 @@ double column_half_width(std::size_t slots);
 // 1, 2 or 5 times a power of ten, for three to six ticks.
 double tick_step(double span);
 
-enum class LegendKeys { swatches, markers };
+enum class LegendKeys { swatches, markers, lines };
 void add_legend(Drawing& chart, std::span<const Datum> parts, LegendKeys keys = LegendKeys::swatches);
 
 // The room that the names of rows take.

@@ -117,7 +117,7 @@ Colour series_colour(std::size_t index) {
 Colour label_colour(const std::string& label, std::size_t place) {
   if (label == chance_label) return colours::grey;
   if (label == comparable_label) return colours::slate;
-  return series_colour(label == rule_label && place > 1 ? 2 : place);
+  return series_colour(place);
 }
 
 std::vector<Datum> label_keys(std::span<const std::string> labels) {

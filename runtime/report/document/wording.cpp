@@ -54,6 +54,10 @@ std::string item_text(const models::Stimulus& item) {
 
 std::string condition_title(const std::string& condition) { return condition.empty() ? "No condition" : condition; }
 
+std::string segment_word(const AnalysisSettings& settings) {
+  return settings.segments_are_blocks ? "block" : "segment";
+}
+
 std::string_view loss_name(const AnalysisSettings& settings) { return settings.least_squares ? "SSD" : "NLL"; }
 
 std::string group_title(const ParticipantResult& mean) {

@@ -24,6 +24,7 @@ std::string pva_text(std::optional<double> pva);               // "93.5%", or a 
 std::string decimal(std::optional<double> value, int places);  // "0.125", "infinite", or a dash for none
 std::string item_text(const models::Stimulus& item);           // "0110" or "5.9, 11"
 std::string condition_title(const std::string& condition);     // its name, or "No condition"
+std::string segment_word(const AnalysisSettings& settings);    // "block" or "segment"
 std::string_view loss_name(const AnalysisSettings& settings);  // "NLL" or "SSD"
 std::string group_title(const ParticipantResult& mean);        // "Mean of 12 participants in condition small"
 

@@ -65,7 +65,7 @@ void add_confidence(Document& document, const ParticipantResult& result) {
   Figures figures;
   add_confidence_by_outcome(figures, result.participant, Role::training, "");
   for (const PhaseResult& test : result.phases) {
-    if (test.role == Role::training) continue;
+    if (!is_test(test.role)) continue;
     add_confidence_by_outcome(figures, result.participant, test.role, test.segment);
     if (!test.models.empty()) add_confidence_by_model(figures, result.participant, test);
   }

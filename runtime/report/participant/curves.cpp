@@ -12,7 +12,7 @@ std::vector<Scored> curves_for(const ParticipantResult& result) {
   const auto trains_exception = [&](const Trial& trial) {
     return trial.role == Role::training && facts.is_exception(trial);
   };
-  if (std::ranges::count(result.phases, Role::training, &PhaseResult::role) > 0 &&
+  if (!std::ranges::all_of(result.phases, is_test, &PhaseResult::role) &&
       std::ranges::any_of(result.participant.trials, trains_exception)) {
     return {Scored::right, Scored::typical, Scored::exceptions};
   }

@@ -11,6 +11,7 @@ namespace kindred::report {
 
 // Best answers where feedback was mixed. Exceptions apart from the rest where training is fitted, and has any.
 std::vector<Scored> curves_for(const ParticipantResult& result);
+inline std::string part_axis(bool by_block) { return by_block ? "Training block" : "Training, in equal parts"; }
 std::string_view title_of(Scored scored);
 std::string_view meaning_of(Scored scored);
 

@@ -11,11 +11,13 @@ void TestCounts::add(const PhaseResult& test, const std::string& condition) {
   ++all[label_of(test)];
   ++by_condition[condition][label_of(test)];
   if (!test.verdict) {
+    for (const ModelResult& model : std::span(test.models).first(std::min<std::size_t>(2, test.models.size())))
+      offered.insert(model.model);
     by_aic += test.strategy.empty() ? 1 : 0;
     return;
   }
   ++verdicts;
-  offers_rule = offers_rule || test.verdict->find(rule_label) != nullptr;
+  for (const Candidate& candidate : test.verdict->candidates) offered.insert(candidate.name);
   if (!test.verdict->describes_the_answers()) {
     ++undescribed;
   } else if (test.verdict->best().probability >= 0.9) {
@@ -25,10 +27,10 @@ void TestCounts::add(const PhaseResult& test, const std::string& condition) {
 
 Stack stack_of(std::string name, const LabelCounts& counts, const TestCounts& test, const AnalysisSettings& settings) {
   std::vector<std::string> labels;
-  for (std::size_t i = 0; i < settings.models.size(); ++i) {
-    if (i < 2 || test.all.contains(settings.models[i])) labels.push_back(settings.models[i]);
+  for (const std::string& model : settings.models) {
+    if (test.offered.empty() || test.offered.contains(model) || test.all.contains(model)) labels.push_back(model);
   }
-  if (test.offers_rule) place_among(labels, std::string(rule_label));
+  if (test.offered.contains(std::string(rule_label))) place_among(labels, std::string(rule_label));
   if (test.verdicts == 0 || test.all.contains(std::string(comparable_label))) labels.emplace_back(comparable_label);
   labels.emplace_back(chance_label);
   Stack stack{std::move(name), label_keys(labels)};

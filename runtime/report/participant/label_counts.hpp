@@ -13,11 +13,11 @@ using LabelCounts = std::map<std::string, std::size_t>;
 // Of label_of(), for one test.
 struct TestCounts {
   std::string name;
-  std::size_t verdicts = 0;     // how many of the labels are verdicts
-  std::size_t sure = 0;         // and 90% probable
-  std::size_t undescribed = 0;  // or fail the check on their predictions
-  std::size_t by_aic = 0;       // how many come from AIC, for want of verdicts and shuffles
-  bool offers_rule = false;
+  std::size_t verdicts = 0;       // how many of the labels are verdicts
+  std::size_t sure = 0;           // and 90% probable
+  std::size_t undescribed = 0;    // or fail the check on their predictions
+  std::size_t by_aic = 0;         // how many come from AIC, for want of verdicts and shuffles
+  std::set<std::string> offered;  // the labels that a verdict, or failing that the permutation test, chose among
   LabelCounts all;
   std::map<std::string, LabelCounts> by_condition;
 

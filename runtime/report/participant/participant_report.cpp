@@ -14,11 +14,13 @@
 #include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/answers_report.hpp"
+#include "runtime/report/participant/bounds_report.hpp"
 #include "runtime/report/participant/breakdowns.hpp"
 #include "runtime/report/participant/confidence_report.hpp"
 #include "runtime/report/participant/curves.hpp"
 #include "runtime/report/participant/data_quality.hpp"
 #include "runtime/report/participant/judgment_report.hpp"
+#include "runtime/report/participant/learning_report.hpp"
 #include "runtime/report/participant/profiles.hpp"
 #include "runtime/report/participant/segment_report.hpp"
 #include "runtime/report/participant/verdicts.hpp"
@@ -44,8 +46,7 @@ void add_learning_curve(Figures& figures, const Participant& participant, Scored
   caption += " The dashed line is guessing.";
   if (scored != Scored::right) caption.append(" ").append(meaning_of(scored));
   figures.push_back({scored == Scored::right ? "Learning curve" : std::string(title_of(scored)), caption,
-                     share_line(points, curve.by_block ? "Training block" : "Training, in equal parts",
-                                chance_accuracy(participant))});
+                     share_line(points, part_axis(curve.by_block), chance_accuracy(participant))});
 }
 
 Drawing item_columns(const SharesByItem& shares, std::optional<double> chance) {
@@ -157,8 +158,8 @@ std::string parameters_text(const ModelResult& model, const Participant& partici
   std::vector<std::string> parameters;
   if (model.c) parameters.push_back(parameter_text(model, "c", *model.c));
   for (const auto& [name, value] : model.further_parameters) {
-    parameters.push_back(name == "feature"
-                             ? fmt::format("feature = “{}”", participant.feature_names.at(std::lround(value) - 1))
+    parameters.push_back(name.starts_with("feature")
+                             ? fmt::format("{} = “{}”", name, participant.feature_names.at(std::lround(value) - 1))
                              : parameter_text(model, name, value));
   }
   return fmt::format("{}", fmt::join(parameters, ", "));
@@ -242,7 +243,7 @@ void add_evidence(Document& document, const PhaseResult& test, const Participant
   }
   document.add(std::move(nulls), weight_figures(test, participant, settings), posterior_table(test),
                fits_table(test, participant), fits_key(test, settings));
-  add_profiles(document, test, participant);
+  if (is_test(test.role)) add_profiles(document, test, participant);
 }
 
 std::string page_title(const ParticipantResult& result) {
@@ -314,12 +315,17 @@ void add_details(Document& document, const ParticipantResult& result, const Anal
     if (auto figure = course_figure(*test, participant)) odds.push_back(std::move(*figure));
   }
   if (!odds.empty()) document.add(std::move(odds), what_a_verdict_is_worth());
+  add_bounds(document, result, settings);
+  if (!tests.empty() && tests.front()->role == Role::learning)
+    add_predicted_learning(document, std::array{TestTaker{&participant, tests.front()}});
   // Without a test, the segments are what the study is about.
   if (tests.empty()) add_segments(document, result, settings);
 
   Figures behaviour;
   for (const Scored scored : curves_for(result)) add_learning_curve(behaviour, participant, scored);
-  for (const PhaseResult* test : tests) add_test_behaviour(behaviour, participant, *test);
+  for (const PhaseResult* test : tests) {
+    if (is_test(test->role)) add_test_behaviour(behaviour, participant, *test);
+  }
   if (!behaviour.empty()) document.add_section("Performance", std::move(behaviour));
   add_prototypes(document, result);
   add_breakdowns(document, std::span(&result, 1));

@@ -11,11 +11,19 @@
 namespace kindred::report {
 namespace {
 
-constexpr const char* segment_axis = "Training segment";
+std::string segment_axis(const AnalysisSettings& settings) { return "Training " + segment_word(settings); }
+
+// Learning models are fitted to whole sequences instead.
+std::vector<std::string> segment_models(const AnalysisSettings& settings) {
+  std::vector<std::string> names;
+  for (const models::Model& model : models_for(models::Task::categorization, settings)) names.push_back(model.name());
+  return names;
+}
 
 struct SegmentFits {
   TestCounts labels;
   std::size_t people = 0;
+  std::size_t changed = 0;                          // their label since their segment before
   std::map<std::string, std::vector<double>> fits;  // by model
 };
 
@@ -25,10 +33,13 @@ struct Course {
   TestCounts labels;  // of them all
 
   void add(const ParticipantResult& result) {
+    const PhaseResult* before = nullptr;
     for (const PhaseResult& phase : result.phases) {
       if (phase.role != Role::training || phase.models.empty()) continue;
       SegmentFits& segment = segments[std::stoi(phase.segment)];
       ++segment.people;
+      if (before != nullptr && label_of(*before) != label_of(phase)) ++segment.changed;
+      before = &phase;
       segment.labels.add(phase, "");
       labels.add(phase, "");
       for (const ModelResult& model : phase.models) segment.fits[model.model].push_back(model.fit);
@@ -76,14 +87,14 @@ std::string mean_fit_text(const SegmentFits& segment, const std::string& model) 
 Drawing fit_lines(const Course& course, const AnalysisSettings& settings) {
   std::vector<Series> series;
   series.reserve(settings.models.size());
-  for (const std::string& model : settings.models) series.push_back({model, series_colour(series.size())});
+  for (const std::string& model : segment_models(settings)) series.push_back({model, series_colour(series.size())});
   std::vector<std::string> labels;
   labels.reserve(course.segments.size());
   for (const auto& [number, segment] : course.segments) {
     labels.push_back(std::to_string(number));
     for (Series& one : series) one.points.push_back(mean_fit(segment, one.name));
   }
-  return series_lines(series, labels, segment_axis);
+  return series_lines(series, labels, segment_axis(settings));
 }
 
 void add_course_figures(Document& document, const Course& course, const std::string& suffix,
@@ -95,32 +106,35 @@ void add_course_figures(Document& document, const Course& course, const std::str
   }
   if (stacks.empty()) return;
   Figures figures;
-  figures.push_back({fmt::format("Mean misfit ({}) by segment{}", loss_name(settings), suffix),
+  figures.push_back({fmt::format("Mean misfit ({}) by {}{}", loss_name(settings), segment_word(settings), suffix),
                      "Lower is better. Bars are one standard error either side of the mean of the people's fits.",
                      fit_lines(course, settings)});
-  figures.push_back({"Labels by segment" + suffix,
+  figures.push_back({"Labels by " + segment_word(settings) + suffix,
                      course.labels.by_aic > 0 ? "Without a verdict or shuffles, the label is by AIC." : "",
-                     stacked_columns(stacks, segment_axis)});
+                     stacked_columns(stacks, segment_axis(settings))});
   document.add(std::move(figures));
 }
 
 Table segment_table(std::vector<std::string> columns, std::size_t text_columns, const AnalysisSettings& settings) {
-  for (const std::string& model : settings.models)
+  for (const std::string& model : segment_models(settings))
     columns.push_back(fmt::format("{} ({})", model, loss_name(settings)));
   return {std::move(columns), text_columns};
 }
 
 void add_segment_row(Table& table, std::vector<TableCell> row, const SegmentFits& segment,
                      const AnalysisSettings& settings) {
-  for (const std::string& model : settings.models) row.push_back({mean_fit_text(segment, model)});
+  for (const std::string& model : segment_models(settings)) row.push_back({mean_fit_text(segment, model)});
   table.rows.push_back(std::move(row));
 }
 
 Table course_table(const Course& course, const std::string& suffix, const AnalysisSettings& settings) {
-  Table table = segment_table({"Segment", "Labels" + suffix, "People"}, 2, settings);
+  Table table =
+      segment_table({capitalised(segment_word(settings)), "Labels" + suffix, "People", "Changed label"}, 2, settings);
   for (const auto& [number, segment] : course.segments) {
-    std::vector<TableCell> row{
-        {std::to_string(number)}, {label_summary(segment.labels, settings)}, {std::to_string(segment.people)}};
+    std::vector<TableCell> row{{std::to_string(number)},
+                               {label_summary(segment.labels, settings)},
+                               {std::to_string(segment.people)},
+                               {table.rows.empty() ? "–" : std::to_string(segment.changed)}};
     add_segment_row(table, std::move(row), segment, settings);
   }
   return table;
@@ -132,7 +146,8 @@ void add_segments(Document& document, const ParticipantResult& result, const Ana
   Course course;
   course.add(result);
   if (course.segments.empty()) return;
-  Table table = segment_table({"Segment", "Strategy", "Permutation test", "Answers"}, 3, settings);
+  Table table =
+      segment_table({capitalised(segment_word(settings)), "Strategy", "Permutation test", "Answers"}, 3, settings);
   for (const PhaseResult& phase : result.phases) {
     if (phase.role != Role::training || phase.models.empty()) continue;
     std::vector<TableCell> row{
@@ -140,8 +155,8 @@ void add_segments(Document& document, const ParticipantResult& result, const Ana
     add_segment_row(table, std::move(row), course.segments.at(std::stoi(phase.segment)), settings);
   }
   document.add_section("Strategy through training",
-                       Figures{{fmt::format("Misfit ({}) by segment", loss_name(settings)),
-                                "Lower is better. Each segment is fitted on its own.", fit_lines(course, settings)}},
+                       Figures{{fmt::format("Misfit ({}) by {}", loss_name(settings), segment_word(settings)),
+                                "Lower is better. Each is fitted on its own.", fit_lines(course, settings)}},
                        std::move(table));
 }
 
@@ -175,8 +190,8 @@ std::vector<std::string> segment_summary(const StudyResult& study) {
     for (const std::string& model : study.settings.models) {
       if (segment.fits.contains(model)) means.push_back(fmt::format("{} {}", model, mean_fit_text(segment, model)));
     }
-    lines.push_back(
-        fmt::format("Training segment {} of {}: {}", number, last, label_summary(segment.labels, study.settings)));
+    lines.push_back(fmt::format("{} {} of {}: {}", segment_axis(study.settings), number, last,
+                                label_summary(segment.labels, study.settings)));
     if (pooled) lines.back() += fmt::format("; mean {}: {}", loss_name(study.settings), fmt::join(means, ", "));
   }
   return lines;

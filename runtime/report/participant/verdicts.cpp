@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "models/library/catalogue.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/lone_category.hpp"
 #include "runtime/report/charts/charts.hpp"
@@ -17,13 +19,23 @@ std::string named(const std::string& strategy) {
   return strategy == rule_label ? "a one-feature rule" : fmt::format("the {} model", strategy);
 }
 
-// What someone with that strategy does. Models other than the two classic ones are named without a gloss.
+// What someone with that strategy does. Nothing for the rarer models of similarity.
 std::optional<std::string> gloss(const PhaseResult& test, const Participant& participant) {
   const std::string base = label_of(test).substr(0, label_of(test).find('+'));
   if (base == rule_label && test.verdict) {
     return fmt::format("The likeliest rule sorts by “{}” alone{}.",
                        participant.feature_names.at(test.verdict->rule_feature),
                        test.verdict->rule_reversed ? ", against what training taught" : "");
+  }
+  const auto fit = std::ranges::find(test.models, base, &ModelResult::model);
+  if (fit != test.models.end() && (fit->boundary || models::find_model(base).learns())) {
+    const std::string text =
+        fmt::format("{}: {}.", capitalised(base), models::find_model(base).parts().front()->meaning);
+    std::vector<std::string> features;
+    for (const auto& [name, value] : fit->further_parameters) {
+      if (name.starts_with("feature")) features.push_back(participant.feature_names.at(std::lround(value) - 1));
+    }
+    return features.empty() ? text : fmt::format("{} The best fit uses “{}”.", text, fmt::join(features, "” and “"));
   }
   if (base != "prototype" && base != "exemplar") return std::nullopt;
   if (test.role != Role::recognition && lone_category(participant.categories, participant.prototypes)) {
@@ -111,9 +123,8 @@ Callout finding(const PhaseResult& test, const Participant& participant) {
     callout.lines.push_back("The published permutation test gives " + permutation_finding(test));
   if (test.models.size() > 2 && !label_of(test).empty()) {
     callout.lines.push_back(
-        fmt::format("Of the {} models, {} has the lowest misfit, before any allowance for its number of parameters. "
-                    "Only the first two are compared.",
-                    test.models.size(), std::ranges::min_element(test.models, {}, &ModelResult::fit)->model));
+        fmt::format("Of the {} models and guessing, BIC gives “{}”.{}", test.models.size(), test.strategy_bic,
+                    test.strategy.empty() ? "" : " The permutation test compares only the first two."));
   }
   return callout;
 }

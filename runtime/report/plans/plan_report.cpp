@@ -10,6 +10,7 @@
 #include "runtime/report/charts/charts.hpp"
 #include "runtime/report/document/notices.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/participant/curves.hpp"
 
 namespace kindred::report {
 namespace {
@@ -61,7 +62,7 @@ Callout design_verdict(const Plan& plan) {
   const std::vector<std::size_t> methods = all.methods();
   const std::size_t method = methods.front();
   // Only the verdict can name a rule.
-  std::vector<std::size_t> learners(method == 0 ? all.kinds.size() - 1 : 2);
+  std::vector<std::size_t> learners(method == 0 ? all.kinds.size() - 1 : all.labels_of(method).size() - 2);
   std::iota(learners.begin(), learners.end(), 0);
   const std::size_t weaker =
       std::ranges::min(learners, {}, [&](std::size_t one) { return all.right_rate(method, one).share; });
@@ -152,13 +153,13 @@ Table right_labels_table(const Plan& plan) {
 
 Table recovered_parameters_table(const Plan& plan) {
   Table table{{"Model", "Parameter", "Items", "Correlation", "Rank correlation", "Median error", "RMS error"}, 3};
-  for (std::size_t model = 0; model < 2; ++model) {
-    for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
+  for (std::size_t model = 0; model < plan.given.all.model_count(); ++model) {
+    for (const auto& parameter : plan.given.all.parameters[model]) {
       const auto add = [&](const char* items, const Recovery& recovery) {
-        const auto& found = recovery.parameters[model][parameter];
-        if (!found) return;
+        const ParameterRecovery* const found = recovery.recovered(model, parameter.first);
+        if (found == nullptr) return;
         table.rows.push_back({{plan.given.all.kinds[model]},
-                              {std::string(recovered_parameters[parameter])},
+                              {parameter.first},
                               {items},
                               {decimal(found->correlation, 2)},
                               {decimal(found->rank_correlation, 2)},
@@ -181,7 +182,8 @@ Figures growth_figures(const Plan& plan) {
     if (!lines.empty())
       figures.push_back({std::move(title), std::move(caption), series_lines(lines, trials, "Test trials")});
   };
-  for (std::size_t model = 0; model < 2; ++model) {
+  const std::size_t models = plan.given.all.model_count();
+  for (std::size_t model = 0; model < models; ++model) {
     std::vector<Series> lines;
     for (const std::size_t method : plan.given.all.methods()) {
       Series& line = lines.emplace_back(Series{std::string(method_titles[method]), method_colours[method]});
@@ -192,19 +194,45 @@ Figures growth_figures(const Plan& plan) {
     }
     add("Right labels for " + users_of(plan, model), "Percent. Bars are one Monte Carlo standard error.", lines);
   }
-  for (std::size_t parameter = 0; parameter < recovered_parameters.size(); ++parameter) {
+  for (const std::string_view parameter : {"c", "weights", "c_median", "weights_median"}) {
     std::vector<Series> lines;
-    for (std::size_t model = 0; model < 2; ++model) {
-      if (!plan.given.all.parameters[model][parameter]) continue;
+    for (std::size_t model = 0; model < models; ++model) {
+      if (plan.given.all.recovered(model, parameter) == nullptr) continue;
       Series& line = lines.emplace_back(Series{plan.given.all.kinds[model], series_colour(model)});
       for (const DesignScore& score : plan.growth) {
-        const auto& found = score.all.parameters[model][parameter];
-        line.points.push_back(found ? std::optional(SeriesPoint{found->median_error}) : std::nullopt);
+        const ParameterRecovery* const found = score.all.recovered(model, parameter);
+        line.points.push_back(found != nullptr ? std::optional(SeriesPoint{found->median_error}) : std::nullopt);
       }
     }
-    add(fmt::format("Error in {}", recovered_parameters[parameter]), "Median distance from the true value.", lines);
+    add(fmt::format("Error in {}", parameter), "Median distance from the true value.", lines);
   }
   return figures;
+}
+
+void add_planned_curves(Document& document, const Plan& plan) {
+  Figures figures;
+  for (const std::string& model : plan.settings.models) {
+    std::vector<Series> lines;
+    std::size_t longest = 0;
+    for (const PlannedCurve& curve : plan.curves) {
+      if (curve.model != model) continue;
+      Series& line =
+          lines.emplace_back(Series{curve.condition.empty() ? model : curve.condition, series_colour(lines.size())});
+      for (const models::Spread& part : curve.accuracy) line.points.emplace_back(SeriesPoint{part.mean});
+      longest = std::max(longest, line.points.size());
+    }
+    if (lines.empty()) continue;
+    figures.push_back({capitalised(model), "The mean share of right answers.",
+                       share_lines(lines, numbers_up_to(longest), part_axis(plan.curves.front().by_block))});
+  }
+  if (figures.empty()) return;
+  document.add_section(
+      "Predicted learning curves",
+      Paragraph{
+          fmt::format("Each line is the mean of {}, who go through every block. Their parameters vary over the "
+                      "model's typical ranges, except those that you fix. The file learning_curves.csv has the values.",
+                      people(plan.curves.front().accuracy.front().count, Origin::simulated))},
+      std::move(figures));
 }
 
 Table fixed_against_adaptive(const Plan& plan) {
@@ -244,13 +272,16 @@ Callout people_needed(const Plan& plan, const SampleSize& size) {
 void add_plan_method(Document& document, const Plan& plan) {
   document.add(Heading{"How this was made"});
   document.add(Paragraph{fmt::format(
-      "Simulated people took the {} test of {} in turn, and missed no trial. Their attention weights came from a flat "
-      "Dirichlet distribution, and c uniformly from {} to {}. Rule users followed any one feature in the direction "
-      "that training supports, with 2 to 20% errors. "
+      "Simulated people took the {} of {} in turn, and missed no trial. In models of similarity, their attention "
+      "weights "
+      "came from a flat Dirichlet distribution, and c uniformly from {} to {}. Users of a decision bound had the one "
+      "of "
+      "its kind that best separates the training items, a little shifted. Other parameters came from their typical "
+      "ranges. Any rule users followed one feature in the direction that training supports, with 2 to 20% errors. "
       "People who are less sensitive than that, or who have other strategies, would be labelled differently. Each was "
       "analysed as a real participant is, with {} and {}.",
       plan.test, counted(plan.designs, "design"), plan.c.low, plan.c.high,
-      counted(plan.adaptive ? 0 : plan.settings.permutations, "shuffle"),
+      counted(plan.given.all.labels[1].empty() ? 0 : plan.settings.permutations, "shuffle"),
       counted(plan.settings.simulations, "simulation"))});
   std::vector<std::string> settings;
   for (const auto& [name, text] : setting_texts(plan.settings)) {
@@ -263,14 +294,17 @@ void add_plan_method(Document& document, const Plan& plan) {
 }  // namespace
 
 Document plan_report(const Plan& plan) {
-  Document document{"Study plan",
-                    fmt::format("{} against {} on the {} test, from {}", capitalised(plan.given.all.kinds[0]),
-                                plan.given.all.kinds[1], plan.test,
-                                people(plan.given.all.people * plan.given.all.kinds.size(), Origin::simulated))};
+  const std::vector<std::string>& kinds = plan.given.all.kinds;
+  const auto rivals = std::span(kinds).first(std::max<std::size_t>(2, plan.given.all.model_count())).subspan(1);
+  Document document{
+      "Study plan",
+      fmt::format("{} against {} on the {}, from {}", capitalised(kinds[0]), fmt::join(rivals, " and "), plan.test,
+                  people(plan.given.all.people * plan.given.all.kinds.size(), Origin::simulated))};
   document.add(design_verdict(plan));
   if (plan.improved) document.add(improvement_verdict(plan, plan.improved->all));
   if (plan.sample_size) document.add(people_needed(plan, *plan.sample_size));
   document.add(notices_box(plan.notices));
+  add_planned_curves(document, plan);
 
   document.add_section(
       "Right labels",
@@ -304,13 +338,15 @@ Document plan_report(const Plan& plan) {
             "gets a huge best c, so the rank correlation and the median error say more about that than the other two."},
         std::move(table));
   }
-  document.add_section(
-      "With fewer or more test trials",
-      Paragraph{fmt::format("The test as given, {}. The changed lengths rest on {} of each kind.",
-                            plan.adaptive ? "and with half, twice and four times as many chosen trials"
-                                          : "a random half of it, and every trial shown two or four times",
-                            people(plan.growth.front().all.people, Origin::simulated))},
-      growth_figures(plan));
+  if (plan.growth.size() > 1) {
+    document.add_section(
+        "With fewer or more test trials",
+        Paragraph{fmt::format("The test as given, {}. The changed lengths rest on {} of each kind.",
+                              plan.adaptive ? "and with half, twice and four times as many chosen trials"
+                                            : "a random half of it, and every trial shown two or four times",
+                              people(plan.growth.front().all.people, Origin::simulated))},
+        growth_figures(plan));
+  }
   add_plan_method(document, plan);
   return document;
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "models/library/catalogue.hpp"
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/data/item_facts.hpp"
@@ -20,7 +21,7 @@ struct Source {
   std::string_view citation;
   std::string_view reference;
 };
-constexpr std::array<Source, 6> method_sources{{
+constexpr std::array<Source, 10> method_sources{{
     {"Bowman & Zeithamova, 2020",
      "Bowman, C. R., & Zeithamova, D. (2020). Training set coherence and set size effects on concept generalization "
      "and recognition. Journal of Experimental Psychology: Learning, Memory, and Cognition, 46, 1442–1464."},
@@ -40,6 +41,18 @@ constexpr std::array<Source, 6> method_sources{{
     {"Gelman et al., 1996",
      "Gelman, A., Meng, X.-L., & Stern, H. (1996). Posterior predictive assessment of model fitness via realized "
      "discrepancies. Statistica Sinica, 6, 733–760."},
+    {"Kruschke, 1992",
+     "Kruschke, J. K. (1992). ALCOVE: An exemplar-based connectionist model of category learning. Psychological "
+     "Review, 99, 22–44."},
+    {"Love et al., 2004",
+     "Love, B. C., Medin, D. L., & Gureckis, T. M. (2004). SUSTAIN: A network model of category learning. "
+     "Psychological Review, 111, 309–332."},
+    {"Ashby & Gott, 1988",
+     "Ashby, F. G., & Gott, R. E. (1988). Decision rules in the perception and categorization of multidimensional "
+     "stimuli. Journal of Experimental Psychology: Learning, Memory, and Cognition, 14, 33–53."},
+    {"Maddox & Ashby, 1993",
+     "Maddox, W. T., & Ashby, F. G. (1993). Comparing decision bound and exemplar models of categorization. Perception "
+     "& Psychophysics, 53, 49–70."},
 }};
 
 // "8", or "5 to 10".
@@ -151,25 +164,66 @@ std::string design_sentences(const StudyResult& study, bool tested) {
   return text;
 }
 
+// The kinds of model that the settings name.
+struct KindsFitted {
+  bool similarity = false;
+  bool bounds = false;
+  bool learning = false;
+
+  explicit KindsFitted(const AnalysisSettings& settings) {
+    for (const std::string& name : settings.models) {
+      const models::Model model = models::find_model(name);
+      similarity = similarity || !model.own_way();
+      bounds = bounds || model.is_bound();
+      learning = learning || model.learns();
+    }
+  }
+};
+
+std::string model_sentences(const AnalysisSettings& settings) {
+  const KindsFitted kinds(settings);
+  std::string text;
+  if (kinds.similarity) {
+    text += fmt::format(
+        " Similarity was {} function of attention-weighted {} distance, with sensitivity c at most {:g} where each "
+        "feature "
+        "spans 1. {}",
+        settings.gaussian ? "a Gaussian" : "an exponential", settings.euclidean ? "Euclidean" : "city-block",
+        settings.max_c,
+        settings.strength == models::Strength::equal
+            ? "Each distinct training item counted once."
+            : "Each training item counted in proportion to how often it had been shown.");
+  }
+  if (kinds.bounds) {
+    text += fmt::format(" Decision bounds ({}; {}) had normal noise{}.", method_sources[8].citation,
+                        method_sources[9].citation,
+                        settings.z_limit > 0 ? fmt::format(", with z-scores clipped at {:g}", settings.z_limit) : "");
+  }
+  if (kinds.learning) {
+    text +=
+        " Learning models were fitted to each participant's whole sequence of training and categorization trials, "
+        "predicting each response from the feedback before it, with features scaled to span 1.";
+    if (kinds.similarity) text += " The other models were fitted to the same trials, from the items seen so far.";
+  }
+  return text;
+}
+
 std::string fitting_sentences(const AnalysisSettings& settings, std::span<const StudyTest> tests) {
   std::vector<std::string> names = settings.models;
   for (std::string& name : names) {
-    if (name.starts_with("prototype")) name += fmt::format(" ({})", method_sources[1].citation);
-    if (name.starts_with("exemplar")) name += fmt::format(" ({})", method_sources[2].citation);
+    for (const auto& [model, source] : {std::pair("prototype", 1), {"exemplar", 2}, {"alcove", 6}, {"sustain", 7}}) {
+      if (name.starts_with(model)) name += fmt::format(" ({})", method_sources.at(source).citation);
+    }
   }
-  std::string text = fmt::format(
-      "Using Kindred {}, we fitted these models to each participant's responses by {}: {}. Similarity was {} function "
-      "of attention-weighted {} distance, with sensitivity c at most {:g} where each feature spans 1. {}",
-      program_version(), settings.least_squares ? "least squares" : "maximum likelihood", fmt::join(names, ", "),
-      settings.gaussian ? "a Gaussian" : "an exponential", settings.euclidean ? "Euclidean" : "city-block",
-      settings.max_c,
-      settings.strength == models::Strength::equal
-          ? "Each distinct training item counted once."
-          : "Each training item counted in proportion to how often it had been shown.");
+  std::string text =
+      fmt::format("Using Kindred {}, we fitted these models to each participant's responses by {}: {}.{}",
+                  program_version(), settings.least_squares ? "least squares" : "maximum likelihood",
+                  fmt::join(names, ", "), model_sentences(settings));
   for (const auto& [name, value] : settings.fixed)
     text += fmt::format(" The parameter {} was fixed at {:g}.", name, value);
   if (settings.segments > 0)
     text += fmt::format(" Training responses were fitted in {}.", counted(settings.segments, "segment"));
+  if (settings.segments_are_blocks) text += " Each block of training was fitted separately.";
   const auto staged = [](const StudyTest& test) {
     return std::ranges::any_of(test.takers, [](const TestTaker& taker) { return !taker.test->stage_starts.empty(); });
   };
@@ -185,7 +239,8 @@ std::string fitting_sentences(const AnalysisSettings& settings, std::span<const 
         " In A/not-A decisions, the probability of A was S / (S + k), where S is similarity to A alone and k a fitted "
         "criterion, as in recognition.";
   }
-  if (tests.empty() || tests.front().role == tests.back().role) return text;
+  const auto has = [&](Role role) { return std::ranges::count(tests, role, &StudyTest::role) > 0; };
+  if (!has(Role::recognition) || !has(Role::categorization)) return text;
   if (settings.recognition_fit == RecognitionFit::separate) return text + " Each test was fitted separately.";
   if (settings.recognition_fit == RecognitionFit::joint)
     return text + " Recognition and categorization were fitted jointly.";
@@ -228,23 +283,43 @@ std::string verdict_sentences(const StudyResult& study, std::span<const StudyTes
     }
   }
   if (example == nullptr) return "";
+  const KindsFitted kinds(study.settings);
   const bool rule = example->find(rule_label) != nullptr;
+  std::vector<std::string> priors;
+  if (kinds.similarity) {
+    priors.emplace_back(
+        "attention weights from a flat Dirichlet distribution, raised to a power log-uniform from 0.5 to 2 and "
+        "renormalised");
+    priors.push_back("log c logistic " + sensitivity_prior(binary.contains(true), binary.contains(false)) +
+                     (mixed ? " (where feedback was probabilistic, 0.6 times that median, with scale 0.65)" : ""));
+  }
+  if (kinds.bounds) {
+    priors.emplace_back(
+        "for bounds, in units of each feature's range, criteria logistic around its middle with scale 0.1, "
+        "log noise logistic around log 0.1 with scale 0.55, and any feature and direction");
+  }
+  if (kinds.learning)
+    priors.emplace_back("for learning models, the log-logistic distributions listed in Kindred's manual");
+  priors.emplace_back("a lapse rate Beta(1, 15)");
+  if (scaled)
+    priors.emplace_back(
+        "for exemplar categorization, response scaling of 1 or, with equal probability, uniform from 1 to 3");
+  if (rule) {
+    priors.emplace_back(
+        "for the rule, any feature, in the direction supported by training with probability .9, and an error rate "
+        "uniform from 0 to .25");
+  }
+  std::vector<std::string> names;
+  for (const Candidate& candidate : example->candidates) {
+    if (candidate.name != rule_label && candidate.name != chance_label) names.push_back(candidate.name);
+  }
   std::string text = fmt::format(
-      " Each participant's strategy was taken to be the one with the highest posterior probability among the {} and {} "
-      "models{} and guessing, all equally likely a priori. Marginal likelihoods were estimated by adaptive importance "
-      "sampling (Monte Carlo SE of the probability at most {:.3f}). Priors were: attention weights from a flat "
-      "Dirichlet "
-      "distribution, raised to a power log-uniform from 0.5 to 2 and renormalised; log c logistic {}; a lapse rate "
-      "Beta(1, 15){}{}; and for guessing, a symmetric Dirichlet response bias (4 in categorization, 2 in recognition).",
-      example->candidates[0].name, example->candidates[1].name, rule ? ", a one-feature rule (in categorization)" : "",
-      std::max(error, 0.001),
-      sensitivity_prior(binary.contains(true), binary.contains(false)) +
-          (mixed ? " (where feedback was probabilistic, 0.6 times that median, with scale 0.65)" : ""),
-      scaled ? "; for exemplar categorization, response scaling of 1 or, with equal probability, uniform from 1 to 3"
-             : "",
-      rule ? "; for the rule, any feature, in the direction supported by training with probability .9, and an error "
-             "rate uniform from 0 to .25"
-           : "");
+      " Each participant's strategy was taken to be the one with the highest posterior probability among the {} "
+      "model{}{} and guessing, all equally likely a priori. Marginal likelihoods were estimated by adaptive importance "
+      "sampling (Monte Carlo SE of the probability at most {:.3f}). Priors were: {}; and for guessing, a symmetric "
+      "Dirichlet response bias (4 in categorization, 2 in recognition).",
+      fmt::join(names, " and "), names.size() > 1 ? "s" : "", rule ? ", a one-feature rule (in categorization)" : "",
+      std::max(error, 0.001), fmt::join(priors, "; "));
   text += fmt::format(" The best strategy was checked against its posterior predictions ({}; α = .01).",
                       method_sources[5].citation);
   if (study.shares.empty()) return text;
@@ -292,11 +367,11 @@ std::string labelling_sentences(const StudyResult& study) {
       "(α = {:g}, one-tailed).",
       verdicts ? "also " : "", method_sources[0].citation, counted(settings.permutations, "shuffle"), settings.seed,
       settings.chance_alpha);
-  if (settings.models.size() > 1) {
+  if (const auto compared = models_for(models::Task::categorization, settings); compared.size() > 1) {
     text += fmt::format(
         " They were assigned to the {} or the {} model where the {} difference in fit lay in that model's tail of the "
         "shuffled differences (α = {:g}, two-tailed), and were otherwise labelled comparable.",
-        settings.models[0], settings.models[1], settings.raw_difference ? "raw" : "relative",
+        compared[0].name(), compared[1].name(), settings.raw_difference ? "raw" : "relative",
         settings.difference_alpha);
   }
   return text;

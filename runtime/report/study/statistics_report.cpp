@@ -104,8 +104,12 @@ void add_factor_effects(Document& document, const StudyResult& study) {
 void add_label_comparison(Document& document, const StudyTest& test) {
   const auto& models = test.models();
   if (models.size() < 2) return;
-  std::vector<std::string> names{models[0].model, models[1].model};
-  if (test.role == Role::categorization) place_among(names, std::string(rule_label));
+  std::vector<std::string> names(models.size());
+  std::ranges::transform(models, names.begin(), &ModelResult::model);
+  const auto offers_rule = [](const TestTaker& one) {
+    return one.test->verdict && one.test->verdict->find(rule_label);
+  };
+  if (std::ranges::any_of(test.takers, offers_rule)) place_among(names, std::string(rule_label));
   names.insert(names.end(), {std::string(comparable_label), std::string(chance_label)});
   const std::vector<Datum> labels = label_keys(names);
   std::vector<Stack> stacks;
@@ -134,7 +138,9 @@ void add_label_comparison(Document& document, const StudyTest& test) {
   }
   if (stacks.empty()) return;
   Figures figures{
-      {"Labels by method", "The permutation test, AIC and BIC compare only the two models.", stacked_counts(stacks)}};
+      {"Labels by method",
+       "Only the verdict can name a rule that is not among the models. The permutation test compares the first two.",
+       stacked_counts(stacks)}};
   document.add_section(capitalised(test.title()) + ": labels compared", std::move(figures), std::move(table));
 }
 

@@ -97,11 +97,12 @@ void add_fit_scatter(Figures& figures, const StudyTest& study_test, const Analys
   const auto& models = study_test.models();
   if (models.size() < 2) return;
   std::vector<Cloud> clouds;
-  std::vector<std::string> labels{models[0].model, models[1].model};
+  std::vector<std::string> labels(models.size());
+  std::ranges::transform(models, labels.begin(), &ModelResult::model);
   for (const TestTaker& taker : study_test.takers) {
     if (!label_of(*taker.test).empty()) place_among(labels, label_of(*taker.test));
   }
-  std::sort(labels.begin() + 2, labels.end(), std::greater{});
+  std::sort(labels.begin() + models.size(), labels.end(), std::greater{});
   for (const Datum& key : label_keys(labels)) clouds.push_back({key.label, key.colour});
   for (const auto& [participant, test] : study_test.takers) {
     const auto cloud = std::ranges::find(clouds, label_of(*test), &Cloud::name);
@@ -164,11 +165,13 @@ struct ParameterSamples {
     };
     if (fit.c) note_at(own, place_among(names, "c"), estimate("c", *fit.c));
     for (const auto& [name, value] : fit.further_parameters) {
-      // A rule's feature and direction are codes, which have no mean.
-      if (name != "feature" && name != "direction") note_at(own, place_among(names, name), estimate(name, value));
+      // A rule's feature and direction are codes, which have no mean. Nor have bounds that face different ways.
+      if (name != "feature" && name != "direction" && !fit.boundary)
+        note_at(own, place_among(names, name), estimate(name, value));
     }
     medians = medians || !fit.posterior.empty();
-    for (const std::string& name : fit.posterior.empty() ? fit.at_bound : std::set<std::string>()) ++at_bound[name];
+    for (const std::string& name : fit.posterior.empty() && !fit.boundary ? fit.at_bound : std::set<std::string>())
+      ++at_bound[name];
     auto& [features, weights, all_weights, without_weights] =
         by_features[{participant.feature_names.begin(), participant.feature_names.end()}];
     if (fit.c == 0 && fit.posterior.empty()) {
@@ -244,7 +247,7 @@ void add_learning_curves(Document& document, const StudyResult& study) {
   }
   if (accuracy.empty()) return;
   Figures figures;
-  const std::string axis_title = by_block ? "Training block" : "Part of training";
+  const std::string axis_title = part_axis(by_block);
   add_condition_lines(
       figures, accuracy,
       {"Learning curves", fmt::format("Proportion correct, among those who got that far. {}", error_note)}, axis_title);

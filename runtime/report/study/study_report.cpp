@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "models/library/catalogue.hpp"
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/version.hpp"
@@ -17,6 +18,7 @@
 #include "runtime/report/participant/answers_report.hpp"
 #include "runtime/report/participant/breakdowns.hpp"
 #include "runtime/report/participant/label_counts.hpp"
+#include "runtime/report/participant/learning_report.hpp"
 #include "runtime/report/participant/segment_report.hpp"
 #include "runtime/report/participant/verdicts.hpp"
 #include "runtime/report/study/across_tasks.hpp"
@@ -44,7 +46,7 @@ std::string page_path(std::string_view prefix, std::string_view id) {
 // Excluded people are not counted.
 std::vector<TestCounts> count_labels(const StudyResult& study) {
   std::vector<TestCounts> tests;
-  for (const Role role : {Role::categorization, Role::recognition}) {
+  for (const Role role : reported_roles) {
     for (const ParticipantResult& result : study.participants) {
       for (const PhaseResult& test : result.phases) {
         if (test.role != role) continue;
@@ -142,10 +144,11 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
   }
   if (figures.empty()) return;
   document.add(Heading{"Who used which strategy"});
-  document.add(
-      Paragraph{"Prototype models compare an item with each category's most typical member, and exemplar models "
-                "with the examples seen in training. “Rule” means sorting by one feature, and “chance” guessing. "
-                "Where there is no verdict, “comparable” means that the answers do not tell the models apart."});
+  std::string key;
+  for (const std::string& name : settings.models)
+    key += fmt::format("{}: {}. ", capitalised(name), models::find_model(name).parts().front()->meaning);
+  document.add(Paragraph{key + "Any “rule” sorts by one feature, and “chance” is guessing. Where there is no verdict, "
+                               "“comparable” means that the answers do not tell the models apart."});
   document.add(std::move(figures), std::move(tables));
 }
 
@@ -295,14 +298,19 @@ std::vector<Callout> study_findings(const StudyResult& study) {
 void add_study_evidence(Document& document, const StudyResult& study, bool with_answers) {
   const std::vector<TestCounts> tests = count_labels(study);
   const std::vector<StudyTest> taken = study_tests(study);
-  // Without a test, the segments are what the study is about.
-  if (tests.empty()) add_study_segments(document, study);
+  // Without a test, or block by block, the segments are what the study is about.
+  const bool segments_lead = tests.empty() || study.settings.segments_are_blocks;
+  if (segments_lead) add_study_segments(document, study);
   add_shares(document, tests, study.settings);
   for (const TestShares& shares : study.shares) add_estimated_shares(document, shares);
   add_factor_effects(document, study);
   add_learning_curves(document, study);
   add_breakdowns(document, study.participants);
   for (const StudyTest& test : taken) {
+    if (test.role == Role::learning) {
+      add_predicted_learning(document, test.takers);
+      continue;
+    }
     add_test_behaviour(document, test);
     add_item_answers(document, test);
     add_test_confidence(document, test);
@@ -314,7 +322,7 @@ void add_study_evidence(Document& document, const StudyResult& study, bool with_
   add_phase_comparisons(document, taken);
   for (const StudyTest& test : taken) add_study_fits(document, test, study.settings);
   add_study_judgments(document, study);
-  if (!tests.empty()) add_study_segments(document, study);
+  if (!segments_lead) add_study_segments(document, study);
   if (with_answers) add_answer_summary(document, study.participants);
   if (!study.group_means.empty()) {
     std::vector<LabelColumn> columns;

@@ -37,6 +37,7 @@ using IdAndTask = std::pair<std::string, std::string>;
 void read_participants(const fs::path& file, Dataset& data, std::set<IdAndTask>& had_trials) {
   const std::string bytes = read_and_record(file, data);
   CsvReader table(file, bytes, {"participant", "origin", "finished"});
+  table.keep_single_quotes();
   // The details follow the features' names or, in a study without features, the shares of missed trials.
   const CsvRow& header = table.header();
   const auto is_summary = [](const std::string& name) {
@@ -65,6 +66,7 @@ void read_participants(const fs::path& file, Dataset& data, std::set<IdAndTask>&
 void read_prototypes(const fs::path& file, Dataset& data) {
   const std::string bytes = read_and_record(file, data);
   CsvReader table(file, bytes, {"participant", "kind", "category"});
+  table.keep_single_quotes();
   const FeatureColumns features(table);
   std::map<IdAndTask, std::map<std::string, models::Stimulus>> prototypes;
   while (table.next()) {

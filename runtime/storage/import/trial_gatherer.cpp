@@ -60,7 +60,7 @@ Participant& TrialGatherer::add(const CsvReader& table, const Whose& whose, Tria
   segments_.add(trial.segment);
   categories_.add(trial.category);
   participant.trials.push_back(std::move(trial));
-  if (files_.empty() || files_.back() != table.file().string()) files_.push_back(table.file().string());
+  if (files_.empty() || files_.back() != table.place()) files_.push_back(table.place());
   if (std::exchange(last_person_, person) != person) ++turn_;
   sources_[person].push_back({files_.size() - 1, table.row(), turn_});
   return participant;

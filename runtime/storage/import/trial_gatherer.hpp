@@ -25,6 +25,9 @@ class TrialGatherer {
   };
   // The table's current row. `uneven_remedy` is for an item whose length differs from the person's earlier ones.
   Participant& add(const CsvReader& table, const Whose& whose, Trial trial, std::string_view uneven_remedy);
+  // As they were added, with their names not yet settled.
+  std::span<Participant> people() { return people_; }
+
   // What the user has stated, and so is no slip.
   struct Declared {
     bool categories = false;

@@ -36,6 +36,7 @@ class TrialTable {
  public:
   TrialTable(const std::filesystem::path& file, std::string_view bytes, std::vector<Participant> known)
       : table_(file, bytes, trial_table_columns()), is_export_(!known.empty()), gatherer_(std::move(known)) {
+    if (is_export_) table_.keep_single_quotes();
     if (task_ && !is_export_ && !tasks_stand_alone(file, bytes)) task_.reset();
     for (const std::string& name : table_.header()) {
       if (name.starts_with(factor_prefix) && !is_export_) factors_.push_back(name);

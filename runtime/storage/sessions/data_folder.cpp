@@ -95,11 +95,19 @@ Participant participant_of(const JournalContents& journal, std::size_t task_inde
 }
 
 // What is kept of a journal while the others are read.
+SettingTexts settings_not_in_config(const SessionHeader& header) {
+  SettingTexts rest = header.analysis;
+  if (const Json* const given = header.config.find("analysis"))
+    std::erase_if(rest, [&](const auto& setting) { return given->find(setting.first) != nullptr; });
+  return rest;
+}
+
 struct Session {
   std::vector<Participant> tasks;  // those with a trial, which all have the same ID
   std::string session;
   std::string started;
   SettingTexts analysis;
+  SettingTexts suited;  // those of them that its config did not give
   fs::path config_file;
   InputFile file;
   std::string original_id;  // comparable, as the journal has it
@@ -183,6 +191,7 @@ std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vect
                           header.session,
                           header.started.value_or(""),
                           header.analysis,
+                          settings_not_in_config(header),
                           header.config_file,
                           {source, checksum(text)},
                           comparable_name(header.participant),
@@ -257,19 +266,25 @@ void note_who_is_awaited(const std::vector<Session>& sessions, std::vector<std::
       fmt::format("Still waiting for a visit, so their data are not complete: {}.", fmt::join(ids, ", ")));
 }
 
+SettingTexts settings_with(const Json& config, const Session& session) {
+  SettingTexts settings = study_settings(config);
+  if (!settings.contains("models")) settings.insert(session.suited.begin(), session.suited.end());
+  return settings;
+}
+
 void take_settings_of_config(const fs::path& config, const Session& session, Dataset& data) {
   const Json json = Json::read(config);
   if (study_name(json) != session.person().study) {
     json.at("name").fail(
         fmt::format("These sessions belong to the study \"{}\". Give its config.", session.person().study));
   }
-  data.settings = study_settings(json);
+  data.settings = settings_with(json, session);
   data.settings_source = config.string();
 }
 
 bool config_has_other_settings_now(const Session& session) {
   try {
-    return study_settings(Json::read(session.config_file)) != session.analysis;
+    return settings_with(Json::read(session.config_file), session) != session.analysis;
   } catch (const InputError&) {
     return false;  // it may be on another PC
   }

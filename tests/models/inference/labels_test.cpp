@@ -92,11 +92,15 @@ TEST_CASE("AIC and BIC charge for parameters, and the lowest of them names the l
   CHECK(bic(10, 3, 68) == doctest::Approx(32.658523));
   CHECK(response_rate_loss(Counts{2, 0, 1, 1}, 2) == doctest::Approx(-3 * std::log(0.75) - std::log(0.25)));
   CHECK(response_rate_loss(Counts{2, 0, 1, 0}, 2) == 0);
-  CHECK(criterion_label(std::vector{20.0, 21.0, 5.0}, 30, 1e-4) == Label::first);
-  CHECK(criterion_label(std::vector{31.0, 21.0}, 30, 1e-4) == Label::second);
-  CHECK(criterion_label(std::vector{20.0, 20.0001}, 30, 1e-4) == Label::comparable);
-  CHECK(criterion_label(std::vector{20.0, 21.0}, 20.0001, 1e-4) == Label::chance);
-  CHECK(criterion_label(std::vector{20.0}, 30, 1e-4) == Label::first);
+  const auto label = [](const std::vector<double>& criteria, double null_model) {
+    const auto [model, chance, tied] = criterion_label(criteria, null_model, 1e-4);
+    return std::tuple(model, chance, tied);
+  };
+  CHECK(label({20, 21, 5}, 30) == std::tuple(2, false, false));
+  CHECK(label({31, 21}, 30) == std::tuple(1, false, false));
+  CHECK(label({20, 25, 20.0001}, 30) == std::tuple(0, false, true));
+  CHECK(label({20, 21}, 20.0001) == std::tuple(0, true, false));
+  CHECK(label({20}, 30) == std::tuple(0, false, false));
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ namespace {
 // A folder may include itself and those before it. Each kind of stimulus and of trial has a folder that counts as its
 // parent.
 constexpr std::string_view layers = R"(
-  models/core models/library models/fit models/inference models/verdict models/adaptive models/noise models/typicality
+  models/core models/fit models/bounds models/learning models/library
+  models/inference models/verdict models/adaptive models/noise models/typicality
   runtime/platform runtime/common runtime/data runtime/drawing runtime/stimuli runtime/tasks
   runtime/design/structure runtime/design/schedule runtime/design/config
   runtime/session runtime/session/simulated

@@ -1,9 +1,10 @@
-#include "runtime/common/workbook.hpp"
+#include "runtime/common/formats/workbook.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 #include <zip.h>
 
+#include <cstring>
 #include <map>
 
 #include "runtime/common/csv.hpp"
@@ -35,6 +36,10 @@ std::string book_of(const std::string& rows, const std::string& shared = "", con
 }
 
 std::string text_cell(std::string_view text) { return fmt::format(R"(<c t="inlineStr"><is><t>{}</t></is></c>)", text); }
+
+std::string workbook_as_csv(const char* file, const std::string& book) {
+  return only_table(file, sheets_of(file, book), {}).text;
+}
 
 TEST_CASE("every kind of cell in a workbook reads as its text") {
   const std::string shared =
@@ -87,6 +92,26 @@ TEST_CASE("a workbook that is empty, ambiguous, vast or damaged is refused") {
                                   std::string(R"(<row><c t="s"><v>0</v></c></row>)"), std::string("<c><v>1</v></c>")})
     refused(book_of(rows), "not an .xlsx workbook");
   refused(book_of(row).substr(0, 300), "not an .xlsx workbook");
+}
+
+TEST_CASE("of several sheets, the one with the wanted columns is read") {
+  const std::string book = book_of("<row>" + text_cell("id") + "</row><row>" + text_cell("p") + "</row>", "",
+                                   "<row>" + text_cell("notes") + "</row>");
+  CsvReader table("t.xlsx", book, {"id"});
+  REQUIRE(table.next());
+  CHECK(table.place().c_str() == doctest::Contains("Two"));
+}
+
+TEST_CASE("a workbook is refused if it states a size past the limit, or holds more than it states") {
+  const std::string honest = book_of("<row>" + text_cell(std::string(5000, 'a')) + "</row>");
+  const auto stating = [&](std::uint32_t size) {
+    std::string book = honest;
+    constexpr std::size_t size_in_directory_entry = 24;
+    std::memcpy(&book.at(book.rfind("PK\1\2") + size_in_directory_entry), &size, sizeof size);
+    return book;
+  };
+  CHECK_THROWS_WITH_AS(sheets_of("t.xlsx", stating(3'000'000'000)), doctest::Contains("limit of 2 GiB"), InputError);
+  CHECK_THROWS_AS(sheets_of("t.xlsx", stating(100)), InputError);
 }
 
 }  // namespace

@@ -22,10 +22,7 @@ struct Office {
   Office() { settle(); }
 
   void settle() {
-    while (console.task() != nullptr) {
-      console.update();
-      std::this_thread::yield();
-    }
+    for (console.update(); console.task() != nullptr; console.update()) std::this_thread::yield();
   }
   void open(const std::filesystem::path& file) {
     console.open(file);
@@ -61,6 +58,35 @@ TEST_CASE_FIXTURE(Office, "Every shipped study can start a new one, which overwr
     CHECK(message.failure);
   }
   CHECK(read_file(home / "taken.json") == "mine");
+}
+
+TEST_CASE_FIXTURE(Office, "An import analyses nothing until it is confirmed, and its map is there the next time") {
+  const std::string table = read_file(testing::source_folder() / "tests/cases/phase-by-trial-number/expected.csv");
+  replace_file(home / "lab/trials.csv", "who" + table.substr(table.find(',')));
+  const ImportState& import = console.state().imported;
+  console.open_for_import(home / "lab/trials.csv");
+  settle();
+  REQUIRE(import.survey);
+  MapChoices choices = import.choices;
+  std::erase_if(choices.picks, [](const Pick& pick) { return pick.meaning == Meaning::participant; });
+  console.choose_meanings(choices);
+  settle();
+  CHECK(import.problem == "Say which column has the participant.");
+  const SettingTexts quick{{"permutations", "0"}, {"simulations", "0"}};
+  console.analyse_import(home / "out", quick);
+  choices.picks.push_back({Meaning::participant, "who"});
+  console.choose_meanings(choices);
+  settle();
+  CHECK(import.is_ready());
+  CHECK_FALSE(std::filesystem::exists(home / "out"));
+
+  console.analyse_import(home / "out", quick);
+  settle();
+  CHECK(std::filesystem::exists(home / "out/fits.csv"));
+  console.open_for_import(home / "lab/trials.csv");
+  settle();
+  CHECK_FALSE(import.saved_map.empty());
+  CHECK(map_of(import.choices).compact() == map_of(choices).compact());
 }
 
 TEST_CASE("The preview shows a grid of gratings in its rows, and every word") {

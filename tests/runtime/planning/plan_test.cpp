@@ -121,8 +121,8 @@ TEST_CASE("longer tests recover the parameters better, and improved designs are 
   Plan plan = make_plan(set, 200, typical_sensitivity(set), {});
   CHECK(plan.given.all.methods() == std::vector<std::size_t>{2, 3});
   for (const std::size_t model : {0, 1}) {
-    CHECK(plan.growth.back().all.parameters[model][1]->median_error <
-          plan.growth.front().all.parameters[model][1]->median_error);
+    CHECK(plan.growth.back().all.recovered(model, "weights")->median_error <
+          plan.growth.front().all.recovered(model, "weights")->median_error);
   }
   score_improvement(plan, set, {});
   CHECK(plan.improved->all.labels != plan.given.all.labels);

@@ -40,7 +40,7 @@ void check_finite(const ParticipantResult& result) {
     for (const ModelResult& fit : phase.models) {
       for (const ItemPrediction& prediction : fit.predictions) {
         CHECK(prediction.probabilities.at(0) + prediction.probabilities.at(1) == doctest::Approx(1));
-        CHECK(std::isfinite(prediction.log_summed_similarity));
+        CHECK(std::isfinite(prediction.log_summed_similarity.value()));
       }
     }
   }

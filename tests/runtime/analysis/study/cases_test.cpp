@@ -9,7 +9,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/import/inputs.hpp"
-#include "runtime/storage/import/mapped_tables.hpp"
+#include "runtime/storage/import/maps/mapped_tables.hpp"
 #include "tests/support/folders.hpp"
 
 // Tables whose every row is valid, but which could give a wrong result in silence. All values are invented.
@@ -42,11 +42,14 @@ void check_as_expected(Dataset data, const std::string& name) {
   const auto expected = results_of(read_inputs(std::array{case_file(name + "/expected.csv")}), {{"permutations", "0"}});
   REQUIRE(results.size() == expected.size());
   for (std::size_t person = 0; person < results.size(); ++person) {
-    REQUIRE(results[person].phases.size() == 1);
-    CHECK(results[person].phases[0].strategy_aic == expected[person].phases.at(0).strategy_aic);
-    for (const std::size_t model : {0, 1})
-      CHECK(std::abs(results[person].phases[0].models[model].nll - expected[person].phases[0].models[model].nll) <
-            1e-4);
+    REQUIRE_FALSE(results[person].phases.empty());
+    REQUIRE(results[person].phases.size() == expected[person].phases.size());
+    for (std::size_t test = 0; test < results[person].phases.size(); ++test) {
+      const PhaseResult& found = results[person].phases[test];
+      CHECK(found.strategy_aic == expected[person].phases[test].strategy_aic);
+      for (const std::size_t model : {0, 1})
+        CHECK(std::abs(found.models[model].nll - expected[person].phases[test].models[model].nll) < 1e-4);
+    }
   }
 }
 
@@ -81,6 +84,30 @@ TEST_CASE("Units, joined IDs, several filled columns and a code with a suffix gi
     INFO(name);
     check_as_expected(read_case(name), name);
   }
+}
+
+TEST_CASE("Files in other programs' shapes give the results of the plain table") {
+  const std::map<std::string, std::vector<const char*>> cases{
+      {"codes-differ-by-phase", {"data.csv"}}, {"condition-as-optional-letter", {"logfix1.csv", "lognfix2.csv"}},
+      {"eprime-text-log", {"data.txt"}},       {"item-table-of-own-shape", {"data.csv"}},
+      {"one-row-a-person", {"data.csv"}},      {"phase-by-trial-number", {"data.csv"}},
+      {"rdata-mat-and-sheets", {"data.xlsx"}}, {"test-rows-are-shorter", {"data.csv"}}};
+  for (const auto& [name, tables] : cases) {
+    const std::filesystem::path folder = case_file(name);
+    INFO(folder);
+    std::vector<std::filesystem::path> files;
+    for (const char* table : tables) files.push_back(folder / table);
+    check_as_expected(read_mapped_tables(files, read_table_map(Json::read(folder / "map.json"), folder)), name);
+  }
+  check_as_expected(read_inputs(std::array{case_file("workbook-with-inline-text/data.xlsx")}),
+                    "workbook-with-inline-text");
+}
+
+TEST_CASE("R data and MATLAB files are named, with the line that converts them") {
+  CHECK_THROWS_WITH_AS(read_inputs(std::array{case_file("rdata-mat-and-sheets/data.rda")}), Contains("write.csv("),
+                       InputError);
+  CHECK_THROWS_WITH_AS(read_inputs(std::array{case_file("rdata-mat-and-sheets/data.mat")}), Contains("writetable("),
+                       InputError);
 }
 
 TEST_CASE("An exemplar is as strong as it was frequent, unless the setting says otherwise") {

@@ -1,15 +1,17 @@
-#include "runtime/storage/import/mapped_tables.hpp"
+#include "runtime/storage/import/maps/mapped_tables.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include "runtime/analysis/study/analyze.hpp"
 #include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/export/export.hpp"
-#include "runtime/storage/import/draft_map.hpp"
 #include "runtime/storage/import/import_summary.hpp"
 #include "runtime/storage/import/inputs.hpp"
-#include "runtime/storage/import/name_pattern.hpp"
+#include "runtime/storage/import/maps/draft_map.hpp"
+#include "runtime/storage/import/maps/map_proposal.hpp"
+#include "runtime/storage/import/maps/name_pattern.hpp"
 #include "tests/support/folders.hpp"
 
 namespace kindred::testing {
@@ -173,10 +175,101 @@ TEST_CASE("a pattern's star never cuts a word or a code in two") {
 }
 
 TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled in") {
-  const std::string draft = draft_map("t.csv", "A title\n" + lab_table);
+  const ScratchFolder folder;
+  replace_file(folder / "t.csv", "A title\n" + lab_table);
+  const std::string draft = draft_map(std::array{folder / "t.csv"});
   CHECK(draft.find(R"("part": "demo", "learn", "test")") != std::string::npos);
-  CHECK_THROWS_WITH_AS(imported(draft, {{"t.csv", lab_table}}), doctest::Contains("Fill in \"participant\""),
-                       InputError);
+  CHECK_THROWS_WITH_AS(imported(draft, {{"t.csv", lab_table}}), doctest::Contains("Fill in"), InputError);
+}
+
+TEST_CASE("a table reads the same as MATLAB, R, Gorilla and jsPsych write it") {
+  const std::string plain = swapped(lab_table, "007,demo,x,,,\n", "");
+  const std::string filled = swapped(plain, ",,", ",NaN,");
+  const std::string quoted = "'" + swapped(swapped(filled, ",", "','"), "\n", "'\n'");
+  const std::string row_names = swapped(swapped(swapped(plain, "007,learn,a/stim/01", "\"1\",007,learn,a/stim/01"),
+                                                "007,learn,a/stim/10", "\"2\",007,learn,a/stim/10"),
+                                        "007,test", "\"3\",007,test");
+  const std::string records = R"([{"who": "007", "part": "demo"},
+    {"who": "007", "part": "learn", "picture": "a/01.png", "family": "Café", "key": 1, "ms": 500},
+    {"who": "007", "part": "learn", "picture": "a/10.png", "family": "Bar", "key": -1, "ms": null},
+    {"who": "007", "part": "test", "picture": "a/00.png", "key": "2", "ms": 250.5}])";
+  for (const std::string& table : {swapped(filled, ",", "    "), quoted.substr(0, quoted.size() - 1), row_names,
+                                   plain + "END OF FILE\n", plain.substr(0, plain.size() - 1), records}) {
+    INFO(table);
+    CHECK(trials_in(imported(lab_map, {{"t.csv", table}})) == lab_trials);
+  }
+}
+
+// A map whose fields are the columns of their own names, but for these.
+std::string usual_map_with(const std::string& members) {
+  Json map = Json::parse(R"({"participant": "id", "phase": {"value": "training"}, "features": {"code": "code"},
+                             "category": "category", "response": "response"})",
+                         "");
+  const Json changes = Json::parse("{" + members + "}", "");
+  for (const Json& member : changes.members()) map.set(member.key(), member);
+  return map.compact();
+}
+
+TEST_CASE("any field can be joined, cut out, translated, or absent from some files") {
+  const std::string map = usual_map_with(R"(
+    "participant": {"join": [{"file": "{}_*.csv"}, "id"], "with": "/"},
+    "phase": {"column": "n", "values": {"1-2": "training", "3-": "categorization"}},
+    "response": {"column": ["key", "mouse"], "values": {"left*": "A", "right*": "B"}},
+    "rt": {"column": "time", "pattern": "[{}]", "unit": "s"})");
+  CHECK(trials_in(imported(map, {{"x_1.csv",
+                                  "id,n,code,category,key,time\n1,1,01,A,left,[0.5]\n1,2,10,B,left,[1]\n"
+                                  "1,3,11,,right,[2]\n"},
+                                 {"y_1.csv", "id,n,code,category,mouse\n1,1,01,A,rightButton\n1,2,10,B,\n"}})) ==
+        "x/1 t 01 A>A 0.5|x/1 t 10 B>A 1|x/1 c 11 >B 2|y/1 t 01 A>B |y/1 t 10 B> |");
+}
+
+TEST_CASE("an item table keeps its own names, and words become a feature for each value") {
+  const std::string map = usual_map_with(R"("look-up": {"file": "items.csv", "on": {"Kind": "set", "No": "token"}},
+                                            "features": ["size", "colour"])");
+  const std::string items = "kind,no,size,colour\na,1,0,red\na,2,1,green\nb,1,1,blue\n";
+  const std::string head = "id,set,token,category,response\n";
+  CHECK(trials_in(imported(map, {{"items.csv", items}, {"t.csv", head + "P,a,1,A,A\nP,a,2,B,A\nP,b,1,B,B\n"}})) ==
+        "P t 0001 A>A |P t 1010 B>A |P t 1100 B>B |");
+  CHECK_THROWS_WITH_AS(imported(map, {{"items.csv", items}, {"t.csv", head + "P,a,1,A,A\nP,b,2,B,B\n"}}),
+                       doctest::Contains("row 3"), InputError);
+}
+
+TEST_CASE("a wide table gives a trial for each of its columns") {
+  const std::string map = usual_map_with(R"("wide": {"response": "r_{}"}, "features": {"code": "heading"},
+    "look-up": {"file": "items.csv", "on": {"code": "heading"}})");
+  CHECK(trials_in(imported(
+            map, {{"items.csv", "code,category\n01,A\n10,B\n"}, {"t.csv", "id,r_01,age,r_10\nP,A,30,A\nQ,,31,B\n"}})) ==
+        "P t 01 A>A |P t 10 B>A |Q t 01 A> |Q t 10 B>B |");
+}
+
+TEST_CASE("with two categories, the response follows from whether it was right") {
+  const std::string map = R"({"participant": "id", "phase": {"value": "training"}, "features": {"code": "code"},
+                              "category": "category", "correct": "acc"})";
+  const std::string table = "id,code,category,acc\nP,01,A,1\nP,10,B,0\n";
+  CHECK(trials_in(imported(map, {{"t.csv", table}})) == "P t 01 A>A |P t 10 B>A |");
+  CHECK_THROWS_AS(imported(map, {{"t.csv", table + "P,11,C,0\n"}}), InputError);
+}
+
+TEST_CASE("each program's usual columns are proposed, and the choices survive a saved map") {
+  const auto rows = [](const std::string& head, const char* row) {
+    std::string table = head + '\n';
+    for (int trial = 0; trial < 8; ++trial)
+      table += fmt::format(fmt::runtime(row), trial % 2 == 0 ? "0110" : "1001", trial % 2 == 0 ? 'f' : 'j') + '\n';
+    return table;
+  };
+  for (const std::string& table :
+       {rows("image,corrAns,key_resp.keys,key_resp.corr,key_resp.rt,participant", "img/{0}.png,{1},{1},1,[0.5],P"),
+        rows("rt,stimulus,response,trial_type,subject_id,correct_response", "500,img/{0}.png,{1},image,P,{1}"),
+        rows("Participant Private ID,Reaction Time,Response,ANSWER,Image", "P,500,{1},{1},{0}.png"),
+        rows("Subject,Stim.CRESP,Stim.RESP,Stim.RT,Picture", "P,{1},{1},500,s{0}.bmp")}) {
+    INFO(table);
+    const ScratchFolder folder;
+    replace_file(folder / "t.csv", table);
+    const MapChoices choices = propose_map(survey_tables({{folder / "t.csv"}}));
+    const std::string map = map_of(choices).indented();
+    CHECK(trials_in(imported(map, {{"t.csv", table}})).starts_with("P t 0110 f>f 0.5|P t 1001 j>j 0.5|"));
+    CHECK(map_of(choices_in(Json::parse(map, "")).value_or(MapChoices{})).indented() == map);
+  }
 }
 
 TEST_CASE("a null in a map does not stand for a default") {
