@@ -77,7 +77,7 @@ LearningCurve learning_curve(const Participant& participant, Scored scored) {
   const ItemFacts facts(participant);
   const TrainingParts parts = training_parts(participant);
   LearningCurve curve{parts.by_block, std::vector<Share>(parts.count)};
-  for (const auto [row, part] : parts.of_row) {
+  for (const auto& [row, part] : parts.of_row) {
     const Trial& trial = participant.trials[row];
     if (const auto counts = score_of(facts, trial, scored)) tally(curve.accuracy[part], trial, *counts);
   }

@@ -44,20 +44,36 @@ class MeaningsForm {
         pick_details(choices_.picks[i], table);
         ImGui::PopID();
       }
+      if (means(column, Meaning::feature, &table == items_)) offer_next_features(column, table);
       ImGui::PopID();
     }
     ImGui::PopID();
   }
 
+  // All its values if they are few, and otherwise its first rows.
   static std::string first_cells(const SurveyedColumn& column) {
     constexpr std::size_t shown = 12;
     std::vector<std::string> cells;
-    for (const std::string& cell : column.cells) {
-      if (cells.size() == shown) break;
-      if (!cell.empty() && (column.name != file_name_column || cells.empty() || cells.back() != cell))
-        cells.push_back(fmt::format("{:.40}", cell));
+    if (column.values.size() <= shown) {
+      for (const auto& value : column.values) cells.push_back(fmt::format("{:.40}", value.first));
+      return fmt::format("is {}", fmt::join(cells, ", "));
+    }
+    for (auto cell = column.cells.begin(); cell != column.cells.end() && cells.size() < shown; ++cell) {
+      if (!cell->empty() && (column.name != file_name_column || cells.empty() || cells.back() != *cell))
+        cells.push_back(fmt::format("{:.40}", *cell));
     }
     return fmt::to_string(fmt::join(cells, "  |  "));
+  }
+
+  // Features tend to stand side by side, and there may be 32.
+  void offer_next_features(const SurveyedColumn& column, const TableSurvey& table) {
+    const auto ends_the_run = [&](const SurveyedColumn& next) {
+      return !next.is_numeric() || std::ranges::count(choices_.picks, next.name, &Pick::column) > 0;
+    };
+    const auto later = std::span(table.columns).subspan(&column - table.columns.data() + 1);
+    const std::span run(later.begin(), std::ranges::find_if(later, ends_the_run));
+    if (run.size() < 2 || !ui::button(fmt::format("The next {} columns are features too", run.size()).c_str())) return;
+    for (const SurveyedColumn& next : run) toggle(next, Meaning::feature, &table == items_);
   }
 
   [[nodiscard]] bool means(const SurveyedColumn& column, Meaning meaning, bool of_items) const {
@@ -171,6 +187,7 @@ class MeaningsForm {
     }
     if (pick.meaning == Meaning::rt) title += choices_.milliseconds ? ", in milliseconds" : ", in seconds";
     if (!pick.phase.empty()) title += ", only in " + pick.phase;
+    if (title == name_of(pick.meaning).title) title += ", as it stands";
     const bool needs_values = pick.meaning == Meaning::phase && pick.values.empty();
     if (!ui::begin_fold("details", title, needs_values)) return;
     if (pick.meaning != Meaning::keep) ui::inline_field("The part that is wanted, such as */{}.png", pick.pattern);

@@ -105,6 +105,11 @@ std::optional<std::string> pattern_for_code(const std::set<std::string>& values)
 
 std::map<std::string, std::string> phases_of(const SurveyedColumn& column) {
   std::map<std::string, std::string> phases;
+  // A column such as "is_test" says yes or no.
+  const std::string named = phase_called(column.name);
+  if (column.values.size() == 2 && column.values.contains("0") && column.values.contains("1") && !named.empty() &&
+      named != "recognition")
+    return {{"0", named == "training" ? "categorization" : "training"}, {"1", named}};
   if (!column.has_few_values() || column.is_numeric()) return phases;
   for (const auto& value : column.values) phases[value.first] = phase_called(value.first);
   if (column.has_blanks) phases[""];
@@ -250,7 +255,8 @@ class Proposer {
   void find_phase() {
     for (const SurveyedColumn* const column : columns_named_for(Meaning::phase, survey_)) {
       const auto phases = phases_of(*column);
-      if (column->values.size() < 2 ||
+      // PsychoPy's loops have counters such as test_trials.thisRepN.
+      if (column->values.size() < 2 || (column->is_numeric() && column->has_blanks) ||
           std::ranges::count(phases, "training", [](const auto& one) { return one.second; }) == 0)
         continue;
       take(Meaning::phase, *column);

@@ -12,7 +12,8 @@ std::string_view names_for(Meaning meaning) {
     case Meaning::participant:
       return "participant participantid participantprivateid participantpublicid subject subjectid subjectnumber "
              "subjectnr subj "
-             "subjid subjnum sub subid ppt pid id prolificpid prolificid workerid uniqueid runid participant* subject*";
+             "subjid subjnum sub subid ppt ppid pid id prolificpid prolificid workerid uniqueid runid participant* "
+             "subject*";
     case Meaning::phase:
       return "phase *phase* stage part testpart blocktype blockname task display procedure running procedure[* "
              "running[* trialtype "
@@ -22,7 +23,8 @@ std::string_view names_for(Meaning meaning) {
              "orientation ori "
              "angle length width height size shape colour color brightness saturation hue";
     case Meaning::code:
-      return "stimulus stim stimuli image picture img pic item code features pattern *stim* *image* *pic* *img* *file*";
+      return "stimulus stim stimuli image picture img pic item code features pattern *stim* *image* *pic* *img* *file* "
+             "*cue*";
     case Meaning::category:
       return "category cat truecategory truecat correctcategory correctcat categorylabel corrans correctans "
              "correctanswer "
