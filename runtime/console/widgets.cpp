@@ -231,9 +231,8 @@ void same_line_if_room(float width) {
 }
 
 bool begin_fold(const std::string& id, const std::string& title, bool starts_open) {
-  return tab_stop(ImGui::TreeNodeEx(
-      id.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth | (starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0), "%s",
-      title.c_str()));
+  ImGui::SetNextItemOpen(starts_open, ImGuiCond_Once);
+  return tab_stop(ImGui::TreeNodeEx(id.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth, "%s", title.c_str()));
 }
 
 void end_fold() { ImGui::TreePop(); }

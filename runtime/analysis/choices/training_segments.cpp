@@ -87,7 +87,7 @@ std::vector<std::vector<std::size_t>> rows_by_segment(const Participant& partici
                                                       const AnalysisSettings& settings) {
   const TrainingParts parts = training_parts(participant);
   std::vector<std::size_t> rows;
-  for (const auto [row, part] : parts.of_row) rows.push_back(row);
+  for (const auto& [row, part] : parts.of_row) rows.push_back(row);
   if (!settings.segments_are_blocks) {
     std::vector<std::vector<std::size_t>> equal(settings.segments);
     for (std::size_t i = 0; i < equal.size(); ++i)
@@ -101,7 +101,7 @@ std::vector<std::vector<std::size_t>> rows_by_segment(const Participant& partici
   if (!std::ranges::is_sorted(rows, {}, [&](std::size_t row) { return parts.of_row.at(row); }))
     throw InputError("The blocks of training are out of order. Put the rows in order of presentation.");
   std::vector<std::vector<std::size_t>> blocks(parts.count);
-  for (const auto [row, part] : parts.of_row) blocks[part].push_back(row);
+  for (const auto& [row, part] : parts.of_row) blocks[part].push_back(row);
   return blocks;
 }
 

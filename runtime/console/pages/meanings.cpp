@@ -5,6 +5,7 @@
 #include "runtime/common/text.hpp"
 #include "runtime/console/widgets.hpp"
 #include "runtime/storage/import/maps/map_proposal.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace kindred::console {
 namespace {
@@ -56,6 +57,7 @@ class MeaningsForm {
     std::vector<std::string> cells;
     if (column.values.size() <= shown) {
       for (const auto& value : column.values) cells.push_back(fmt::format("{:.40}", value.first));
+      std::ranges::sort(cells, in_natural_order);
       return fmt::format("is {}", fmt::join(cells, ", "));
     }
     for (auto cell = column.cells.begin(); cell != column.cells.end() && cells.size() < shown; ++cell) {

@@ -36,10 +36,14 @@ std::pair<std::string, std::string> items_and_prototypes(const Participant& pers
     codes.push_back(fmt::format("{} = {:.3g}", person.categories[category],
                                 fmt::join(prototypes[category], models::is_binary(prototypes[category]) ? "" : ":")));
   }
+  constexpr std::size_t longest_list = 160;
+  std::string listed = fmt::format("{}, ", fmt::join(codes, ", "));
+  if (listed.size() > longest_list) listed = "one for each category, ";
+  listed += derived ? "from the training items" : "as given";
+  if (prototypes.size() > 1 && std::ranges::count(prototypes, prototypes.front()) == std::ssize(prototypes))
+    listed += ". They are the same: check that the categories are not keys whose meaning changes";
   return {fmt::format("{}, with {} features", fmt::join(sizes, ", "), person.feature_names.size()),
-          codes.empty()
-              ? "none"
-              : fmt::format("{}, {}", fmt::join(codes, ", "), derived ? "from the training items" : "as given")};
+          codes.empty() ? "none" : listed};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <numeric>
+#include <cmath>
 
 #include "models/core/errors.hpp"
 #include "models/fit/apply.hpp"

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <numeric>
+#include <cmath>
 
 #include "models/core/feedback.hpp"
 #include "models/fit/apply.hpp"

@@ -1,5 +1,7 @@
 #include "tests/models/library/learning_cases.hpp"
 
+#include <cmath>
+
 namespace kindred::models::cases {
 namespace {
 
