@@ -131,6 +131,7 @@ void add_export(CLI::App& app) {
   add_settings_config(command, options.config);
   command.add_flag("--identifying", options.choices.identifying,
                    "Include notes, and the intake fields and answers that count as identifying");
+  command.add_flag("--regressors", options.choices.regressors, "Fit the models, and add what each says of every trial");
 }
 
 void add_variability(CLI::App& app) {

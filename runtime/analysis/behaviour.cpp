@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "models/core/spread.hpp"
+#include "runtime/analysis/statistics.hpp"
 #include "runtime/data/item_facts.hpp"
 
 namespace kindred {
@@ -39,7 +41,45 @@ std::optional<bool> score_of(const ItemFacts& facts, const Trial& trial, Scored 
   return facts.correct(trial);
 }
 
+bool is_timed(const Trial& trial) { return trial.rt && !trial.response().empty() && trial.interrupted != true; }
+
+std::optional<double> median_if_any(const std::vector<double>& values) {
+  return values.empty() ? std::nullopt : std::optional(models::median_of(values));
+}
+
 }  // namespace
+
+std::optional<Detection> detection_of(const SharesByItem& called_old) {
+  if (!called_old.old_items.value() || !called_old.new_items.value()) return std::nullopt;
+  const auto z = [](const Share& share) { return normal_quantile((share.part + 0.5) / (share.whole + 1)); };
+  const double hits = z(called_old.old_items);
+  const double false_alarms = z(called_old.new_items);
+  return Detection{hits - false_alarms, -(hits + false_alarms) / 2};
+}
+
+ResponseTimes response_times(const Participant& participant, Role role, std::string_view segment) {
+  const ItemFacts facts(participant);
+  std::vector<double> all;
+  std::vector<double> right;
+  std::vector<double> wrong;
+  for (const Trial& trial : participant.trials) {
+    if (trial.role != role || (role != Role::training && trial.segment != segment) || !is_timed(trial)) continue;
+    all.push_back(trial.rt.value_or(0));
+    if (const auto correct = facts.correct(trial)) (*correct ? right : wrong).push_back(all.back());
+  }
+  return {median_if_any(all), median_if_any(right), median_if_any(wrong)};
+}
+
+std::vector<std::optional<double>> training_times(const Participant& participant) {
+  const TrainingParts parts = training_parts(participant);
+  std::vector<std::vector<double>> times(parts.count);
+  for (const auto& [row, part] : parts.of_row) {
+    if (is_timed(participant.trials[row])) times[part].push_back(participant.trials[row].rt.value_or(0));
+  }
+  std::vector<std::optional<double>> medians(parts.count);
+  std::ranges::transform(times, medians.begin(), median_if_any);
+  return medians;
+}
 
 TrainingParts training_parts(const Participant& participant) {
   std::vector<const Trial*> training;

@@ -44,6 +44,25 @@ SharesByItem categorization_accuracy(const Participant& participant, std::string
 // Answers of "old" in a recognition test: hits on old items and false alarms on new ones.
 SharesByItem called_old(const Participant& participant, std::string_view segment);
 
+// Of signal detection theory, with half a count added to each cell so that perfect scores stay finite (Hautus, 1995).
+struct Detection {
+  double d_prime = 0;
+  double criterion = 0;  // positive for a leaning towards "new"
+};
+// Nothing without both old and new items.
+std::optional<Detection> detection_of(const SharesByItem& called_old);
+
+// Medians in seconds, of the choices that were made in one showing.
+struct ResponseTimes {
+  std::optional<double> all;
+  std::optional<double> right;
+  std::optional<double> wrong;
+};
+// For training, `segment` is not looked at.
+ResponseTimes response_times(const Participant& participant, Role role, std::string_view segment);
+// For each of the training_parts.
+std::vector<std::optional<double>> training_times(const Participant& participant);
+
 // Mean confidence, from 0 to 1, over the trials that asked for it.
 struct ConfidenceByOutcome {
   Share right;

@@ -24,6 +24,11 @@ const ItemPrediction* PhaseResult::prediction_for(const ModelResult& model, cons
   return found != model.predictions.end() && place(*found) == wanted ? &*found : nullptr;
 }
 
+std::size_t PhaseResult::first_row(const Participant& participant) const {
+  const auto is_own = [&](const Trial& trial) { return covers(participant, trial); };
+  return std::ranges::find_if(participant.trials, is_own) - participant.trials.begin();
+}
+
 std::vector<const PhaseResult*> ParticipantResult::tests() const {
   std::vector<const PhaseResult*> found;
   for (const Role role : reported_roles) {
@@ -31,6 +36,7 @@ std::vector<const PhaseResult*> ParticipantResult::tests() const {
       if (test.role == role) found.push_back(&test);
     }
   }
+  std::ranges::stable_sort(found, {}, [this](const PhaseResult* test) { return test->first_row(participant); });
   return found;
 }
 

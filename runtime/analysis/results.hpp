@@ -134,6 +134,7 @@ struct PhaseResult {
 
   // Whether it is about this one of the participant's own trials.
   [[nodiscard]] bool covers(const Participant& participant, const Trial& trial) const;
+  [[nodiscard]] std::size_t first_row(const Participant& participant) const;
   // For one of the participant's own trials of this test. Null if it stood before the training, and was left out.
   [[nodiscard]] const ItemPrediction* prediction_for(const ModelResult& model, const Participant& participant,
                                                      const Trial& trial) const;
@@ -154,7 +155,7 @@ struct ParticipantResult {
   std::vector<JudgmentResult> judgments;
   std::optional<models::Boundary> ideal_bound;  // where decision bounds are fitted
 
-  // The phases but for training, in the order of reported_roles.
+  // The phases but for training, in the order in which they were taken.
   [[nodiscard]] std::vector<const PhaseResult*> tests() const;
 };
 
@@ -174,6 +175,7 @@ struct StrategyShare {
   std::size_t verdicts = 0;  // how many people have it as theirs
   double share = 0;
   Interval interval;
+  double commonest = 0;  // the probability that no other's share is larger
 };
 
 struct GroupShares {
@@ -201,6 +203,7 @@ struct TestShares {
   std::vector<ShareDifference> differences;  // of every pair
   std::vector<FactorDifference> factors;
   std::string task;
+  GroupShares everyone;
 };
 
 struct StudyResult {

@@ -175,6 +175,13 @@ std::optional<SampleMean> sample_mean(std::span<const double> values) {
   return mean;
 }
 
+double normal_quantile(double share) {
+  double z = 0;
+  for (int halving = 0; halving < 60; ++halving)
+    z += std::ldexp(std::erfc(-z / std::numbers::sqrt2) / 2 < share ? 8 : -8, -halving);
+  return z;
+}
+
 std::optional<double> correlation_of(std::span<const double> x, std::span<const double> y) {
   if (std::ranges::min(x) == std::ranges::max(x) || std::ranges::min(y) == std::ranges::max(y)) return std::nullopt;
   const double mean_x = std::reduce(x.begin(), x.end()) / x.size();

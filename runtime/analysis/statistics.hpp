@@ -15,6 +15,9 @@ struct SampleMean {
 // Of the finite values; nothing if there are none.
 std::optional<SampleMean> sample_mean(std::span<const double> values);
 
+// The z below which this share of a normal distribution lies.
+double normal_quantile(double share);
+
 // Pearson's; none where either side does not vary.
 std::optional<double> correlation_of(std::span<const double> x, std::span<const double> y);
 

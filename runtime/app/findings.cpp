@@ -15,6 +15,12 @@
 namespace kindred {
 namespace {
 
+Progress part_of(const Progress& progress, double start, double share) {
+  return [=](double done) {
+    if (progress) progress(start + share * done);
+  };
+}
+
 bool has_learning(const Dataset& data) {
   return !has_item_ratings(data) || std::ranges::any_of(data.participants, [](const Participant& person) {
     return !std::ranges::all_of(person.trials, rates_items, &Trial::role);
@@ -65,15 +71,10 @@ Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& p
   const bool rated = has_item_ratings(data);
   const bool learnt = has_learning(data);
   const double share = rated && learnt ? 0.5 : 1;
-  const auto part_from = [&](double start) -> Progress {
-    return [&progress, share, start](double done) {
-      if (progress) progress(start + share * done);
-    };
-  };
-  if (rated) findings.ratings = analyze_typicality(data, overrides, part_from(0));
+  if (rated) findings.ratings = analyze_typicality(data, overrides, part_of(progress, 0, share));
   if (learnt) {
     drop_rating_tasks(data.participants);
-    findings.learning = analyze(std::move(data), overrides, part_from(1 - share));
+    findings.learning = analyze(std::move(data), overrides, part_of(progress, 1 - share, share));
     if (illustrate) illustrate(*findings.learning);
   }
   return findings;
@@ -84,7 +85,10 @@ Findings analyze_into(const std::filesystem::path& out, Dataset data, const Sett
   if (has_learning(data)) report::prepare_analysis_folder(out, data.inputs, data.participants);
   if (has_item_ratings(data))
     report::prepare_typicality_folder(out, data.inputs, folder_for_ratings({}, has_learning(data)));
-  Findings findings = find_all(std::move(data), overrides, progress, illustrate);
+  constexpr double fitting = 0.9;
+  Findings findings = find_all(std::move(data), overrides, part_of(progress, 0, fitting), illustrate);
+  if (findings.learning) findings.recovery = own_recovery(*findings.learning, part_of(progress, fitting, 1 - fitting));
+  if (progress) progress(1);
   report::write_findings(findings, out);
   return findings;
 }
@@ -107,7 +111,7 @@ report::Document session_report(const Findings& findings, const Participant& par
 
 report::Document whole_study_report(const Findings& findings) {
   if (!findings.learning) return report::typicality_report(findings.ratings.value());
-  return with_ratings(report::study_report(*findings.learning), findings);
+  return with_ratings(report::study_report(*findings.learning, findings.recovery), findings);
 }
 
 }  // namespace kindred

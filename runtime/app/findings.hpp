@@ -6,6 +6,7 @@
 
 #include "runtime/analysis/results.hpp"
 #include "runtime/analysis/typicality/typicality.hpp"
+#include "runtime/planning/own_recovery.hpp"
 #include "runtime/report/document/document.hpp"
 
 // A study may hold category learning, ratings of items, or both. The end of a session, the console and the command line
@@ -19,6 +20,7 @@ using Illustrate = std::function<void(StudyResult&)>;
 struct Findings {
   std::optional<StudyResult> learning;
   std::optional<TypicalityResult> ratings;
+  std::vector<OwnRecovery> recovery;
 
   // Where the ratings' files go, which have the same names as the others.
   [[nodiscard]] std::filesystem::path ratings_folder(const std::filesystem::path& out) const;

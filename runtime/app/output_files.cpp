@@ -36,6 +36,7 @@ struct ResultFile {
 constexpr auto analysis_files = std::to_array<ResultFile<StudyResult>>({
     {"fits.csv", fits_csv},
     {"strategies.csv", strategies_csv},
+    {"performance.csv", performance_csv},
     {"intervals.csv", intervals_csv},
     {"shares.csv", shares_csv},
     {"share_differences.csv", share_differences_csv},
@@ -173,7 +174,7 @@ void prepare_typicality_folder(const fs::path& out, std::span<const InputFile> i
 }
 
 void write_findings(const Findings& findings, const fs::path& out) {
-  const auto& [study, ratings] = findings;
+  const auto& [study, ratings, recovery] = findings;
   OutputFolder folder(out, any_results(), study ? study->inputs : ratings.value().inputs);
   if (ratings) {
     write_tables(folder, findings.ratings_folder({}), typicality_files, *ratings);
@@ -185,7 +186,8 @@ void write_findings(const Findings& findings, const fs::path& out) {
       for (const PersonResults& person : by_person(*results))
         folder.add(page_name(*person.front()), to_html(person_report(person, study->settings)));
     }
-    write_report(folder, {}, roster_of(*study).names_tasks() ? whole_study_report(findings) : study_report(*study));
+    write_report(folder, {},
+                 roster_of(*study).names_tasks() ? whole_study_report(findings) : study_report(*study, recovery));
   }
   folder.commit();
 }

@@ -53,6 +53,7 @@ class Json {
   [[nodiscard]] std::string indented() const;  // a whole file
 
   [[nodiscard]] bool is_null() const { return kind_ == Kind::null; }
+  [[nodiscard]] bool is_boolean() const { return kind_ == Kind::boolean; }
   [[nodiscard]] bool is_number() const { return kind_ == Kind::number; }
   [[nodiscard]] bool is_text() const { return kind_ == Kind::text; }
   [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
@@ -81,6 +82,7 @@ class Json {
   void refuse_nulls(const std::vector<std::string>& allowed = {}) const;
 
   [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] const std::string& path() const { return path_; }  // "phases[1].blocks"
   [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(std::string_view problem_and_remedy) const;
 

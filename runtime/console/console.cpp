@@ -6,38 +6,13 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/console/preview.hpp"
 #include "runtime/platform/desktop.hpp"
 #include "runtime/platform/durable_file.hpp"
-#include "runtime/storage/sessions/data_folder.hpp"
 
 namespace kindred::console {
 namespace fs = std::filesystem;
-namespace {
-
-fs::file_time_type time_saved(const fs::path& file) {
-  std::error_code absent;
-  return fs::last_write_time(file, absent);
-}
-
-// A study with a mistake keeps its name if it can, so that its sessions stay within reach.
-ChosenStudy checked_study(const fs::path& file) {
-  ChosenStudy chosen{.file = file, .saved = time_saved(file)};
-  try {
-    chosen.name = study_name(Json::read(file));
-    CheckedStudy checked = check_study({file});
-    chosen.summary = checked.summary;
-    chosen.cautions = checked.cautions;
-    chosen.study = std::make_shared<const Study>(std::move(checked.study));
-  } catch (const InputError& error) {
-    chosen.problem = error.what();
-  }
-  return chosen;
-}
-
-}  // namespace
 
 void Message::add(const Remark& remark) {
   failure = failure || remark.kind == Remark::Kind::error;
@@ -71,39 +46,52 @@ fs::path Console::typed_path(const fs::path& path) const {
 }
 
 void Console::begin(std::string title, const Task::Work& work) {
-  if (!task_) task_ = std::make_unique<Task>(std::move(title), work);
+  if (task_) return;
+  finish_chore();  // which may be drawing too
+  task_ = std::make_unique<Task>(std::move(title), work);
 }
 
 // For what the user asks for, which replaces the last message.
 void Console::act(std::string title, const Task::Work& work) {
   if (!task_) state_.message = {};
+  save_edits();
   begin(std::move(title), work);
 }
 
-void Console::follow_study_file() {
-  if (state_.chosen.file.empty() || time_saved(state_.chosen.file) == state_.chosen.saved) return;
-  begin("Reading the changed study", [this, file = state_.chosen.file](const Progress&) -> Task::Finish {
-    return [this, fresh = checked_study(file)] {
-      const ChosenStudy before = std::exchange(state_.chosen, fresh);
-      ChosenStudy& chosen = state_.chosen;
-      if (chosen.name.empty()) chosen.name = before.name;
-      chosen.report = before.report;
-      if (chosen.name == before.name) {
-        chosen.sessions = before.sessions;
-        chosen.last_run = before.last_run;
-        chosen.next_id = before.next_id;
-      }
-      const Page page = state_.page;
-      const bool needs_study = page == Page::preview || page == Page::run || page == Page::planner;
-      go_to(needs_study && !chosen.study ? Page::overview : page);
-    };
-  });
+void Console::begin_chore() {
+  constexpr std::chrono::seconds between_looks(2);
+  const auto start = [this](const Task::Work& work) { chore_ = std::make_unique<Task>("", work); };
+  if (!task_ && state_.page == Page::studies && state_.gallery.size() < state_.shipped.studies.size()) {
+    const fs::path file = state_.shipped.studies[state_.gallery.size()];
+    state_.gallery.push_back(std::make_shared<const StudyCard>(StudyCard{file}));
+    start([this, file](const Progress&) -> Task::Finish {
+      return [this, card = std::make_shared<const StudyCard>(paint_card(file))] { state_.gallery.back() = card; };
+    });
+  } else if (in_session_ && follows_sessions_ && std::chrono::steady_clock::now() > next_look_) {
+    next_look_ = std::chrono::steady_clock::now() + between_looks;
+    start([this, folder = study_folder(), since = session_began_](const Progress&) -> Task::Finish {
+      return [this, live = live_session(folder, since)] { state_.live = live; };
+    });
+  }
+}
+
+bool Console::finish_chore() {
+  if (!chore_) return false;
+  try {
+    std::exchange(chore_, nullptr)->finish();
+  } catch (const std::runtime_error&) {
+    return false;  // a card stays blank, or a journal that is only just begun is read the next time
+  }
+  return true;
 }
 
 bool Console::update() {
+  if (!task_ && state_.draft && state_.draft->is_due()) save_edits();
   if (!task_) follow_study_file();
   if (!task_ && state_.imported.is_stale) try_map();
-  if (!task_ || !task_->done()) return false;
+  const bool chore_ended = chore_ && chore_->done() && finish_chore();
+  if (!chore_) begin_chore();
+  if (!task_ || !task_->done()) return chore_ended;
   const std::unique_ptr<Task> ended = std::move(task_);
   in_session_ = false;
   try {
@@ -123,50 +111,18 @@ void Console::cancel() {
 
 void Console::go_to(Page page) {
   state_.page = page;
+  if (page != Page::build) save_edits();
+  if (!task_) follow_study_file();
   page_waits_ = task_ != nullptr;
-  if (page == Page::run || page == Page::sessions) refresh_sessions();
+  if (page == Page::run || page == Page::sessions || page == Page::analyse) refresh_sessions();
   if (page == Page::imports && state_.imported.folder.empty()) open_for_import(state_.browsed.path);
-  if (page == Page::preview && !state_.chosen.preview) preview(0);
+  const bool has_pictures = page == Page::overview || page == Page::build || page == Page::preview;
+  if (has_pictures && !state_.chosen.preview_is_current) preview(state_.chosen.previewed_cell);
 }
 
-Task::Finish Console::choose(const fs::path& file, Preferences preferences) {
-  ChosenStudy chosen = checked_study(fs::weakly_canonical(file));
-  if (fs::exists(file)) preferences.note_opened(chosen.file);
-  Message message;
-  try {
-    preferences.save(preferences_file_);
-  } catch (const std::exception& error) {
-    message = {true, {fmt::format("The list of recent studies could not be saved. {}", error.what())}};
-  }
-  return [=, this] {
-    state_.chosen = chosen;
-    state_.preferences = preferences;
-    state_.message = message;
-    state_.page = Page::overview;
-  };
-}
-
-void Console::open(const fs::path& path) {
-  act("Opening", [this, path, preferences = state_.preferences](const Progress&) -> Task::Finish {
-    const fs::path target = typed_path(path);
-    if (!fs::is_directory(target)) return choose(target, preferences);
-    return [this, listing = list_folder(target)] { state_.browsed = listing; };
-  });
-}
-
-void Console::create_study(const fs::path& shipped, const std::string& name) {
-  act("Copying the study",
-      [this, shipped, name = trimmed(name), folder = state_.browsed.path,
-       preferences = state_.preferences](const Progress&) -> Task::Finish {
-        if (!name.empty() && !find_journals(preferences.data / safe_folder_name(name)).empty()) {
-          throw InputError(fmt::format("A study named \"{}\" already has sessions. Choose another name.", name));
-        }
-        const Task::Finish chosen = choose(kindred::create_study({shipped, folder, name}), preferences);
-        return [this, chosen, listing = list_folder(folder)] {
-          chosen();
-          state_.browsed = listing;
-        };
-      });
+void Console::show_outside(const fs::path& page_or_folder) {
+  if (!show_on_desktop(page_or_folder))
+    state_.message = {true, {"This PC has no program that opens " + page_or_folder.string()}};
 }
 
 void Console::use_data_folder(const fs::path& folder) {
@@ -184,20 +140,7 @@ void Console::use_data_folder(const fs::path& folder) {
 void Console::show_data_folder() {
   act("Opening", [this, folder = state_.preferences.data](const Progress&) -> Task::Finish {
     create_private_folders(folder);
-    return [this, folder] {
-      if (!show_on_desktop(folder)) state_.message = {true, {folder.string() + " could not be shown."}};
-    };
-  });
-}
-
-void Console::preview(std::size_t cell) {
-  if (!state_.chosen.study) return;
-  begin("Drawing the preview", [this, cell, study = state_.chosen.study](const Progress& progress) -> Task::Finish {
-    auto painted = std::make_shared<const Preview>(paint_preview(*study, study->cells.at(cell), progress));
-    return [this, cell, painted] {
-      state_.chosen.preview = painted;
-      state_.chosen.previewed_cell = cell;
-    };
+    return [this, folder] { show_outside(folder); };
   });
 }
 

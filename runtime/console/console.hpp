@@ -8,20 +8,37 @@
 #include <vector>
 
 #include "runtime/app/use_cases/use_cases.hpp"
+#include "runtime/console/builder/study_draft.hpp"
 #include "runtime/console/import_state.hpp"
 #include "runtime/console/study_shelf.hpp"
 #include "runtime/console/task.hpp"
+#include "runtime/storage/sessions/live_session.hpp"
 #include "runtime/storage/sessions/session_list.hpp"
 
 namespace kindred::console {
 
 struct Preview;
+struct StudyCard;
 
-enum class Page { studies, overview, preview, run, sessions, analyse, exports, planner, report, timing, imports };
+enum class Page {
+  studies,
+  overview,
+  build,
+  preview,
+  run,
+  sessions,
+  analyse,
+  exports,
+  planner,
+  report,
+  timing,
+  imports
+};
 
 struct Message {
   bool failure = false;
   std::vector<std::string> lines;
+  std::filesystem::path folder;  // that the work has filled
 
   void add(const Remark& remark);
 };
@@ -50,7 +67,8 @@ struct ChosenStudy {
   std::string problem;
   std::vector<SummarySection> summary;
   std::vector<std::string> cautions;
-  std::shared_ptr<const Preview> preview;
+  std::shared_ptr<const Preview> preview;  // the last that could be drawn
+  bool preview_is_current = false;
   std::size_t previewed_cell = 0;
   std::vector<ListedSession> sessions;
   std::filesystem::path last_run;  // the folder of the session that this console ran last
@@ -60,14 +78,18 @@ struct ChosenStudy {
   std::vector<ListedSession> awaited;  // for a visit, on any PC
   std::string next_id;
   std::shared_ptr<const report::Document> report;
+  std::filesystem::path report_page;  // where it is saved for a browser
 };
 
 struct ConsoleState {
   Page page = Page::studies;
   Preferences preferences;
   FolderListing shipped;
+  std::vector<std::shared_ptr<const StudyCard>> gallery;  // of those, as far as they have been drawn
   FolderListing browsed;
   ChosenStudy chosen;
+  std::optional<StudyDraft> draft;  // none for a shipped study, or a file that is not JSON
+  std::optional<LiveSession> live;
   ImportState imported;
   std::vector<std::string> timing;  // what the last timing check said
   Message message;
@@ -95,6 +117,12 @@ class Console {
   bool update();
   void cancel();
   void go_to(Page page);
+  // For a console that stays in view while a session runs.
+  void follow_sessions(bool follows) { follows_sessions_ = follows; }
+  [[nodiscard]] bool has_work() const {
+    return (task_ && !in_session_) || chore_ || (state_.draft && !state_.draft->is_saved());
+  }
+  void show_outside(const std::filesystem::path& page_or_folder);
   void dismiss_message() { state_.message = {}; }
 
   // Browses a folder, or chooses a study's file.
@@ -103,6 +131,12 @@ class Console {
   void use_data_folder(const std::filesystem::path& folder);
   void show_data_folder();
   void preview(std::size_t cell);
+
+  // These take effect at once. The file is saved, checked and drawn when typing rests.
+  void edit(const StudyDraft::Change& change, const JsonPath& typed_into = {});
+  void undo();
+  void redo();
+  void save_edits();
 
   // The study and the data folder are filled in.
   void run_session(RunRequest request);
@@ -113,9 +147,9 @@ class Console {
   // `confirmation` must be the participant's ID.
   void erase(const ListedSession& session, const std::string& confirmation);
 
-  void analyse(const std::filesystem::path& out, const std::string& version);
+  void analyse(const std::filesystem::path& out, const std::string& version, const SettingTexts& changes = {});
   void export_data(const std::filesystem::path& out, ExportChoices choices);
-  void plan(const std::filesystem::path& out, Role phase, std::optional<std::size_t> people);
+  void plan(PlanRequest request);  // for the chosen study
   // Like a session, it has a window and a process of its own.
   void check_timing(bool photodiode);
 
@@ -136,8 +170,12 @@ class Console {
   void begin(std::string title, const Task::Work& work);
   void act(std::string title, const Task::Work& work);
   void follow_study_file();
+  void read_study_again();
+  void open_draft();
+  void begin_chore();
+  bool finish_chore();
   Task::Finish choose(const std::filesystem::path& file, Preferences preferences);
-  Task::Finish showing(report::Document document, Message message = {});
+  Task::Finish showing(report::Document document, std::filesystem::path page, Message message);
   Task::Finish changed_sessions(Message message);
   [[nodiscard]] std::filesystem::path study_folder() const;
   [[nodiscard]] std::filesystem::path typed_path(const std::filesystem::path& path) const;
@@ -147,8 +185,14 @@ class Console {
   SessionRunner runner_;
   ConsoleState state_;
   bool in_session_ = false;
-  bool page_waits_ = false;     // it was opened during a task, so what it shows is still to be read
-  std::unique_ptr<Task> task_;  // last, so that it ends before the rest goes
+  bool page_waits_ = false;  // it was opened during a task, so what it shows is still to be read
+  bool follows_sessions_ = false;
+  std::filesystem::file_time_type session_began_;
+  std::chrono::steady_clock::time_point next_look_;
+  // Last, so that they end before the rest goes. A chore is brief work that nobody asked for, and keeps nothing
+  // waiting.
+  std::unique_ptr<Task> chore_;
+  std::unique_ptr<Task> task_;
 };
 
 }  // namespace kindred::console

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "models/core/errors.hpp"
+#include "runtime/app/output_files.hpp"
 #include "runtime/app/session_ending.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/console/console.hpp"
@@ -82,9 +83,11 @@ LabSessions sessions_in_backups(const fs::path& folder, const BackupFolders& pla
 
 }  // namespace
 
-Task::Finish Console::showing(report::Document document, Message message) {
-  return [this, shown = std::make_shared<const report::Document>(std::move(document)), message = std::move(message)] {
+Task::Finish Console::showing(report::Document document, fs::path page, Message message) {
+  return [this, shown = std::make_shared<const report::Document>(std::move(document)), page = std::move(page),
+          message = std::move(message)] {
     state_.chosen.report = shown;
+    state_.chosen.report_page = page;
     state_.message = message;
     state_.page = Page::report;
   };
@@ -101,6 +104,8 @@ void Console::run_session(RunRequest request) {
   if (task_) return;
   request.config = state_.chosen.file;
   request.data = state_.preferences.data;
+  state_.live.reset();
+  session_began_ = fs::file_time_type::clock::now();
   act("A session is running",
       [this, request, folder = study_folder(),
        known = state_.chosen.sessions](const Progress& progress) -> Task::Finish {
@@ -157,7 +162,10 @@ void Console::open_report(const ListedSession& session) {
     const Findings findings = find_all(data, {}, progress, draw_prototypes);
     if (findings.learning && data.participants.at(0).finished)
       save_labels(by_person(findings.learning->participants).at(0), folder);
-    return showing(session_report(findings, data.participants.at(0)), {false, data.notices});
+    report::Document document = session_report(findings, data.participants.at(0));
+    // The one beside the journal is kept as it was made, with the settings of its day.
+    const fs::path page = fs::exists(folder / session_report_name) ? folder / session_report_name : fs::path();
+    return showing(std::move(document), page, {false, data.notices});
   });
 }
 
@@ -193,22 +201,23 @@ void Console::erase(const ListedSession& session, const std::string& confirmatio
   });
 }
 
-void Console::analyse(const fs::path& out, const std::string& version) {
+void Console::analyse(const fs::path& out, const std::string& version, const SettingTexts& changes) {
   act("Analysing the study", [=, this, folder = study_folder(), config = state_.chosen.file,
                               known = state_.chosen.sessions](const Progress& progress) {
     const fs::path target = typed_path(out);
     const std::vector<ListedSession> sessions = list_sessions(folder, known, [&](double) { progress(0); });
     if (sessions.empty()) throw InputError("This study has no sessions yet.");
-    const auto [findings, settings] = analyze_study({{folder}, target, config, trimmed(version)}, one_bar(progress));
-    if (findings.learning) save_all_labels(*findings.learning, sessions);
-    return showing(whole_study_report(findings),
+    const auto [findings, settings] =
+        analyze_study({{folder}, target, config, trimmed(version), {}, changes}, one_bar(progress));
+    if (findings.learning && changes.empty()) save_all_labels(*findings.learning, sessions);
+    return showing(whole_study_report(findings), target / report::report_file,
                    {false, {"The tables and reports are in " + target.string(), settings}});
   });
 }
 
 void Console::export_data(const fs::path& out, ExportChoices choices) {
   act("Exporting", [=, this, folder = study_folder(), config = state_.chosen.file](const Progress& progress) {
-    Message message;
+    Message message{.folder = typed_path(out)};
     const Observer observer{one_bar(progress).stage, [&](const Remark& remark) { message.add(remark); }};
     const std::string written = export_study({folder, typed_path(out), config, choices}, observer);
     message.lines.insert(message.lines.begin(), written);
@@ -216,11 +225,13 @@ void Console::export_data(const fs::path& out, ExportChoices choices) {
   });
 }
 
-void Console::plan(const fs::path& out, Role phase, std::optional<std::size_t> people) {
-  act("Simulating participants", [=, this, file = state_.chosen.file](const Progress& progress) {
-    const fs::path target = typed_path(out);
-    const Plan result = plan_study({{file}, target, phase, people}, one_bar(progress));
-    return showing(report::plan_report(result), {false, {"The tables and the report are in " + target.string()}});
+void Console::plan(PlanRequest request) {
+  request.designs = {state_.chosen.file};
+  act("Simulating participants", [this, asked = std::move(request)](const Progress& progress) {
+    PlanRequest placed = asked;
+    placed.out = typed_path(asked.out);
+    return showing(report::plan_report(plan_study(placed, one_bar(progress))), placed.out / report::report_file,
+                   {false, {"The tables and the report are in " + placed.out.string()}});
   });
 }
 

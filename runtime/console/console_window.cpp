@@ -6,10 +6,10 @@
 
 #include "runtime/common/files.hpp"
 #include "runtime/console/document_view.hpp"
+#include "runtime/console/fonts.hpp"
 #include "runtime/console/gui_window.hpp"
 #include "runtime/console/pages/pages.hpp"
 #include "runtime/console/widgets.hpp"
-#include "runtime/platform/desktop.hpp"
 
 namespace kindred::console {
 namespace {
@@ -19,8 +19,9 @@ struct PageName {
   char key;  // with Ctrl
 };
 // In the order of Page.
-constexpr std::array<PageName, 11> page_names{{{"Studies", '1'},
+constexpr std::array<PageName, 12> page_names{{{"Studies", '1'},
                                                {"Overview", '2'},
+                                               {"Build", 'B'},
                                                {"Preview", '3'},
                                                {"Run", '4'},
                                                {"Sessions", '5'},
@@ -42,6 +43,7 @@ bool can_show(Page page, const ChosenStudy& chosen) {
     case Page::imports:
       return true;
     case Page::overview:
+    case Page::build:
       return !chosen.file.empty();
     case Page::sessions:
     case Page::analyse:
@@ -65,6 +67,7 @@ class ConsoleWindow {
   explicit ConsoleWindow(Console& console) : console_(console) {
     ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
     ui::apply_style();
+    console_.follow_sessions(SDL_GetNumVideoDisplays() > 1);
     load_fonts();
     reset_forms();
   }
@@ -77,14 +80,16 @@ class ConsoleWindow {
       if (frames == 0) SDL_WaitEventTimeout(nullptr, glance_ms);
       if (take_events()) frames = frames_to_settle;
       if (console_.update()) frames = frames_to_settle;
-      if (console_.task() != nullptr && !console_.in_session()) frames = std::max(frames, 1);
+      if (console_.has_work() && !console_.in_session()) frames = std::max(frames, 1);
       if (frames == 0) continue;
       --frames;
       follow_state();
       window_.draw([this] { draw(); });
+      if (has_new_characters()) frames = frames_to_settle;
       const Task* const task = console_.task();
       window_.set_title("Kindred: " + (task != nullptr ? task->title() : page_name(console_.state().page)));
     }
+    console_.save_edits();
   }
 
  private:
@@ -112,11 +117,7 @@ class ConsoleWindow {
     shown_report_ = console_.state().chosen.report;
     window_.load_fonts([this] {
       ui::add_fonts();
-      if (shown_report_) {
-        view_.emplace(*shown_report_);
-      } else {
-        ImGui::GetIO().Fonts->Build();
-      }
+      if (shown_report_) view_.emplace(*shown_report_);
     });
   }
 
@@ -131,10 +132,9 @@ class ConsoleWindow {
 
   void follow_state() {
     const ChosenStudy& chosen = console_.state().chosen;
-    if (chosen.report != shown_report_) {
-      load_fonts();
-      scroll_ = scroll_by(SDLK_HOME);
-    }
+    textures_.drop_unowned();
+    if (chosen.report != shown_report_) scroll_ = scroll_by(SDLK_HOME);
+    if (chosen.report != shown_report_ || has_new_characters()) load_fonts();
     if (chosen.file / chosen.name != forms_study_) reset_forms();
     if (console_.in_session()) forms_.selected.clear();  // the new session is then the one selected
   }
@@ -148,17 +148,44 @@ class ConsoleWindow {
     draw_sidebar();
     ImGui::SameLine(0, 0);
     const ConsoleState& state = console_.state();
-    begin_panel(page_name(state.page), {0, 0}, {32, 24});
-    if (!state.message.lines.empty()) {
-      if (state.message.lines != shown_message_) scroll_ = scroll_by(SDLK_HOME);
-      ui::banner(state.message.lines, state.message.failure);
-    }
-    shown_message_ = state.message.lines;
+    ImGui::BeginGroup();
+    // A message takes its room from the foot of the page, so nothing moves under the mouse.
+    begin_panel(page_name(state.page), {0, state.message.lines.empty() ? 0 : -message_height_}, {32, 24});
     if (scroll_ != 0) ImGui::SetScrollY(std::max(0.0F, ImGui::GetScrollY() + std::exchange(scroll_, 0.0F)));
     draw_page();
     ImGui::EndChild();
+    if (!state.message.lines.empty()) draw_message(Message(state.message));
+    ImGui::EndGroup();
     ImGui::End();
     ui::end_frame();
+  }
+
+  void draw_message(const Message& message) {
+    constexpr float room_for_buttons = 170;
+    begin_panel("message", {0, 0}, {32, 4});
+    ImGui::BeginChild("words", {-room_for_buttons, 0});
+    ui::banner(message.lines, message.failure);
+    const float least = message.folder.empty() ? 0 : 2 * ImGui::GetFrameHeightWithSpacing();
+    message_height_ = std::min(std::max(ImGui::GetCursorPosY(), least) + 16, ImGui::GetIO().DisplaySize.y * 0.4F);
+    ImGui::EndChild();
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    if (ui::button("Close (Escape)")) console_.dismiss_message();
+    if (!message.folder.empty() && ui::button("Open the folder")) console_.show_outside(message.folder);
+    ImGui::EndGroup();
+    ImGui::EndChild();
+  }
+
+  void draw_report() {
+    const std::filesystem::path page = console_.state().chosen.report_page;
+    if (!page.empty()) {
+      if (ui::main_button("Open in the browser", true)) console_.show_outside(page);
+      ImGui::SameLine();
+      if (ui::button("Open its folder")) console_.show_outside(page.parent_path());
+      ImGui::SameLine();
+    }
+    ui::tick("Unfold every section", unfolded_);
+    if (view_) view_->paint(unfolded_);
   }
 
   void draw_sidebar() {
@@ -178,7 +205,7 @@ class ConsoleWindow {
         console_.go_to(page);
       }
     }
-    if (has_manual_ && !console_.in_session() && ui::row("Manual", "browser")) show_on_desktop(manual_);
+    if (has_manual_ && !console_.in_session() && ui::row("Manual", "browser")) console_.show_outside(manual_);
     if (const Task* const task = console_.task(); task != nullptr && !console_.in_session()) {
       ImGui::Dummy({0, 16});
       ui::line(task->title() + "\u2026");
@@ -192,16 +219,14 @@ class ConsoleWindow {
     if (console_.in_session() && console_.state().page == Page::timing) {
       return ui::title("The timing check is running", "In its window, Ctrl+Shift+Q stops it.");
     }
-    if (console_.in_session()) {
-      return ui::title("A session is running",
-                       "In its window, Escape pauses and Ctrl+Shift+Q stops and keeps the data. After the thanks, "
-                       "Ctrl+Shift+Q comes back here.");
-    }
+    if (console_.in_session()) return live_page(console_);
     switch (console_.state().page) {
       case Page::studies:
-        return studies_page(console_, forms_);
+        return studies_page(console_, forms_, textures_);
       case Page::overview:
-        return overview_page(console_, forms_);
+        return overview_page(console_, forms_, textures_);
+      case Page::build:
+        return build_page(console_, forms_, textures_);
       case Page::preview:
         return preview_page(console_, forms_, textures_);
       case Page::run:
@@ -219,16 +244,17 @@ class ConsoleWindow {
       case Page::imports:
         return import_page(console_, import_forms_);
       case Page::report:
-        if (view_) view_->paint();
+        return draw_report();
     }
   }
 
   Console& console_;
   GuiWindow window_{"Kindred: Opening", 1380};
-  PreviewTextures textures_;
+  Textures textures_;
   std::shared_ptr<const report::Document> shown_report_;
   std::optional<DocumentView> view_;
-  std::vector<std::string> shown_message_;
+  float message_height_ = 60;
+  bool unfolded_ = false;
   Forms forms_;
   ImportForms import_forms_;
   std::filesystem::path forms_study_;

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/drawing/text_painter.hpp"
+#include "runtime/console/fonts.hpp"
 #include "runtime/report/charts/charts.hpp"
+#include "runtime/report/document/answer_first.hpp"
 #include "runtime/report/document/html.hpp"
 
 namespace kindred {
@@ -23,7 +24,7 @@ void gap(float height) { ImGui::Dummy({0, height}); }
 void text(const std::string& words, ImFont* font, Colour colour) {
   ImGui::PushFont(font);
   ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
-  ImGui::TextUnformatted(words.c_str());
+  ImGui::TextUnformatted(drawable(words).c_str());
   ImGui::PopStyleColor();
   ImGui::PopFont();
 }
@@ -49,45 +50,49 @@ struct MarkPainter {
     canvas.AddCircleFilled({centre.x + 0.5F, centre.y + 0.5F}, dot.radius, packed(dot.colour), 16);
   }
   void operator()(const Annotation& label) const {
-    const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, label.text.c_str());
+    const std::string words = drawable(label.text);
+    const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, words.c_str());
     Point corner{label.at.x, label.at.y - size.y / 2};
     if (label.anchor != Anchor::start) corner.x -= label.anchor == Anchor::middle ? size.x / 2 : size.x;
-    canvas.AddText(font, font->FontSize, at(corner), packed(label.colour), label.text.c_str());
+    canvas.AddText(font, font->FontSize, at(corner), packed(label.colour), words.c_str());
   }
 };
 
 }  // namespace
 
-DocumentView::DocumentView(const Document& document) : document_(document) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFontGlyphRangesBuilder characters;
-  characters.AddRanges(atlas.GetGlyphRangesDefault());
-  characters.AddText(to_html(document).c_str());  // the page holds every string of the report
-  ImVector<ImWchar> ranges;
-  characters.BuildRanges(&ranges);
-  const auto add = [&](double em, bool bold) {
+DocumentView::DocumentView(const Document& document) : document_(answer_first(document)) {
+  drawable(to_html(document));  // the page holds every string of the report
+  const auto add = [](double em, bool bold) {
     constexpr double line_per_em = 1.362;  // Dear ImGui sizes a font by its line; this is Noto Sans's
-    const std::string file = font_file(default_font_family, bold).string();
-    return atlas.AddFontFromFileTTF(file.c_str(), std::round(em * line_per_em), nullptr, ranges.Data);
+    return add_font(static_cast<float>(std::round(em * line_per_em)), bold);
   };
   body_ = add(15, false);
   strong_ = add(15, true);
   heading_ = add(20, true);
   title_ = add(30, true);
   label_ = add(label_size + 0.5, false);
-  atlas.Build();  // while `ranges` lives
 }
 
-void DocumentView::paint() const {
+void DocumentView::paint(bool all_open) const {
   ImGui::PushTextWrapPos(0);
   text(document_.title, title_, colours::ink);
   text(document_.subtitle, body_, colours::muted);
   gap(8);
-  for (const Element& element : document_.elements) {
-    ImGui::PushID(&element);
-    std::visit([this](const auto& part) { paint(part); }, element);
+  bool open = true;
+  for (int number = 0; const Element& element : document_.elements) {
+    ImGui::PushID(++number);
+    const auto* const heading = std::get_if<Heading>(&element);
+    if (heading != nullptr && heading->folded && !all_open) {
+      ImGui::PushFont(strong_);
+      open = ImGui::TreeNodeEx("section", ImGuiTreeNodeFlags_CollapsingHeader & ~ImGuiTreeNodeFlags_Framed, "%s",
+                               drawable(heading->text).c_str());
+      ImGui::PopFont();
+    } else if (open || heading != nullptr) {
+      open = true;
+      std::visit([this](const auto& part) { paint(part); }, element);
+      gap(4);
+    }
     ImGui::PopID();
-    gap(4);
   }
   ImGui::PopTextWrapPos();
 }

@@ -12,7 +12,8 @@ class DocumentView {
  public:
   explicit DocumentView(const report::Document& document);
 
-  void paint() const;
+  // With `all_open`, no section is folded, so that keys alone can read it.
+  void paint(bool all_open = true) const;
 
  private:
   void paint(const report::Heading& heading) const;
@@ -23,7 +24,7 @@ class DocumentView {
   void paint(const report::Thumbnails& pictures) const;
   void paint(const report::Drawing& drawing) const;
 
-  const report::Document& document_;
+  report::Document document_;
   // The atlas owns these.
   ImFont* body_;
   ImFont* strong_;

@@ -84,6 +84,7 @@ void GuiWindow::load_fonts(const std::function<void()>& add) const {
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   atlas.Clear();
   add();
+  atlas.Build();
   if (scale_ != 1) sharpen_fonts(atlas, scale_);
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }

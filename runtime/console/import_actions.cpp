@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/app/output_files.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
@@ -191,7 +192,7 @@ void Console::analyse_import(const fs::path& out, const SettingTexts& settings) 
     const StudyAnalysis done = analyze_study(
         {.inputs = import.request.files, .out = target, .map = map, .settings = settings}, one_bar(progress));
     return showing(
-        whole_study_report(done.findings),
+        whole_study_report(done.findings), target / report::report_file,
         {false, {"The tables and reports are in " + target.string(), "The map is saved as " + map.string()}});
   });
 }

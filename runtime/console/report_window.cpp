@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runtime/console/document_view.hpp"
+#include "runtime/console/fonts.hpp"
 #include "runtime/console/gui_window.hpp"
 #include "runtime/display/input/keyboard.hpp"
 
@@ -48,6 +49,7 @@ void show_report(const report::Document& document) {
       frames = frames_to_settle;
     }
     frames = std::max(frames, 1);
+    if (has_new_characters()) window.load_fonts([&] { view.emplace(document); });
     window.draw([&] { draw_page(*view, scroll); });
   }
 }

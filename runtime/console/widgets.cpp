@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/drawing/text_painter.hpp"
+#include "runtime/console/fonts.hpp"
 #include "runtime/platform/desktop.hpp"
 
 namespace kindred::console::ui {
 namespace {
 
-enum class Face { body, strong, title };  // in the atlas's order
+enum class Face { body, strong, title, small };  // in the atlas's order
 
 void line_in(Face face, const std::string& words) {
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
@@ -29,22 +29,10 @@ std::string labelled(const char* label, float width) {
 
 std::string labelled_at_left(const std::string& label) {
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(label.c_str());
+  cell(label);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(std::clamp(ImGui::GetContentRegionAvail().x, 80.0F, 220.0F));
   return "##" + label;
-}
-
-bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::string>& options) {
-  if (chosen >= options.size()) chosen = 0;
-  const std::size_t before = chosen;
-  if (!ImGui::BeginCombo(id.c_str(), options.at(chosen).c_str(), ImGuiComboFlags_HeightLarge)) return tab_stop(false);
-  for (std::size_t i = 0; i < options.size(); ++i) {
-    if (row(options[i], "", i == before)) chosen = i;
-    if (i == before) ImGui::SetItemDefaultFocus();
-  }
-  ImGui::EndCombo();
-  return chosen != before;
 }
 
 }  // namespace
@@ -71,18 +59,15 @@ void apply_style() {
 }
 
 void add_fonts() {
-  static constexpr std::array<ImWchar, 7> ranges{0x20, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2030, 0};
-  ImFontConfig config;
-  config.OversampleH = 2;
-  for (const auto& [size, bold] : {std::pair(21.0F, false), {22.0F, true}, {34.0F, true}}) {
-    ImGui::GetIO().Fonts->AddFontFromFileTTF(font_file(default_font_family, bold).string().c_str(), size, &config,
-                                             ranges.data());
-  }
+  for (const auto& [size, bold] : {std::pair(21.0F, false), {22.0F, true}, {34.0F, true}, {18.0F, false}})
+    add_font(size, bold);
 }
+
+void cell(const std::string& words) { ImGui::TextUnformatted(drawable(words).c_str()); }
 
 void line(const std::string& words) {
   ImGui::PushTextWrapPos(0);
-  ImGui::TextUnformatted(words.c_str());
+  cell(words);
   ImGui::PopTextWrapPos();
 }
 
@@ -91,6 +76,27 @@ void hint(const std::string& words) {
   line(words);
   ImGui::PopStyleColor();
 }
+
+void small_hint(const std::string& words) {
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - 5);
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  line_in(Face::small, words);
+  ImGui::PopStyleColor();
+}
+
+void small_print(const std::string& words, ImVec2 corner, float width) {
+  const ImFont* const font = ImGui::GetIO().Fonts->Fonts[static_cast<int>(Face::small)];
+  ImGui::GetWindowDrawList()->AddText(font, font->FontSize, corner, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                                      drawable(words).c_str(), nullptr, width);
+}
+
+void mistake(const std::string& words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, danger);
+  line(words);
+  ImGui::PopStyleColor();
+}
+
+void strong(const std::string& words) { line_in(Face::strong, words); }
 
 void title(const std::string& words, const std::string& explanation) {
   line_in(Face::title, words);
@@ -105,7 +111,7 @@ void heading(const std::string& words) {
 
 void banner(const std::vector<std::string>& lines, bool failure) {
   std::string words;
-  for (const std::string& next : lines) words += (words.empty() ? "" : "\n") + next;
+  for (const std::string& next : lines) words += (words.empty() ? "" : "\n") + drawable(next);
   const ImVec2 from = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   const float height = ImGui::CalcTextSize(words.c_str(), nullptr, false, width - 32).y + 20;
@@ -140,19 +146,22 @@ bool main_button(const char* label, bool enabled) {
 
 bool row(const std::string& words, const std::string& detail, bool selected) {
   const ImVec2 from = ImGui::GetCursorScreenPos();
-  const float width = ImGui::GetContentRegionAvail().x;
+  const std::string left = drawable(words);
+  const std::string right = drawable(detail);
+  const float room = ImGui::GetContentRegionAvail().x;
   ImGui::PushID((words + detail).c_str());
   const bool pressed = tab_stop(ImGui::Selectable("##row", selected, 0, {0, ImGui::GetFontSize() + 2}));
   ImGui::PopID();
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddText({from.x + 4, from.y + 1}, ImGui::GetColorU32(ImGuiCol_Text), words.c_str());
+  canvas.AddText({from.x + 4, from.y + 1}, ImGui::GetColorU32(ImGuiCol_Text), left.c_str());
   const float start =
-      std::max(ImGui::CalcTextSize(words.c_str()).x + 20, width - ImGui::CalcTextSize(detail.c_str()).x - 4);
-  canvas.AddText({from.x + start, from.y + 1}, ImGui::GetColorU32(ImGuiCol_TextDisabled), detail.c_str());
+      std::max(ImGui::CalcTextSize(left.c_str()).x + 20, room - ImGui::CalcTextSize(right.c_str()).x - 4);
+  canvas.AddText({from.x + start, from.y + 1}, ImGui::GetColorU32(ImGuiCol_TextDisabled), right.c_str());
   return pressed;
 }
 
 bool field(const char* label, std::string& value, float width) {
+  drawable(value);
   return tab_stop(ImGui::InputText(labelled(label, width).c_str(), &value, ImGuiInputTextFlags_EnterReturnsTrue));
 }
 
@@ -166,11 +175,25 @@ bool folder_field(const char* label, std::string& value, float width) {
   return entered || chosen;
 }
 
+bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::string>& options) {
+  if (chosen >= options.size()) chosen = 0;
+  const std::size_t before = chosen;
+  if (!ImGui::BeginCombo(id.c_str(), drawable(options.at(chosen)).c_str(), ImGuiComboFlags_HeightLarge))
+    return tab_stop(false);
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (row(options[i], "", i == before)) chosen = i;
+    if (i == before) ImGui::SetItemDefaultFocus();
+  }
+  ImGui::EndCombo();
+  return chosen != before;
+}
+
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {
   return combo(labelled(label, 320), chosen, options);
 }
 
 bool inline_field(const std::string& label, std::string& value) {
+  drawable(value);
   return tab_stop(ImGui::InputText(labelled_at_left(label).c_str(), &value, ImGuiInputTextFlags_EnterReturnsTrue));
 }
 
@@ -183,7 +206,7 @@ bool tick(const std::string& label, bool& ticked) {
   ImGui::BeginGroup();
   bool changed = tab_stop(ImGui::Checkbox("##tick", &ticked));
   ImGui::SameLine(0, 6);
-  ImGui::TextUnformatted(label.c_str());  // as it is, with any ##
+  cell(label);  // as it is, with any ##
   if (ImGui::IsItemClicked()) std::tie(ticked, changed) = std::pair(!ticked, true);
   ImGui::EndGroup();
   ImGui::PopID();
@@ -217,12 +240,12 @@ std::optional<std::size_t> tick_list(const std::vector<std::string>& options, co
 void named_cells(const std::string& name, const std::string& cells) {
   ImGui::AlignTextToFramePadding();
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(Face::strong)]);
-  ImGui::TextUnformatted(name.c_str());
+  cell(name);
   ImGui::PopFont();
   ImGui::SameLine();
   std::string one_line = cells;
   std::ranges::replace(one_line, '\n', ' ');
-  ImGui::TextDisabled("%s", one_line.c_str());
+  ImGui::TextDisabled("%s", drawable(one_line).c_str());
 }
 
 void same_line_if_room(float width) {
@@ -232,7 +255,7 @@ void same_line_if_room(float width) {
 
 bool begin_fold(const std::string& id, const std::string& title, bool starts_open) {
   ImGui::SetNextItemOpen(starts_open, ImGuiCond_Once);
-  return tab_stop(ImGui::TreeNodeEx(id.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth, "%s", title.c_str()));
+  return tab_stop(ImGui::TreeNodeEx(id.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth, "%s", drawable(title).c_str()));
 }
 
 void end_fold() { ImGui::TreePop(); }

@@ -16,13 +16,18 @@ inline constexpr ImU32 danger = IM_COL32(0xB0, 0x3A, 0x00, 0xFF);
 inline constexpr ImU32 panel = IM_COL32(0xF2, 0xF4, 0xF7, 0xFF);
 
 void apply_style();
-// Adds the console's fonts to an empty atlas: with Latin, Greek and Cyrillic letters.
+// Adds the console's fonts to an empty atlas.
 void add_fonts();
 
 void title(const std::string& words, const std::string& explanation = {});
 void heading(const std::string& words);
 void line(const std::string& words);
+void cell(const std::string& words);  // not wrapped
+void strong(const std::string& words);
 void hint(const std::string& words);
+void small_hint(const std::string& words);                               // about the control above it
+void small_print(const std::string& words, ImVec2 corner, float width);  // takes no room
+void mistake(const std::string& words);
 void banner(const std::vector<std::string>& lines, bool failure);
 
 bool button(const char* label);
@@ -35,6 +40,7 @@ bool row(const std::string& words, const std::string& detail, bool selected = fa
 bool field(const char* label, std::string& value, float width = 460);
 // A field with a button that opens the system's dialog, if it has one. True on Enter, or after a choice there.
 bool folder_field(const char* label, std::string& value, float width);
+bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::string>& options);
 bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options);
 // The same two, with the label to the left.
 bool inline_field(const std::string& label, std::string& value);

@@ -19,6 +19,9 @@ inline constexpr std::string_view adaptive_column = "adaptive";
 // Before a strategy's name, for its probability when such an item was chosen.
 inline constexpr std::string_view probability_prefix = "probability_";
 
+// Before a model's name and one of its quantities, in an export with regressors.
+inline constexpr std::string_view regressor_prefix = "model_";
+
 inline bool is_adaptive(const Details& details) {
   return std::ranges::any_of(
       details, [](const auto& detail) { return detail.first == adaptive_column && detail.second == "1"; });

@@ -16,7 +16,7 @@ constexpr std::string_view name_of(Role role) {
   return role == Role::learning ? "learning" : role_names.at(static_cast<std::size_t>(role));
 }
 constexpr bool is_test(Role role) { return role == Role::recognition || role == Role::categorization; }
-// The fits that get a verdict of their own, in the order in which reports give them.
+// The fits that get a verdict of their own, in the order in which tables give them.
 inline constexpr std::array reported_roles{Role::learning, Role::categorization, Role::recognition};
 // Whether its trials rate items that are known by name, and need no features or training.
 constexpr bool rates_items(Role role) { return role == Role::typicality || role == Role::similarity; }

@@ -9,6 +9,17 @@
 
 namespace kindred {
 
+void place_conditions(std::span<Participant> participants) {
+  constexpr double last = 1e6;
+  std::map<std::string, double> places;
+  for (const Participant& person : participants) {
+    const double own = parse_number(detail_named(person.details, condition_position_column)).value_or(last);
+    double& place = places.try_emplace(person.condition, last).first->second;
+    place = std::clamp(own, 0.0, place);
+  }
+  for (Participant& person : participants) person.condition_place = static_cast<std::size_t>(places[person.condition]);
+}
+
 Levels levels_of(const Participant& participant) {
   Levels levels;
   for (const auto& [name, level] : participant.details) {

@@ -15,6 +15,19 @@ namespace kindred {
 // Among a participant's details.
 inline constexpr std::string_view factor_prefix = "factor_";
 inline constexpr std::string_view task_position_column = "task_position";
+inline constexpr std::string_view condition_position_column = "condition_position";
+
+// As a key, it keeps conditions in their config's order, and otherwise in that of their names.
+struct Condition {
+  std::size_t place = 0;
+  std::string name;
+  auto operator<=>(const Condition&) const = default;
+};
+inline Condition condition_of(const Participant& person) { return {person.condition_place, person.condition}; }
+template <class Value>
+using ByCondition = std::map<Condition, Value>;
+// Gives everyone of a condition the earliest place that any version of the experiment gave it.
+void place_conditions(std::span<Participant> participants);
 
 using Levels = std::map<std::string, std::string>;  // by factor
 Levels levels_of(const Participant& participant);

@@ -7,6 +7,7 @@
 #include <hb.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 #include <span>
@@ -67,6 +68,18 @@ bool covers(const FcPattern* font, FriBidiChar character) {
   FcCharSet* characters = nullptr;
   return FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
          FcCharSetHasChar(characters, character) != 0;
+}
+
+const FcPattern* closest_with(const FcFontSet& set, FriBidiChar character) {
+  const std::ranges::subrange fonts(set.fonts, set.fonts + set.nfont);
+  auto* const found = std::ranges::find_if(fonts, [&](const FcPattern* font) { return covers(font, character); });
+  return found != fonts.end() ? *found : fonts.front();
+}
+
+int face_of(const FcPattern* font) {
+  int face = 0;
+  FcPatternGetInteger(font, FC_INDEX, 0, &face);
+  return face;
 }
 
 // Line ends, direction marks and variation selectors need no glyph.
@@ -217,6 +230,32 @@ std::filesystem::path font_file(std::string_view family, bool bold) {
   return file_of(fonts_like(std::string(family), bold)->fonts[0]);
 }
 
+FontFace font_with(char32_t character, bool bold) {
+  static const std::array fonts{fonts_like(std::string(default_font_family), false),
+                                fonts_like(std::string(default_font_family), true)};
+  const FcPattern* const font = closest_with(*fonts.at(bold ? 1 : 0), character);
+  return {file_of(font), face_of(font)};
+}
+
+std::u32string characters_of(std::string_view text) {
+  const Characters characters = decode(text);
+  return {characters.begin(), characters.end()};
+}
+
+std::string in_visual_order(std::string_view text) {
+  std::string shown;
+  for (const auto line : std::views::split(text, '\n')) {
+    const Characters logical = decode({line.begin(), line.end()});
+    Characters visual(logical.size());
+    FriBidiParType direction = FRIBIDI_PAR_LTR;
+    if (fribidi_log2vis(logical.data(), logical.size(), &direction, visual.data(), nullptr, nullptr, nullptr) == 0)
+      throw std::bad_alloc();
+    std::erase_if(visual, is_invisible);
+    shown += (line.begin() == text.begin() ? "" : "\n") + encode(visual);
+  }
+  return shown;
+}
+
 class TextPainter::Fonts {
  public:
   explicit Fonts(std::string own_font)
@@ -235,15 +274,10 @@ class TextPainter::Fonts {
       TTF_Font* const font = own_font(style.size);
       if (TTF_GlyphIsProvided32(font, character) != 0) return font;
     }
-    const FcFontSet& set = style.bold ? *bold_ : *regular_;
-    const std::ranges::subrange fonts(set.fonts, set.fonts + set.nfont);
-    auto* const found = std::ranges::find_if(fonts, [&](const FcPattern* font) { return covers(font, character); });
-    const FcPattern* const chosen = found != fonts.end() ? *found : fonts.front();
+    const FcPattern* const chosen = closest_with(style.bold ? *bold_ : *regular_, character);
     FontOwned<TTF_Font>& font = opened_[{chosen, style.size}];
     if (!font) {
-      int face = 0;
-      FcPatternGetInteger(chosen, FC_INDEX, 0, &face);
-      font.reset(TTF_OpenFontIndex(file_of(chosen), style.size, face));
+      font.reset(TTF_OpenFontIndex(file_of(chosen), style.size, face_of(chosen)));
       if (!font) throw_sdl_error("open a font");
       TTF_SetFontHinting(font.get(), TTF_HINTING_LIGHT);
     }

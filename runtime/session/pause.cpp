@@ -54,7 +54,9 @@ void pause_session(Stage& stage, PauseRecord::Reason reason) {
   stage.log(ContinueRecord{step, continued});
 }
 
-void await_readiness(Stage& stage) { hold_pause_screen(stage, "", true); }
+void await_readiness(Stage& stage, const std::string& id) {
+  hold_pause_screen(stage, id.empty() ? "" : "ID: " + id + "\n\n", true);
+}
 
 std::optional<std::string> save_all(const Stage& stage) {
   if (!saving_failure(stage)) return std::nullopt;

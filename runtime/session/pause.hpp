@@ -9,7 +9,7 @@ namespace kindred {
 void pause_session(Stage& stage, PauseRecord::Reason reason);
 
 // Keeps a resumed session from opening with a trial that nobody is ready for.
-void await_readiness(Stage& stage);
+void await_readiness(Stage& stage, const std::string& id);
 
 // Waits until all is saved, trying once more after a failure. Returns the reason if that fails too.
 std::optional<std::string> save_all(const Stage& stage);

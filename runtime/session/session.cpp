@@ -83,7 +83,7 @@ class Session {
     stage_.log(ResumeRecord{state_.next_step, date, stage_.devices().display.refresh()});
     if (options_.visit) stage_.log(*options_.visit);
     if (options_.chooser != nullptr) options_.chooser->get_ready();
-    if (step_as<TrialStep>(schedule_, state_.next_step) != nullptr) await_readiness(stage_);
+    if (step_as<TrialStep>(schedule_, state_.next_step) != nullptr) await_readiness(stage_, options_.id);
   }
 
   [[nodiscard]] const VisitStep* end_of_visit() const { return step_as<VisitStep>(schedule_, state_.next_step); }

@@ -16,6 +16,7 @@ struct SessionOptions {
   std::function<std::string()> date;   // in UTC, for the end of a visit
   ItemChooser* chooser = nullptr;      // which an adaptive test needs
   bool looks_ahead = true;             // a model in the chair gains nothing by it
+  std::string id;                      // shown on resuming, so that nobody goes on with another's session
 };
 
 // Runs the schedule from `state.next_step`, applying each record to `state` as it goes to the journal.

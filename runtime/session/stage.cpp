@@ -26,7 +26,8 @@ std::uint8_t code_for(const Schedule& schedule, CodedEvent event, std::size_t st
 
 Stage::Stage(const Schedule& schedule, SessionState& state, const Devices& devices, bool pilot)
     : schedule_(schedule), state_(state), devices_(devices), frames_(devices.display.refresh()) {
-  if (pilot) pilot_ = {schedule.language.pilot + "  \u00B7  Page Down skips a wait, End the rest of a phase"};
+  if (pilot)
+    pilot_ = {schedule.language.pilot + "  \u00B7  Page Down skips a wait, End a phase  \u00B7  Ctrl+Shift+Q leaves"};
 }
 
 void Stage::prepare(std::vector<screen::Part> parts) {

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <thread>
+
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
@@ -45,6 +47,18 @@ class Desk {
   void go_to(const std::string& number, const std::string& page) {
     desktop.press({"Control_L", number});
     see(page);
+  }
+  void type(std::string_view letters) {
+    for (const char letter : letters) desktop.press({std::string(1, letter)});
+  }
+  // At a place in the console's window. Dear ImGui must see the pointer arrive before the button goes down.
+  void click(int x, int y) {
+    constexpr int window_top = 40;
+    constexpr std::chrono::milliseconds frames(400);
+    desktop.point_at(x, y + window_top);
+    std::this_thread::sleep_for(frames);
+    desktop.click(x, y + window_top);
+    std::this_thread::sleep_for(frames);
   }
   void take_main_action() { desktop.press({"Control_L", "Return"}); }
 
@@ -95,6 +109,68 @@ TEST_CASE("the console leads by keyboard from a study, through a session, to its
   CHECK(read_file(journal.parent_path() / session_labels_name).starts_with("Categorization: chance ("));
 }
 
+TEST_CASE("a study with two conditions is built from the gallery, piloted, run and reported, by mouse and keys") {
+  Desk desk;
+  const std::filesystem::path file = desk.home / "mine.json";
+  const auto until_saved = [&](const std::string& words) {
+    desk.until(words, [&] { return exists(file) && read_file(file).find(words) != std::string::npos; });
+    desk.see("Build");
+  };
+  desk.see("Studies");
+  desk.click(700, 330);  // the demo's card
+  desk.click(420, 129);
+  desk.type("mine");
+  desk.desktop.press({"Return"});
+  until_saved(R"("name": "mine")");
+
+  desk.click(310, 317);  // Phases
+  desk.click(340, 378);  // the training
+  desk.click(600, 585);  // its blocks
+  desk.desktop.press({"Control_L", "a"});
+  desk.type("1");
+  until_saved(R"("blocks": 1,)");
+  desk.click(310, 317);
+  desk.click(300, 420);  // Add a setting
+  desk.click(360, 264);  // Conditions
+  desk.type("near");
+  until_saved(R"("conditions": [{"name": "near"}])");
+  for (const char* key : {"Tab", "Tab", "Return"}) desk.desktop.press({key});
+  until_saved(R"({"name": ""})");
+  desk.type("far");
+  until_saved(R"("conditions": [{"name": "near"}, {"name": "far"}])");
+  CHECK(read_file(file).find("// close to Hill's members") != std::string::npos);
+
+  const std::filesystem::path data = desk.home / "kindred-data/mine";
+  const auto leave_session = [&] {
+    desk.desktop.press({"Control_L", "Shift_L", "q"});
+    desk.see("Sessions");
+    desk.desktop.set_focus(true);
+  };
+  const auto answer_until = [&](std::size_t sessions, const auto& is_enough) {
+    desk.until("the journal", [&] { return find_journals(data).size() == sessions; });
+    const auto journal =
+        std::ranges::max(find_journals(data), {}, [](const auto& one) { return last_write_time(one); });
+    desk.until("the answers", [&] {
+      for (const char* key : {"space", "f"}) desk.desktop.press({key});
+      return is_enough(parse_journal(read_file(journal), "journal"));
+    });
+    return journal;
+  };
+  desk.go_to("2", "Overview");
+  desk.take_main_action();
+  answer_until(1, [](const JournalContents& pilot) { return pilot.header.pilot && !pilot.state.trials.empty(); });
+  leave_session();
+  desk.go_to("4", "Run");
+  desk.take_main_action();
+  const auto journal = answer_until(2, std::mem_fn(&JournalContents::finished));
+  desk.until("the labels", [&] { return exists(journal.parent_path() / session_labels_name); });
+  leave_session();
+  desk.take_main_action();
+  desk.see("Report");
+  const std::string condition = parse_journal(read_file(journal), "journal").header.schedule.condition;
+  CHECK((condition == "near" || condition == "far"));
+}
+
 TEST_CASE("the console runs the timing check, which leaves its report in the data folder") {
   Desk desk;
   desk.see("Studies");
@@ -112,7 +188,7 @@ TEST_CASE("the console runs the timing check, which leaves its report in the dat
 TEST_CASE("Tab reaches a control that is no text field, and Enter uses it") {
   Desk desk;
   desk.see("Studies");
-  for (const char* key : {"Tab", "Tab", "Tab", "Return"}) desk.desktop.press({key});
+  for (const char* key : {"Tab", "Tab", "Tab", "Tab", "Tab", "Return"}) desk.desktop.press({key});
   desk.see("Overview");
   CHECK(Json::read(desk.home / "config/kindred/console.json").at("recent").items().size() == 1);
 }

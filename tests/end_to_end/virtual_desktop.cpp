@@ -93,9 +93,14 @@ void VirtualDesktop::set_key(unsigned code, bool down) {
   XSync(connection_->display.get(), False);
 }
 
+void VirtualDesktop::point_at(int x, int y) {
+  XTestFakeMotionEvent(connection_->display.get(), 0, x, y, CurrentTime);
+  XSync(connection_->display.get(), False);
+}
+
 void VirtualDesktop::click(int x, int y) {
   Display* const display = connection_->display.get();
-  XTestFakeMotionEvent(display, 0, x, y, CurrentTime);
+  point_at(x, y);
   for (const Bool down : {True, False}) XTestFakeButtonEvent(display, Button1, down, CurrentTime);
   XSync(display, False);
 }

@@ -25,6 +25,7 @@ class VirtualDesktop {
   void press(const std::vector<std::string>& keys);
   // A key by its X key code, which no layout changes. The server repeats it while it is down.
   void set_key(unsigned code, bool down);
+  void point_at(int x, int y);
   void click(int x, int y);
   // Gives the keyboard to the topmost visible window, or to none.
   void set_focus(bool on_window);

@@ -30,7 +30,7 @@ void analyze(const AnalyzeRequest& options) {
 
 void export_tables(const ExportRequest& options) {
   const auto no_bar = [](const std::string&) { return [](double) {}; };
-  fmt::print("{}\n", export_study(options, {no_bar, print_remark}));
+  fmt::print("{}\n", export_study(options, options.choices.regressors ? terminal() : Observer{no_bar, print_remark}));
 }
 
 void plan(const PlanRequest& options) {

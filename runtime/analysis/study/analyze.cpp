@@ -111,6 +111,7 @@ StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress&
                     .simd_target = models::simd_target(),
                     .inputs = std::move(data.inputs),
                     .notices = std::move(data.notices)};
+  place_conditions(data.participants);
   std::vector<Subject> subjects = prepare_people(std::move(data.participants), study.settings);
   std::ranges::move(group_means(subjects, study.settings.group_means, study.notices), std::back_inserter(subjects));
   std::size_t test_count = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "runtime/analysis/behaviour.hpp"
 #include "runtime/analysis/choices/model_result.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
@@ -192,6 +193,38 @@ std::string strategies_csv(const StudyResult& study) {
   ResultTable table(strategy_row({}, {}, columns));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) table.add(strategy_row(result, phase, columns));
+  }
+  return table.text();
+}
+
+std::string performance_csv(const StudyResult& study) {
+  const OpenColumns columns = open_columns(study);
+  const auto row = [&](const ParticipantResult& result, const PhaseResult& phase) {
+    const Participant& person = result.participant;
+    const bool recognition = phase.role == Role::recognition;
+    const SharesByItem right =
+        phase.role == Role::categorization ? categorization_accuracy(person, phase.segment) : SharesByItem();
+    const SharesByItem old = recognition ? called_old(person, phase.segment) : SharesByItem();
+    const std::optional<Detection> detection = detection_of(old);
+    const ResponseTimes times = response_times(person, phase.role, phase.segment);
+    return about_test(columns, result, phase,
+                      {{"accuracy_old", right.old_items.value()},
+                       {"accuracy_new", right.new_items.value()},
+                       {"hits", old.old_items.value()},
+                       {"false_alarms", old.new_items.value()},
+                       {"d_prime", detection ? number_cell(detection->d_prime) : ""},
+                       {"criterion", detection ? number_cell(detection->criterion) : ""},
+                       {"rt", times.all},
+                       {"rt_right", times.right},
+                       {"rt_wrong", times.wrong},
+                       {"excluded", result.excluded}});
+  };
+  ResultTable table(row({}, {}));
+  for (const ParticipantResult& result : study.participants) {
+    table.add(row(result, {.role = Role::training}));
+    for (const PhaseResult* const test : result.tests()) {
+      if (is_test(test->role)) table.add(row(result, *test));
+    }
   }
   return table.text();
 }

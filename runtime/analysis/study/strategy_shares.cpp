@@ -33,6 +33,11 @@ GroupShares shares_in(const std::string& condition, const Group& group, const mo
     found.shares.push_back({candidate.name, static_cast<std::size_t>(std::ranges::count_if(group, has_it)),
                             models::spread_of(drawn).mean, shortest_interval(drawn)});
   }
+  const std::size_t draws = mixture.shares.front().size();
+  for (std::size_t draw = 0; draw < draws; ++draw) {
+    const auto largest = std::ranges::max_element(mixture.shares, {}, [draw](const auto& one) { return one[draw]; });
+    found.shares[largest - mixture.shares.begin()].commonest += 1.0 / draws;
+  }
   return found;
 }
 
@@ -72,20 +77,31 @@ std::vector<FactorDifference> factor_differences(const StudyTest& test, models::
 
 TestShares shares_in(const StudyTest& test, models::StreamKey key, models::Workers& workers) {
   std::map<std::string, Group> groups;
+  std::set<Condition> conditions;
+  Group everyone;
   for (const auto& [participant, result] : test.takers) {
-    if (result->verdict) groups[participant->condition].push_back(&*result->verdict);
+    if (!result->verdict) continue;
+    groups[participant->condition].push_back(everyone.emplace_back(&*result->verdict));
+    conditions.insert(condition_of(*participant));
   }
   TestShares found{.role = test.role,
                    .segment = test.segment,
                    .factors = factor_differences(test, key.with("factors")),
                    .task = test.task};
   std::map<std::string, models::Mixture> mixtures;
-  for (const auto& [condition, group] : groups) {
+  for (const auto& [place, condition] : conditions) {
+    const Group& group = groups[condition];
     const models::Mixture mixture = mixture_in(group, key.with(condition));
     for (const GroupShares& earlier : found.groups) found.differences.push_back({earlier.condition, condition});
     found.groups.push_back(shares_in(condition, group, mixture));
     mixtures[condition] = mixture;
   }
+  const auto like_first = [&](const Verdict* one) {
+    return std::ranges::equal(one->candidates, everyone.front()->candidates, {}, &Candidate::name, &Candidate::name);
+  };
+  if (groups.size() == 1) found.everyone = found.groups.front();
+  if (groups.size() > 1 && std::ranges::all_of(everyone, like_first))
+    found.everyone = shares_in("", everyone, mixture_in(everyone, key.with("everyone")));
   workers.for_each(found.differences.size(), [&](std::size_t pair) {
     auto& [one, other, probability] = found.differences[pair];
     Group both = groups.at(one);

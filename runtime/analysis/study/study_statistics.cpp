@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/analysis/behaviour.hpp"
 #include "runtime/analysis/study/factor_effects.hpp"
 #include "runtime/data/item_facts.hpp"
 #include "runtime/data/result_table.hpp"
@@ -167,6 +168,19 @@ std::vector<StudyTest> study_tests(const StudyResult& study) {
   }
   const std::vector<std::string> tasks = roster_of(study).tasks();
   std::ranges::stable_sort(tests, {}, [&](const StudyTest& test) { return std::ranges::find(tasks, test.task); });
+  return tests;
+}
+
+std::vector<StudyTest> tests_as_taken(const StudyResult& study) {
+  std::map<std::string, Share> places;
+  for (const ParticipantResult& result : study.participants) {
+    for (double place = 0; const PhaseResult* const test : result.tests()) {
+      Share& mean = places[test_title(test->role, test->segment)];
+      mean = {mean.part + place++, mean.whole + 1};
+    }
+  }
+  std::vector<StudyTest> tests = study_tests(study);
+  std::ranges::stable_sort(tests, {}, [&](const StudyTest& test) { return places[test.title()].value(); });
   return tests;
 }
 

@@ -24,6 +24,8 @@ struct StudyTest {
 };
 // Task by task, with categorization first in each.
 std::vector<StudyTest> study_tests(const StudyResult& study);
+// Those of one task, in the order in which they were taken.
+std::vector<StudyTest> tests_as_taken(const StudyResult& study);
 
 enum class Labelling { verdict, permutation, aic, bic };
 inline constexpr std::array<std::string_view, 4> labelling_names{"verdict", "permutation", "AIC", "BIC"};

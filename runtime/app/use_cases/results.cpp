@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "runtime/analysis/choices/verdict.hpp"
+#include "runtime/analysis/study/regressors.hpp"
 #include "runtime/app/output_files.hpp"
 #include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/common/files.hpp"
@@ -66,9 +67,10 @@ StudyAnalysis analyze_study(const AnalyzeRequest& request, const Observer& obser
 }
 
 std::string export_study(const ExportRequest& request, const Observer& observer) {
-  const Dataset data = read_inputs({&request.data, 1}, {}, "all", request.config);
+  Dataset data = read_inputs({&request.data, 1}, {}, "all", request.config);
   for (const std::string& notice : data.notices) observer.tell({Remark::Kind::notice, notice});
   if (request.choices.format == ExportFormat::csv) observer.tell({Remark::Kind::aside, settings_summary(data)});
+  if (request.choices.regressors) add_regressors(data, observer.stage("Fitting"));
   observer.stage("Exporting")(0);  // the last chance to interrupt
   write_export(data, request.out, request.choices);
   return fmt::format("Exported {} to {}",

@@ -243,15 +243,15 @@ SessionEnding end_and_announce(const OpenSession& session, const SessionRequest&
 }
 
 // True with the thanks on the screen.
-bool present(OpenSession& session, ParticipantWindow& window, bool resumed, const std::string& id_prefix,
+bool present(OpenSession& session, ParticipantWindow& window, bool resumed, const SessionRequest& request,
              const Observer& observer) {
   const SessionHeader& header = session.contents.header;
   StrategyTables tables(parse_settings(header.analysis));
   ItemChooser chooser(session.contents.header.schedule, session.contents.state, tables);
-  SessionOptions options{.pilot = header.pilot, .date = utc_date, .chooser = &chooser};
+  SessionOptions options{.pilot = header.pilot, .date = utc_date, .chooser = &chooser, .id = request.participant};
   if (resumed) options.resumed = utc_date();
   if (const std::optional<DueVisit> visit = due_visit(session.contents)) {
-    options.visit = visit->start(present_moment(), id_prefix);
+    options.visit = visit->start(present_moment(), request.id_prefix);
     observer.tell({Said::aside, fmt::format("This is visit {} of {}.", visit->number, visit->count)});
   }
   observer.tell({Said::aside, "Saving to " + session.journal_path.string()});
@@ -299,7 +299,7 @@ RunResult run_participant(const RunRequest& options, const Observer& observer) {
   }
   if (window && visit_count(session->contents.header.schedule) > 1)
     claim_sitting(session->journal_path.parent_path(), backups_of(*session, request, profile), profile.id_prefix);
-  const bool thanked = window && present(*session, *window, resumed, profile.id_prefix, observer);
+  const bool thanked = window && present(*session, *window, resumed, request, observer);
 
   std::future<SessionEnding> work =
       std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile, observer); });

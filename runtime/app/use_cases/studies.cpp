@@ -4,7 +4,7 @@
 #include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/names.hpp"
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/study_sheet.hpp"
 #include "runtime/storage/export/output_folder.hpp"

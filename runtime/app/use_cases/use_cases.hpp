@@ -2,8 +2,8 @@
 
 #include "runtime/app/findings.hpp"
 #include "runtime/app/use_cases/observer.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "runtime/design/schedule/study.hpp"
-#include "runtime/design/schedule/summary.hpp"
 #include "runtime/planning/improvement.hpp"
 #include "runtime/planning/plan.hpp"
 #include "runtime/planning/variability.hpp"

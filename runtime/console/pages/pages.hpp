@@ -1,29 +1,14 @@
 #pragma once
 
-#include <map>
 #include <string>
 
+#include "runtime/console/builder/schema_form.hpp"
 #include "runtime/console/console.hpp"
+#include "runtime/console/pages/pictures.hpp"
 #include "runtime/console/preview.hpp"
 
 // The console's pages. They draw the state and call the actions, and keep only what is being typed.
 namespace kindred::console {
-
-// A preview's pictures on the graphics card.
-class PreviewTextures {
- public:
-  PreviewTextures() = default;
-  ~PreviewTextures() { hold(nullptr); }
-  PreviewTextures(const PreviewTextures&) = delete;
-  PreviewTextures& operator=(const PreviewTextures&) = delete;
-
-  void hold(const std::shared_ptr<const Preview>& preview);
-  void* of(const SDL_Surface& picture);
-
- private:
-  std::shared_ptr<const Preview> preview_;
-  std::map<const SDL_Surface*, unsigned> names_;
-};
 
 // What is chosen in place of a study's own analysis settings, or of the defaults.
 struct SettingsForm {
@@ -48,7 +33,8 @@ struct Forms {
   std::string path;
   std::string data;
   std::string new_name;
-  std::size_t new_from = 0;
+  std::filesystem::path new_from;
+  FormMemory form;
   bool preview_phases = false;
   std::string offered_id;
   std::string participant;
@@ -59,19 +45,30 @@ struct Forms {
   std::size_t change = 0;
   std::string change_text;
   std::string analysis_out;
-  std::string version;
+  std::size_t version = 0;
+  SettingsForm settings;
   std::string export_out;
   std::size_t format = 0;
   bool identifying = false;
+  bool regressors = false;
   std::string plan_out;
   std::size_t plan_phase = 0;
   std::size_t plan_size = 0;
+  bool improve = false;
+  bool improve_training = false;
   bool photodiode = false;
 };
 
-void studies_page(Console& console, Forms& forms);
-void overview_page(Console& console, Forms& forms);
-void preview_page(Console& console, Forms& forms, PreviewTextures& textures);
+// The condition to insist on, or an empty text for the next in the sequence.
+std::string condition_choice(const Study& study, Forms& forms);
+
+void studies_page(Console& console, Forms& forms, Textures& textures);
+void overview_page(Console& console, Forms& forms, Textures& textures);
+void build_page(Console& console, Forms& forms, Textures& textures);
+void preview_page(Console& console, Forms& forms, Textures& textures);
+// The chosen study's stimuli or phases, with the means to choose between them.
+void preview_pane(Console& console, Forms& forms, Textures& textures);
+void live_page(const Console& console);
 void run_page(Console& console, Forms& forms);
 void sessions_page(Console& console, Forms& forms);
 void analyse_page(Console& console, Forms& forms);

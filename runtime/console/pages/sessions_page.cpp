@@ -38,18 +38,18 @@ void session_row(const ListedSession& session, Forms& forms) {
   }
   ImGui::PopID();
   ImGui::SameLine(0, 0);
-  ImGui::TextUnformatted(session.id.c_str());
+  ui::cell(session.id);
   for (const std::string& cell : {short_date(session.started), session.condition, status_text(session),
                                   std::to_string(session.trials), session.labels}) {
     ImGui::TableNextColumn();
-    ImGui::TextUnformatted(cell.c_str());
+    ui::cell(cell);
   }
 }
 
 // Only the rows in view are drawn.
 void session_table(const std::vector<const ListedSession*>& sessions, Forms& forms) {
-  constexpr float room_for_details = 250;
-  const float height = std::max(150.0F, ImGui::GetContentRegionAvail().y - room_for_details);
+  constexpr float room_for_details = 274;
+  const float height = std::max(150.0F, ImGui::GetIO().DisplaySize.y - ImGui::GetCursorPosY() - room_for_details);
   constexpr int flags = ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_BordersOuter | ImGuiTableFlags_ScrollY |
                         ImGuiTableFlags_ScrollX | ImGuiTableFlags_SizingFixedFit;
   if (!ImGui::BeginTable("sessions", 6, flags, {0, height})) return;

@@ -213,6 +213,12 @@ SettingTexts study_settings(const Json& config) {
   return texts;
 }
 
+std::vector<std::string> condition_names(const Json& config) {
+  std::vector<std::string> names;
+  for (const config::CellChanges& changes : config::read_conditions(config)) place_among(names, changes.cell.condition);
+  return names;
+}
+
 StimulusSets study_stimuli(const Json& config, const fs::path& config_folder) {
   StimulusSets sets;
   for (const config::CellChanges& cell : config::read_conditions(config)) {

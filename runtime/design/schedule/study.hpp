@@ -195,6 +195,7 @@ std::string study_name(const Json& config);
 StimulusSets study_stimuli(const Json& config, const std::filesystem::path& config_folder);
 std::filesystem::path study_backup(const Json& config, const std::filesystem::path& config_folder);
 SettingTexts study_settings(const Json& config);
+std::vector<std::string> condition_names(const Json& config);  // in its order; one empty name if it has none
 
 // Of a config's condition or version, apart from any versions within it.
 bool changes_only_items(Json condition);

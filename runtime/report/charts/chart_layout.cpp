@@ -57,6 +57,11 @@ void add_slot_labels(Drawing& chart, std::span<const std::string> labels, const 
   add_label(chart, {(share_axis + right) / 2, bottom + 33}, title, Anchor::middle);
 }
 
+void add_dashes(Drawing& chart, double y) {
+  for (int dash = 0; share_axis + 8 * dash + 4 <= right; ++dash)
+    add_rule(chart, {share_axis + 8 * dash, y}, {share_axis + 8 * dash + 4, y}, colours::muted);
+}
+
 Drawing share_axes(std::span<const std::string> labels, const std::string& title, std::optional<double> chance) {
   Drawing chart{chart_width, plot_height};
   for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
@@ -64,10 +69,7 @@ Drawing share_axes(std::span<const std::string> labels, const std::string& title
     if (share != chance) add_rule(chart, {share_axis, y}, {right, y}, share == 0 ? colours::muted : colours::rule);
     add_label(chart, {share_axis - 6, y}, percent(share), Anchor::end);
   }
-  for (int dash = 0; chance && share_axis + 8 * dash + 4 <= right; ++dash) {
-    const double x = share_axis + 8 * dash;
-    add_rule(chart, {x, share_y(*chance)}, {x + 4, share_y(*chance)}, colours::muted);
-  }
+  if (chance) add_dashes(chart, share_y(*chance));
   add_slot_labels(chart, labels, title);
   return chart;
 }

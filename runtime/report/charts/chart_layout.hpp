@@ -26,6 +26,7 @@ double slot_width(std::size_t slots);
 double slot_x(std::size_t slot, std::size_t slots);
 // Labels as many slots as there is room for.
 void add_slot_labels(Drawing& chart, std::span<const std::string> labels, const std::string& title);
+void add_dashes(Drawing& chart, double y);  // across the plot
 Drawing share_axes(std::span<const std::string> labels, const std::string& title, std::optional<double> chance);
 // From the foot of the plot. Gives its top: zero is a sliver, unlike no data.
 double add_column(Drawing& chart, double x, double half_width, double share, Colour colour, double sliver = 1.5);

@@ -32,9 +32,9 @@ void record_stacks(Drawing& chart, std::span<const Stack> stacks) {
 }
 
 // Draws the grid of an axis that spans the series, and gives the values at its foot and its top.
-std::pair<double, double> add_value_axis(Drawing& chart, std::span<const Series> series) {
-  double lowest = HUGE_VAL;
-  double highest = 0;
+std::pair<double, double> add_value_axis(Drawing& chart, std::span<const Series> series, std::optional<double> chance) {
+  double lowest = chance ? 0.9 * *chance : HUGE_VAL;
+  double highest = chance.value_or(0);
   for (const Series& one : series) {
     for (const auto& point : one.points) {
       if (!point) continue;
@@ -262,10 +262,11 @@ Drawing profile_chart(std::span<const ProfilePoint> points, const std::string& a
   return chart;
 }
 
-Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
-                     const std::string& axis_title) {
+Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title,
+                     std::optional<double> chance) {
   Drawing chart{chart_width, plot_height};
-  const auto [foot, highest] = add_value_axis(chart, series);
+  const auto [foot, highest] = add_value_axis(chart, series, chance);
+  if (chance) add_dashes(chart, share_y((*chance - foot) / (highest - foot)));
   add_slot_labels(chart, labels, axis_title);
 
   const double slot = slot_width(labels.size());

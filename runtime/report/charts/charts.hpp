@@ -68,9 +68,9 @@ struct Series {
   Colour colour = colours::ink;
   std::vector<std::optional<SeriesPoint>> points;  // finite, and one for each label
 };
-// For values that cannot be negative. The axis spans the values, and need not start at zero.
-Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels,
-                     const std::string& axis_title);
+// For values that cannot be negative. The axis spans them and any dashed line at `chance`, and need not start at zero.
+Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title,
+                     std::optional<double> chance = {});
 // For many shares from 0 to 1, without markers or errors.
 Drawing share_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title);
 

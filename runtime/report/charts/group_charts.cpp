@@ -72,7 +72,8 @@ Drawing mean_rows(std::span<const GroupMean> means, const std::string& axis_titl
   return chart;
 }
 
-Drawing scatter(std::span<const Cloud> clouds, const std::string& x_title, const std::string& y_title) {
+Drawing scatter(std::span<const Cloud> clouds, const std::string& x_title, const std::string& y_title,
+                const std::array<std::string, 2>& columns) {
   constexpr double side = right - 8 - share_axis;
   constexpr double foot = top + 6 + side;
   double highest = 0.01;
@@ -95,7 +96,7 @@ Drawing scatter(std::span<const Cloud> clouds, const std::string& x_title, const
   add_rule(chart, at(0, 0), at(end, end), colours::muted);
   add_label(chart, {0, 10}, shortened("↑ " + y_title, right), Anchor::start);
   add_label(chart, {share_axis + side / 2, foot + 33}, shortened(x_title, side), Anchor::middle);
-  chart.data = {{"participant", "label", x_title, y_title}};
+  chart.data = {{columns[0], columns[1], x_title, y_title}};
   std::vector<Datum> legend;
   legend.reserve(clouds.size());
   for (const Cloud& cloud : clouds) {

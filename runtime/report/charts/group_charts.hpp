@@ -22,7 +22,8 @@ struct Cloud {
   Colour colour = colours::ink;
   std::vector<std::pair<std::string, Point>> points;  // by name; finite and not negative
 };
-// On equal axes, with the diagonal.
-Drawing scatter(std::span<const Cloud> clouds, const std::string& x_title, const std::string& y_title);
+// On equal axes, with the diagonal. `columns` are what its data call a point and a cloud.
+Drawing scatter(std::span<const Cloud> clouds, const std::string& x_title, const std::string& y_title,
+                const std::array<std::string, 2>& columns = {"participant", "label"});
 
 }  // namespace kindred::report

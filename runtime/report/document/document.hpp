@@ -15,6 +15,7 @@ namespace kindred::report {
 struct Heading {
   std::string text;
   bool opens_part = false;  // such as all that is said of one task
+  bool folded = false;      // with all up to the next heading
 };
 
 struct Paragraph {
@@ -45,7 +46,12 @@ struct Figure {
   std::string title;
   std::string caption;
   Drawing drawing;
+  bool leads = false;  // it is one of the few that a paper would print
 };
+inline Figure leading(Figure figure, bool leads = true) {
+  figure.leads = leads;
+  return figure;
+}
 
 // Side by side, as far as they fit.
 using Figures = std::vector<Figure>;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/platform/encodings.hpp"
+#include "runtime/report/document/answer_first.hpp"
 
 namespace kindred::report {
 namespace {
@@ -36,9 +37,24 @@ th{border-color:var(--muted);vertical-align:bottom}
 tr{break-inside:avoid}
 .number{text-align:right}
 td.number{white-space:nowrap}
+nav{margin:20px 0 0;font-size:14px}
+nav ul{margin:4px 0 0;padding:0;list-style:none;columns:3 260px}
+nav li{padding:1px 0;break-inside:avoid}
+.main .figures{grid-template-columns:repeat(auto-fill,minmax(min(420px,100%),1fr));gap:24px 56px}
+.main figure{max-width:480px}
+.main h3{font-size:17px}
+.fold>input{position:absolute;opacity:0}
+.fold>h2{margin:0;padding:0;font-size:17px}
+.fold>h2 label{display:block;padding:9px 0 9px 22px;cursor:pointer}
+.fold>h2 label:before{content:"+";display:inline-block;width:22px;margin-left:-22px;color:var(--blue)}
+.fold>input:focus-visible~h2{outline:2px solid var(--blue)}
+.fold>div,.fold:target>input:checked~div{display:none}
+.fold>input:checked~div,.fold:target>div{display:block;padding-bottom:16px}
+.fold:not(:target)>input:checked~h2 label:before,.fold:target>input:not(:checked)~h2 label:before{content:"\2212"}
 @media(max-width:480px){body{padding:20px 14px}h1{font-size:24px}.finding strong{font-size:17px}table{font-size:12px}th,td{padding:6px 3px}}
 @page{margin:16mm 12mm}
-@media print{body{padding:0;zoom:.64}.table{overflow:visible}h2+p{break-after:avoid}}
+@media print{body{padding:0;zoom:.64}.table{overflow:visible}h2+p{break-after:avoid}
+ .fold>div{display:block!important}.fold>h2{margin-top:24px;font-size:21px}.fold>h2 label{padding-left:0}.fold>h2 label:before,nav{display:none}}
 )";
 
 std::string escaped(std::string_view text) {
@@ -131,7 +147,7 @@ std::string html(const Thumbnails& pictures) {
 
 std::string html(const Figures& figures) {
   std::string text = R"(<div class="figures">)";
-  for (const auto& [title, caption, drawing] : figures) {
+  for (const auto& [title, caption, drawing, leads] : figures) {
     text +=
         fmt::format(R"(<figure><h3>{0}</h3><svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}" font-size="{3}">)",
                     escaped(title), drawing.width, drawing.height, label_size);
@@ -141,10 +157,48 @@ std::string html(const Figures& figures) {
   return text + "</div>";
 }
 
+std::string contents(const Document& document) {
+  std::string items;
+  for (std::size_t number = 0; const Element& element : document.elements) {
+    if (const auto* const heading = std::get_if<Heading>(&element))
+      items += fmt::format(R"(<li><a href="#s{}">{}</a></li>)", ++number, escaped(heading->text));
+  }
+  return fmt::format("<nav><strong>Contents</strong><ul>{}</ul></nav>\n", items);
+}
+
+// A box and its label fold a section, for a closed <details> is left out of print in many browsers.
+std::string section_start(const Heading& heading, std::size_t number, bool is_main) {
+  if (!heading.folded)
+    return fmt::format(R"(<section id="s{}"{}>{}<div>)", number, is_main ? R"( class="main")" : "", html(heading));
+  return fmt::format(
+      R"(<section id="s{0}" class="fold"><input type="checkbox" id="f{0}"><h2><label for="f{0}">{1}</label></h2><div>)",
+      number, escaped(heading.text));
+}
+
+std::string body_of(const Document& document) {
+  const bool folds = std::ranges::any_of(document.elements, [](const Element& element) {
+    return std::holds_alternative<Heading>(element) && std::get<Heading>(element).folded;
+  });
+  constexpr std::string_view section_end = "</div></section>\n";
+  std::string text;
+  std::size_t sections = 0;
+  for (const Element& element : document.elements) {
+    const auto* const heading = std::get_if<Heading>(&element);
+    if (heading == nullptr) {
+      text += std::visit([](const auto& part) { return html(part); }, element) + '\n';
+      continue;
+    }
+    if (sections++ > 0) text += section_end;
+    const bool is_main = folds && sections == 1;
+    text += (is_main ? contents(document) : "") + section_start(*heading, sections, is_main);
+  }
+  return sections > 0 ? text.append(section_end) : text;
+}
+
 }  // namespace
 
 std::string to_svg(const Figure& figure) {
-  const auto& [title, caption, drawing] = figure;
+  const auto& [title, caption, drawing, leads] = figure;
   std::string text =
       fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
                   R"(font-size="{2}" font-family="Noto Sans,Arial,sans-serif"><title>{3}</title><desc>{4}</desc>)",
@@ -157,7 +211,7 @@ std::string to_svg(const Figure& figure) {
 }
 
 std::string to_html(const Document& document) {
-  std::string page = fmt::format(R"(<!DOCTYPE html>
+  const std::string page = fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -170,10 +224,8 @@ std::string to_html(const Document& document) {
 <header><h1>{0}</h1><p>{3}</p></header>
 <main>
 )",
-                                 escaped(document.title), palette(), style, escaped(document.subtitle));
-  for (const Element& element : document.elements)
-    page += std::visit([](const auto& part) { return html(part); }, element) + '\n';
-  return page + "</main>\n</body>\n</html>\n";
+                                       escaped(document.title), palette(), style, escaped(document.subtitle));
+  return page + body_of(answer_first(document)) + "</main>\n</body>\n</html>\n";
 }
 
 }  // namespace kindred::report

@@ -52,7 +52,7 @@ std::string values_in_brief(const std::vector<std::string>& values) {
   return fmt::format("{}{}", fmt::join(parts, "; "), ranked.size() > most_listed ? "; and others" : "");
 }
 
-Table answers_by_condition(const std::map<std::string, Respondents>& groups) {
+Table answers_by_condition(const ByCondition<Respondents>& groups) {
   std::vector<std::string> columns;
   for (const auto& [condition, people] : groups) {
     for (const Participant* const person : people) {
@@ -67,7 +67,7 @@ Table answers_by_condition(const std::map<std::string, Respondents>& groups) {
       const std::vector<std::string> values = values_given(people, column);
       if (values.empty()) continue;
       table.rows.push_back({{question_title(*people.front(), column)},
-                            {condition.empty() ? "Everyone" : condition},
+                            {condition.name.empty() ? "Everyone" : condition.name},
                             {values_in_brief(values)},
                             {std::to_string(values.size())}});
     }
@@ -75,7 +75,7 @@ Table answers_by_condition(const std::map<std::string, Respondents>& groups) {
   return table;
 }
 
-Table visits_by_condition(const std::map<std::string, Respondents>& groups) {
+Table visits_by_condition(const ByCondition<Respondents>& groups) {
   Table table{{"Visit", "Condition", "Hours since the last", "People", "Outside the allowed interval"}, 3};
   for (const auto& [condition, people] : groups) {
     for (std::size_t visit = 2;; ++visit) {
@@ -83,7 +83,7 @@ Table visits_by_condition(const std::map<std::string, Respondents>& groups) {
       if (hours.empty()) break;
       table.rows.push_back(
           {{std::to_string(visit)},
-           {condition.empty() ? "Everyone" : condition},
+           {condition.name.empty() ? "Everyone" : condition.name},
            {values_in_brief(hours)},
            {std::to_string(hours.size())},
            {std::to_string(std::ranges::count(values_given(people, visit_column(visit, "on_time")), "0"))}});
@@ -125,9 +125,9 @@ void add_answers(Document& document, const Participant& participant) {
 }
 
 void add_answer_summary(Document& document, std::span<const ParticipantResult> results) {
-  std::map<std::string, Respondents> groups;
+  ByCondition<Respondents> groups;
   for (const ParticipantResult& result : results) {
-    if (result.excluded.empty()) groups[result.participant.condition].push_back(&result.participant);
+    if (result.excluded.empty()) groups[condition_of(result.participant)].push_back(&result.participant);
   }
   if (Table visits = visits_by_condition(groups); !visits.rows.empty())
     document.add_section("Visits", std::move(visits));

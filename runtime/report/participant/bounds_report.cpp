@@ -55,7 +55,7 @@ void add_bounds(Document& document, const ParticipantResult& result, const Analy
   const std::size_t shown = std::min(fitted.size(), most_planes);
   for (std::size_t i = 1; i <= shown; ++i) {
     const PhaseResult& phase = *fitted[i * fitted.size() / shown - 1];
-    figures.push_back(bound_figure(result, phase, *best_bound(phase), items, settings));
+    figures.push_back(leading(bound_figure(result, phase, *best_bound(phase), items, settings), i == 1 || i == shown));
   }
   if (figures.empty()) return;
   document.add_section(

@@ -6,7 +6,7 @@
 
 namespace kindred::report {
 
-void TestCounts::add(const PhaseResult& test, const std::string& condition) {
+void TestCounts::add(const PhaseResult& test, const Condition& condition) {
   if (label_of(test).empty()) return;
   ++all[label_of(test)];
   ++by_condition[condition][label_of(test)];

@@ -19,9 +19,9 @@ struct TestCounts {
   std::size_t by_aic = 0;         // how many come from AIC, for want of verdicts and shuffles
   std::set<std::string> offered;  // the labels that a verdict, or failing that the permutation test, chose among
   LabelCounts all;
-  std::map<std::string, LabelCounts> by_condition;
+  ByCondition<LabelCounts> by_condition;
 
-  void add(const PhaseResult& test, const std::string& condition);
+  void add(const PhaseResult& test, const Condition& condition);
 };
 
 // One part for each label that could be given in `test`, in a fixed order.

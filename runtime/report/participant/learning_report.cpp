@@ -47,8 +47,10 @@ struct GroupCourse {
   std::map<std::string, MeanLines> attention;  // by model
   MeanLines clusters;
   bool by_block = true;
+  std::optional<double> chance;
 
   void add(const Participant& person, const PhaseResult& sequence) {
+    chance = 1.0 / person.categories.size();
     observed.add("observed", learning_curve(person).accuracy);
     by_block = by_block && training_parts(person).by_block;
     for (const ModelResult& model : sequence.models) {
@@ -65,8 +67,8 @@ struct GroupCourse {
     std::vector<Series> curves = predicted.series();
     if (curves.empty()) return;
     for (Series& line : observed.series()) curves.emplace_back(std::move(line)).colour = colours::ink;
-    figures.push_back({"Observed and predicted" + suffix, "The share of right answers.",
-                       series_lines(curves, predicted.labels(), axis)});
+    figures.push_back({"Observed and predicted" + suffix, "The share of right answers. The dashed line is guessing.",
+                       series_lines(curves, predicted.labels(), axis, chance), true});
     for (const auto& [model, lines] : attention) {
       figures.push_back({fmt::format("Attention in {}{}", model, suffix), "Each feature's share.",
                          share_lines(lines.series(), lines.labels(), axis)});
@@ -80,11 +82,11 @@ struct GroupCourse {
 }  // namespace
 
 void add_predicted_learning(Document& document, std::span<const TestTaker> takers) {
-  std::map<std::string, GroupCourse> groups;
-  for (const auto& [person, sequence] : takers) groups[person->condition].add(*person, *sequence);
+  ByCondition<GroupCourse> groups;
+  for (const auto& [person, sequence] : takers) groups[condition_of(*person)].add(*person, *sequence);
   Figures figures;
   for (const auto& [condition, group] : groups)
-    group.add_figures(figures, groups.size() > 1 ? ": " + condition_title(condition) : "");
+    group.add_figures(figures, groups.size() > 1 ? ": " + condition_title(condition.name) : "");
   if (figures.empty()) return;
   document.add_section(
       "Learning: observed and predicted",

@@ -23,6 +23,7 @@
 #include "runtime/report/participant/learning_report.hpp"
 #include "runtime/report/participant/profiles.hpp"
 #include "runtime/report/participant/segment_report.hpp"
+#include "runtime/report/participant/times_report.hpp"
 #include "runtime/report/participant/verdicts.hpp"
 
 namespace kindred::report {
@@ -46,7 +47,7 @@ void add_learning_curve(Figures& figures, const Participant& participant, Scored
   caption += " The dashed line is guessing.";
   if (scored != Scored::right) caption.append(" ").append(meaning_of(scored));
   figures.push_back({scored == Scored::right ? "Learning curve" : std::string(title_of(scored)), caption,
-                     share_line(points, part_axis(curve.by_block), chance_accuracy(participant))});
+                     share_line(points, part_axis(curve.by_block), chance_accuracy(participant)), true});
 }
 
 Drawing item_columns(const SharesByItem& shares, std::optional<double> chance) {
@@ -73,10 +74,14 @@ void add_test_behaviour(Figures& figures, const Participant& participant, const 
     facts.push_back(fmt::format("{} of new items{}", percent(*share), recognition ? ", the false alarms," : ""));
   }
   if (facts.empty()) return;
+  std::string caption =
+      fmt::format("{} were {}.", fmt::join(facts, " and "), recognition ? "called old" : "sorted correctly");
+  if (const auto detection = recognition ? detection_of(shares) : std::nullopt)
+    caption += fmt::format(" d′ is {}, and the criterion {}.", decimal(detection->d_prime, 2),
+                           decimal(detection->criterion, 2));
   figures.push_back(
-      {fmt::format("{}: {}", test_name(test), recognition ? "hits and false alarms" : "accuracy"),
-       fmt::format("{} were {}.", fmt::join(facts, " and "), recognition ? "called old" : "sorted correctly"),
-       item_columns(shares, recognition ? std::nullopt : std::optional(chance_accuracy(participant)))});
+      {fmt::format("{}: {}", test_name(test), recognition ? "hits and false alarms" : "accuracy"), caption,
+       item_columns(shares, recognition ? std::nullopt : std::optional(chance_accuracy(participant))), true});
 }
 
 Figure fit_figure(const ModelResult& model, Colour colour, const AnalysisSettings& settings) {
@@ -333,6 +338,7 @@ void add_details(Document& document, const ParticipantResult& result, const Anal
   for (const PhaseResult* test : tests) {
     if (!test->models.empty()) add_evidence(document, *test, result, settings);
   }
+  add_response_times(document, std::span(&result, 1));
   add_confidence(document, result);
   for (const JudgmentResult& test : result.judgments) add_judgments(document, test, participant);
   if (!tests.empty()) add_segments(document, result, settings);

@@ -40,8 +40,8 @@ struct Course {
       ++segment.people;
       if (before != nullptr && label_of(*before) != label_of(phase)) ++segment.changed;
       before = &phase;
-      segment.labels.add(phase, "");
-      labels.add(phase, "");
+      segment.labels.add(phase, {});
+      labels.add(phase, {});
       for (const ModelResult& model : phase.models) segment.fits[model.model].push_back(model.fit);
     }
   }
@@ -98,7 +98,7 @@ Drawing fit_lines(const Course& course, const AnalysisSettings& settings) {
 }
 
 void add_course_figures(Document& document, const Course& course, const std::string& suffix,
-                        const AnalysisSettings& settings) {
+                        const AnalysisSettings& settings, bool leads) {
   std::vector<Stack> stacks;
   stacks.reserve(course.segments.size());
   for (const auto& [number, segment] : course.segments) {
@@ -111,7 +111,7 @@ void add_course_figures(Document& document, const Course& course, const std::str
                      fit_lines(course, settings)});
   figures.push_back({"Labels by " + segment_word(settings) + suffix,
                      course.labels.by_aic > 0 ? "Without a verdict or shuffles, the label is by AIC." : "",
-                     stacked_columns(stacks, segment_axis(settings))});
+                     stacked_columns(stacks, segment_axis(settings)), leads});
   document.add(std::move(figures));
 }
 
@@ -156,7 +156,7 @@ void add_segments(Document& document, const ParticipantResult& result, const Ana
   }
   document.add_section("Strategy through training",
                        Figures{{fmt::format("Misfit ({}) by {}", loss_name(settings), segment_word(settings)),
-                                "Lower is better. Each is fitted on its own.", fit_lines(course, settings)}},
+                                "Lower is better. Each is fitted on its own.", fit_lines(course, settings), true}},
                        std::move(table));
 }
 
@@ -165,14 +165,16 @@ void add_study_segments(Document& document, const StudyResult& study) {
   if (course.segments.empty()) return;
   document.add(Heading{"Strategy through training"});
   const bool pooled = misfits_can_be_pooled(study);
-  if (pooled) add_course_figures(document, course, "", study.settings);
-  std::set<std::string> conditions;
-  for (const ParticipantResult& result : study.participants) conditions.insert(result.participant.condition);
+  std::set<Condition> conditions;
+  for (const ParticipantResult& result : study.participants) conditions.insert(condition_of(result.participant));
+  constexpr std::size_t most_leading = 3;
+  const bool own_lead = conditions.size() > 1 && conditions.size() <= most_leading;
+  if (pooled) add_course_figures(document, course, "", study.settings, !own_lead);
   if (conditions.size() > 1) {
-    for (const std::string& condition : conditions) {
+    for (const auto& [place, condition] : conditions) {
       const Course own = course_of(study, condition);
       const std::string suffix = ": " + condition_title(condition);
-      add_course_figures(document, own, suffix, study.settings);
+      add_course_figures(document, own, suffix, study.settings, own_lead);
       if (!pooled) document.add(course_table(own, suffix, study.settings));
     }
   }

@@ -47,8 +47,8 @@ void add_cross_table(Document& document, const TaskResult& first, const TaskResu
   for (const auto& [id, test] : labelled_in(first.study)) {
     if (!others.contains(id)) continue;
     const PhaseResult& other = *others.at(id);
-    either.add(*test, "");
-    either.add(other, "");
+    either.add(*test, {});
+    either.add(other, {});
     ++counts[label_of(*test)][label_of(other)];
     ++both;
     same += label_of(*test) == label_of(other) ? 1 : 0;

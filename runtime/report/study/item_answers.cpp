@@ -55,9 +55,9 @@ std::optional<SeriesPoint> point_in(const std::map<std::string, std::vector<doub
   return found == samples.end() ? std::nullopt : mean_point(found->second);
 }
 
-std::vector<Series> lines_of(const AnswersByItem& items, const std::set<std::string>& conditions, bool mixed) {
+std::vector<Series> lines_of(const AnswersByItem& items, const std::set<Condition>& conditions, bool mixed) {
   std::vector<Series> lines;
-  for (const std::string& condition : conditions) {
+  for (const auto& [place, condition] : conditions) {
     const std::string name = conditions.size() == 1 ? "Answers" : condition_title(condition);
     Series answers{name};
     Series feedback{conditions.size() == 1 ? "Feedback" : name + ": feedback"};
@@ -72,7 +72,7 @@ std::vector<Series> lines_of(const AnswersByItem& items, const std::set<std::str
 }
 
 void add_answers_to(Document& document, const AnswersByItem& items, const std::string& response,
-                    const std::set<std::string>& conditions, bool mixed) {
+                    const std::set<Condition>& conditions, bool mixed) {
   const std::vector<Series> lines = lines_of(items, conditions, mixed);
   Table table{{"Item", "Which", "Kind"}, 3};
   for (const auto& [key, item] : items)
@@ -106,7 +106,7 @@ void add_answers_to(Document& document, const AnswersByItem& items, const std::s
 
 void add_item_answers(Document& document, const StudyTest& test) {
   const Participant& first = *test.takers.front().participant;
-  std::set<std::string> conditions;
+  std::set<Condition> conditions;
   bool mixed = false;
   bool uneven = false;
   for (const TestTaker& taker : test.takers) {
@@ -115,7 +115,7 @@ void add_item_answers(Document& document, const StudyTest& test) {
     const ItemFacts facts(person);
     mixed = mixed || facts.has_mixed_feedback();
     uneven = uneven || facts.has_uneven_frequencies();
-    conditions.insert(person.condition);
+    conditions.insert(condition_of(person));
   }
   constexpr std::size_t most_responses = 4;
   if (test.role != Role::categorization || (!mixed && !uneven) || first.categories.size() > most_responses ||

@@ -43,12 +43,12 @@ Stack source_stack(std::string label, std::span<const Judge> judges) {
 }
 
 Figures judge_figures(std::span<const Judge> judges) {
-  std::map<std::string, std::vector<Judge>> by_condition;
-  for (const Judge& judge : judges) by_condition[judge.participant->condition].push_back(judge);
+  ByCondition<std::vector<Judge>> by_condition;
+  for (const Judge& judge : judges) by_condition[condition_of(*judge.participant)].push_back(judge);
   std::vector<Stack> stacks{source_stack("Everyone included", judges)};
   std::vector<Cloud> clouds;
   for (const auto& [condition, some] : by_condition) {
-    const std::string name = condition_title(condition);
+    const std::string name = condition_title(condition.name);
     if (by_condition.size() > 1) stacks.push_back(source_stack(name, some));
     Cloud cloud{name, series_colour(clouds.size())};
     for (const auto& [person, test] : some) {
@@ -66,7 +66,7 @@ Figures judge_figures(std::span<const Judge> judges) {
   }
   Figures figures{{"Sources of variability",
                    "A source is named only where the person's design can tell it from the others.",
-                   stacked_counts(stacks)}};
+                   stacked_counts(stacks), true}};
   if (!clouds.empty()) {
     figures.push_back({"Bias and variability", "One point for each person: root mean squares over their items.",
                        scatter(clouds, "Bias", "Variability (SD)")});

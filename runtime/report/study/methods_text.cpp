@@ -164,6 +164,27 @@ std::string design_sentences(const StudyResult& study, bool tested) {
   return text;
 }
 
+// Each sentence once, after the conditions that it holds for unless it holds for all.
+std::optional<Paragraph> procedure_paragraph(const StudyResult& study) {
+  std::vector<std::string> sentences;
+  std::map<std::size_t, std::set<Condition>> holds_for;
+  std::set<Condition> all;
+  for (const ParticipantResult& result : study.participants) {
+    if (!result.excluded.empty()) continue;
+    all.insert(condition_of(result.participant));
+    for (const std::string& sentence : result.participant.procedure)
+      holds_for[place_among(sentences, sentence)].insert(condition_of(result.participant));
+  }
+  for (const auto& [place, conditions] : holds_for) {
+    if (conditions == all) continue;
+    std::vector<std::string> names(conditions.size());
+    std::ranges::transform(conditions, names.begin(), &Condition::name);
+    sentences[place] = fmt::format("In {}: {}", fmt::join(names, ", "), sentences[place]);
+  }
+  if (sentences.empty()) return std::nullopt;
+  return Paragraph{fmt::to_string(fmt::join(sentences, " "))};
+}
+
 // The kinds of model that the settings name.
 struct KindsFitted {
   bool similarity = false;
@@ -403,7 +424,9 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
     judgments = judgments || !result.judgments.empty();
   }
   if (!choices && !judgments) {
-    if (trained) document.add_section("Methods", Paragraph{design_sentences(study, tested) + factor_sentences(study)});
+    if (trained)
+      document.add_section("Methods", Paragraph{design_sentences(study, tested) + factor_sentences(study)},
+                           procedure_paragraph(study));
     return;
   }
   AnalysisSettings fitting = study.settings;
@@ -413,7 +436,7 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
                                (featureless ? " No model was fitted to items without features." : "") +
                                factor_sentences(study);
   document.add_section("Methods", Paragraph{design_sentences(study, tested) + adaptive_sentences(study)},
-                       Paragraph{analysis});
+                       procedure_paragraph(study), Paragraph{analysis});
   Table references{{"References"}};
   for (const auto& [citation, reference] : method_sources) {
     if (analysis.find(citation) != std::string::npos) references.rows.push_back({TableCell{std::string(reference)}});

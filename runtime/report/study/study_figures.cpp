@@ -11,54 +11,18 @@
 #include "models/core/formula.hpp"
 #include "runtime/analysis/behaviour.hpp"
 #include "runtime/report/charts/group_charts.hpp"
+#include "runtime/report/charts/samples.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/curves.hpp"
 
 namespace kindred::report {
 namespace {
 
-using Sample = std::vector<double>;  // one value for each person
-template <class Value>
-using ByCondition = std::map<std::string, Value>;
-
-std::string shown_condition(const std::string& condition, std::size_t conditions) {
-  return condition.empty() && conditions == 1 ? "Everyone included" : condition_title(condition);
-}
-
-void note_share(Sample& sample, const Share& share) {
-  if (share.value()) sample.push_back(*share.value());
-}
-
-void add_mean(std::vector<GroupMean>& means, std::string label, const Sample& sample, Colour colour) {
-  if (const auto mean = sample_mean(sample)) means.push_back({std::move(label), *mean, colour});
-}
-
-// "0.71 (0.02)"
-TableCell mean_cell(const Sample& sample) {
-  const auto mean = sample_mean(sample);
-  if (!mean) return {"–"};
-  return {decimal(mean->value, 2) + (mean->error ? " (" + decimal(mean->error, 2) + ")" : "")};
-}
-
-// A line for each condition over numbered points, in as many figures as it takes to keep their colours apart.
-void add_condition_lines(Figures& figures, const ByCondition<std::vector<Sample>>& samples, const Figure& words,
-                         const std::string& axis_title) {
-  constexpr std::size_t most_lines = 8;
-  std::size_t longest = 0;
-  for (const auto& [condition, points] : samples) longest = std::max(longest, points.size());
-  const std::vector<std::string> labels = numbers_up_to(longest);
-  std::vector<Series> lines;
-  for (const auto& [condition, points] : samples) {
-    Series line{shown_condition(condition, samples.size()), series_colour(lines.size())};
-    line.points.resize(labels.size());
-    for (std::size_t i = 0; i < points.size(); ++i) line.points[i] = mean_point(points[i]);
-    lines.push_back(std::move(line));
-  }
-  for (std::span<const Series> rest = lines; !rest.empty();) {
-    const std::size_t count = std::min(rest.size(), most_lines);
-    figures.push_back({words.title, words.caption, series_lines(rest.first(count), labels, axis_title)});
-    rest = rest.subspan(count);
-  }
+// Nothing where people had different numbers of categories.
+std::optional<double> chance_in(const StudyResult& study) {
+  std::set<std::size_t> counts;
+  for (const ParticipantResult& result : study.participants) counts.insert(result.participant.categories.size());
+  return counts.size() == 1 ? std::optional(1.0 / *counts.begin()) : std::nullopt;
 }
 
 struct ItemSamples {
@@ -66,6 +30,8 @@ struct ItemSamples {
   Sample old_items;
   Sample new_items;
   Sample old_minus_new;
+  Sample d_prime;
+  Sample criterion;
   std::map<double, Sample> by_typicality;
   std::set<std::size_t> responses;  // how many there were to choose from
 
@@ -73,10 +39,15 @@ struct ItemSamples {
     const auto on_old = shares.old_items.value();
     const auto on_new = shares.new_items.value();
     if (on_old || on_new) ++people;
-    note_share(old_items, shares.old_items);
-    note_share(new_items, shares.new_items);
+    note_value(old_items, shares.old_items.value());
+    note_value(new_items, shares.new_items.value());
     if (on_old && on_new) old_minus_new.push_back(*on_old - *on_new);
-    for (const auto& [typicality, share] : shares.new_by_typicality) note_share(by_typicality[typicality], share);
+    if (const auto detection = detection_of(shares)) {
+      d_prime.push_back(detection->d_prime);
+      criterion.push_back(detection->criterion);
+    }
+    for (const auto& [typicality, share] : shares.new_by_typicality)
+      note_value(by_typicality[typicality], share.value());
   }
 
   [[nodiscard]] Drawing chart(Role role) const {
@@ -117,11 +88,6 @@ void add_fit_scatter(Figures& figures, const StudyTest& study_test, const Analys
        scatter(clouds, axis(1), axis(0))});
 }
 
-void note_at(std::vector<Sample>& samples, std::size_t place, double value) {
-  if (samples.size() <= place) samples.resize(place + 1);
-  samples[place].push_back(value);
-}
-
 // Weights go by the feature's name, which need not have the same place for everyone.
 struct WeightSamples {
   std::vector<std::string> features;
@@ -156,7 +122,7 @@ struct ParameterSamples {
   std::map<std::string, std::size_t> at_bound;  // how many fits, by parameter
 
   void add(const Participant& participant, const ModelResult& fit, std::string_view loss) {
-    auto& own = values[participant.condition];
+    auto& own = values[condition_of(participant)];
     note_at(own, place_among(names, std::string(loss)), fit.fit);
     // The posterior median where there is one, for a best fit is often extreme.
     const auto estimate = [&](const std::string& name, double best) {
@@ -181,7 +147,7 @@ struct ParameterSamples {
     for (std::size_t i = 0; i < fit.weights.size(); ++i) {
       const std::size_t place = place_among(features, participant.feature_names.at(i));
       const double weight = estimate(models::weight_name(i), fit.weights[i]);
-      note_at(weights[participant.condition], place, weight);
+      note_at(weights[condition_of(participant)], place, weight);
       note_at(all_weights, place, weight);
     }
   }
@@ -190,7 +156,7 @@ struct ParameterSamples {
     for (const auto& [features, sample] : by_features) {
       std::vector<std::string> conditions;
       conditions.reserve(sample.weights.size());
-      for (const auto& [condition, weights] : sample.weights) conditions.push_back(condition_title(condition));
+      for (const auto& [condition, weights] : sample.weights) conditions.push_back(condition_title(condition.name));
       sample.add_figures(
           figures, by_features.size() > 1 ? fmt::format("{} ({})", model, fmt::join(conditions, ", ")) : model, colour);
     }
@@ -221,12 +187,12 @@ void add_further_curves(Figures& figures, const StudyResult& study, const std::s
       const LearningCurve curve =
           result.excluded.empty() ? learning_curve(result.participant, scored) : LearningCurve();
       for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
-        if (const auto share = curve.accuracy[i].value()) note_at(shares[result.participant.condition], i, *share);
+        if (const auto share = curve.accuracy[i].value()) note_at(shares[condition_of(result.participant)], i, *share);
       }
     }
     add_condition_lines(figures, shares,
                         {std::string(title_of(scored)), fmt::format("{} {}", meaning_of(scored), error_note)},
-                        axis_title);
+                        axis_title, chance_in(study));
   }
 }
 
@@ -240,9 +206,9 @@ void add_learning_curves(Document& document, const StudyResult& study) {
     if (!result.excluded.empty()) continue;
     const LearningCurve curve = learning_curve(result.participant);
     by_block = by_block && curve.by_block;
-    if (!curve.accuracy.empty()) note_share(at_end[result.participant.condition], curve.accuracy.back());
+    if (!curve.accuracy.empty()) note_value(at_end[condition_of(result.participant)], curve.accuracy.back().value());
     for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
-      if (const auto share = curve.accuracy[i].value()) note_at(accuracy[result.participant.condition], i, *share);
+      if (const auto share = curve.accuracy[i].value()) note_at(accuracy[condition_of(result.participant)], i, *share);
     }
   }
   if (accuracy.empty()) return;
@@ -250,7 +216,8 @@ void add_learning_curves(Document& document, const StudyResult& study) {
   const std::string axis_title = part_axis(by_block);
   add_condition_lines(
       figures, accuracy,
-      {"Learning curves", fmt::format("Proportion correct, among those who got that far. {}", error_note)}, axis_title);
+      leading({"Learning curves", fmt::format("Proportion correct, among those who got that far. {}", error_note)}),
+      axis_title, chance_in(study));
   add_further_curves(figures, study, axis_title);
   std::vector<GroupMean> last;
   for (const auto& [condition, sample] : at_end) {
@@ -262,38 +229,51 @@ void add_learning_curves(Document& document, const StudyResult& study) {
   document.add_section("Training", std::move(figures));
 }
 
-void add_test_behaviour(Document& document, const StudyTest& test) {
+void add_test_behaviour(Document& document, const StudyTest& test, bool leads) {
   const bool recognition = test.role == Role::recognition;
   const auto shares_of = recognition ? called_old : categorization_accuracy;
   ByCondition<ItemSamples> groups;
   for (const TestTaker& taker : test.takers) {
-    ItemSamples& group = groups[taker.participant->condition];
+    ItemSamples& group = groups[condition_of(*taker.participant)];
     group.add(shares_of(*taker.participant, test.segment));
     group.responses.insert(taker.test->responses.size());
   }
   Figures figures;
   Table table{{"Condition", "n", "Old items", "New items"}};
-  if (recognition) table.columns = {"Condition", "n", "Hits", "False alarms", "Corrected hit rate"};
+  if (recognition) table.columns = {"Condition", "n", "Hits", "False alarms", "Corrected hit rate", "d′", "Criterion"};
   std::vector<GroupMean> corrected;
+  std::vector<GroupMean> sensitivity;
+  std::vector<GroupMean> accuracy;
   for (const auto& [condition, group] : groups) {
     if (group.people == 0) continue;
     const std::string name = shown_condition(condition, groups.size());
     figures.push_back({name, counted(group.people, "participant"), group.chart(test.role)});
     table.rows.push_back(
         {{name}, {std::to_string(group.people)}, mean_cell(group.old_items), mean_cell(group.new_items)});
-    if (!recognition) continue;
-    table.rows.back().push_back(mean_cell(group.old_minus_new));
+    if (!recognition) {
+      add_mean(accuracy, groups.size() > 1 ? name + ", old" : "Old items", group.old_items, colours::sky);
+      add_mean(accuracy, groups.size() > 1 ? name + ", new" : "New items", group.new_items, colours::slate);
+      continue;
+    }
+    for (const Sample* const sample : {&group.old_minus_new, &group.d_prime, &group.criterion})
+      table.rows.back().push_back(mean_cell(*sample));
+    add_mean(sensitivity, name, group.d_prime, colours::slate);
     add_mean(corrected, name, group.old_minus_new, colours::slate);
   }
   if (figures.empty()) return;
   if (!corrected.empty()) {
     figures.push_back({"Corrected hit rate", "Zero means that old and new items were not told apart.",
                        mean_rows(corrected, "Hits minus false alarms")});
+    figures.push_back({"Telling old from new (d′)", std::string(error_note), mean_rows(sensitivity, "d′"), leads});
   }
+  if (!accuracy.empty())
+    figures.push_back({"Old and new items", std::string(error_note), mean_rows(accuracy, "Proportion correct"), leads});
   document.add(Heading{capitalised(test.title()) + (recognition ? ": hits and false alarms" : ": accuracy")});
   document.add(Paragraph{fmt::format(
       "{} Trained items are in the Old column alone. {} The table gives means, with standard errors in brackets.",
-      recognition ? "How often items were called old." : "How often items were put in the right category.",
+      recognition ? "How often items were called old. For d′ and the criterion, half a count is added to each cell; a "
+                    "positive criterion leans towards “new”."
+                  : "How often items were put in the right category.",
       error_note)});
   document.add(std::move(figures), std::move(table));
 }
@@ -303,9 +283,9 @@ void add_test_confidence(Document& document, const StudyTest& test) {
   for (const TestTaker& taker : test.takers) {
     const ConfidenceByOutcome means = confidence_by_outcome(*taker.participant, test.role, test.segment);
     if (!means.right.value() && !means.wrong.value()) continue;
-    auto& [when_right, when_wrong] = groups[taker.participant->condition];
-    note_share(when_right, means.right);
-    note_share(when_wrong, means.wrong);
+    auto& [when_right, when_wrong] = groups[condition_of(*taker.participant)];
+    note_value(when_right, means.right.value());
+    note_value(when_wrong, means.wrong.value());
   }
   if (groups.empty()) return;
   Table table{{"Condition", "Right answers", "n", "Wrong answers", "n"}};

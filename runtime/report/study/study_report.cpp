@@ -20,11 +20,14 @@
 #include "runtime/report/participant/label_counts.hpp"
 #include "runtime/report/participant/learning_report.hpp"
 #include "runtime/report/participant/segment_report.hpp"
+#include "runtime/report/participant/times_report.hpp"
 #include "runtime/report/participant/verdicts.hpp"
 #include "runtime/report/study/across_tasks.hpp"
+#include "runtime/report/study/group_predictions.hpp"
 #include "runtime/report/study/item_answers.hpp"
 #include "runtime/report/study/judgment_summary.hpp"
 #include "runtime/report/study/methods_text.hpp"
+#include "runtime/report/study/model_comparison.hpp"
 #include "runtime/report/study/shares_report.hpp"
 #include "runtime/report/study/statistics_report.hpp"
 #include "runtime/report/study/study_figures.hpp"
@@ -46,14 +49,14 @@ std::string page_path(std::string_view prefix, std::string_view id) {
 // Excluded people are not counted.
 std::vector<TestCounts> count_labels(const StudyResult& study) {
   std::vector<TestCounts> tests;
-  for (const Role role : reported_roles) {
-    for (const ParticipantResult& result : study.participants) {
-      for (const PhaseResult& test : result.phases) {
-        if (test.role != role) continue;
-        auto counts = std::ranges::find(tests, test_name(test), &TestCounts::name);
-        if (counts == tests.end()) counts = tests.insert(counts, {test_name(test)});
-        if (result.excluded.empty()) counts->add(test, result.participant.condition);
-      }
+  for (const StudyTest& test : tests_as_taken(study)) {
+    TestCounts& counts = tests.emplace_back(TestCounts{capitalised(test.title())});
+    for (const auto& [person, result] : test.takers) counts.add(*result, condition_of(*person));
+  }
+  // A test that only excluded people took still has its column.
+  for (const ParticipantResult& result : study.participants) {
+    for (const PhaseResult* const test : result.tests()) {
+      if (std::ranges::count(tests, test_name(*test), &TestCounts::name) == 0) tests.push_back({test_name(*test)});
     }
   }
   return tests;
@@ -63,7 +66,7 @@ std::vector<Stack> stacks_of(const TestCounts& test, const AnalysisSettings& set
   std::vector<Stack> stacks{stack_of("Everyone included", test.all, test, settings)};
   if (test.by_condition.size() < 2) return stacks;
   for (const auto& [condition, counts] : test.by_condition) {
-    stacks.push_back(stack_of(condition_title(condition), counts, test, settings));
+    stacks.push_back(stack_of(condition_title(condition.name), counts, test, settings));
   }
   return stacks;
 }
@@ -111,8 +114,10 @@ Callout summary_of(const TestCounts& test, const StudyResult& study) {
     summary.lines.push_back(
         fmt::format("By the published permutation test: {}.", label_summary(published, study.settings)));
   for (const TestShares& shares : study.shares) {
-    if (capitalised(test_title(shares.role, shares.segment)) == test.name && !shares.differences.empty())
-      summary.lines.push_back(differences_in_brief(shares));
+    if (capitalised(test_title(shares.role, shares.segment)) != test.name) continue;
+    if (shares.everyone.people > 1)
+      summary.lines.insert(summary.lines.begin() + 1, commonest_strategy(shares.everyone));
+    if (!shares.differences.empty()) summary.lines.push_back(differences_in_brief(shares));
   }
   return summary;
 }
@@ -133,13 +138,13 @@ Table counts_table(const std::string& test, std::span<const Stack> stacks) {
   return table;
 }
 
-void add_shares(Document& document, std::span<const TestCounts> tests, const AnalysisSettings& settings) {
+void add_shares(Document& document, std::span<const TestCounts> tests, const AnalysisSettings& settings, bool lead) {
   Figures figures;
   std::vector<Table> tables;
   for (const TestCounts& test : tests) {
     if (test.all.empty()) continue;
     const std::vector<Stack> stacks = stacks_of(test, settings);
-    figures.push_back({test.name, "", stacked_counts(stacks)});
+    figures.push_back({test.name + " strategies", "", stacked_counts(stacks), lead});
     if (stacks.size() > 1) tables.push_back(counts_table(test.name, stacks));
   }
   if (figures.empty()) return;
@@ -295,34 +300,44 @@ std::vector<Callout> study_findings(const StudyResult& study) {
   return findings;
 }
 
-void add_study_evidence(Document& document, const StudyResult& study, bool with_answers) {
+void add_test_evidence(Document& document, const StudyResult& study, const StudyTest& test, bool leads) {
+  if (test.role == Role::learning) {
+    add_predicted_learning(document, test.takers);
+  } else {
+    add_test_behaviour(document, test, leads);
+    add_item_answers(document, test);
+    add_test_confidence(document, test);
+    add_group_predictions(document, test, leads && test.role == Role::categorization);
+  }
+  if (const TestShares* const shares = shares_of(study, test.role, test.segment))
+    add_estimated_shares(document, *shares);
+  add_model_comparison(document, study, test);
+  add_study_fits(document, test, study.settings);
+  add_label_comparison(document, test);
+  add_regression(document, test);
+}
+
+void add_study_evidence(Document& document, const StudyResult& study, std::span<const OwnRecovery> recovery,
+                        bool with_answers) {
   const std::vector<TestCounts> tests = count_labels(study);
-  const std::vector<StudyTest> taken = study_tests(study);
+  const std::vector<StudyTest> taken = tests_as_taken(study);
   // Without a test, or block by block, the segments are what the study is about.
   const bool segments_lead = tests.empty() || study.settings.segments_are_blocks;
   if (segments_lead) add_study_segments(document, study);
-  add_shares(document, tests, study.settings);
-  for (const TestShares& shares : study.shares) add_estimated_shares(document, shares);
+  const std::set<Role> repeated = add_repeated_tests(document, study, taken);
+  add_shares(document, tests, study.settings, repeated.empty());
   add_factor_effects(document, study);
   add_learning_curves(document, study);
+  if (!segments_lead) add_study_segments(document, study);
+  add_segment_predictions(document, study);
   add_breakdowns(document, study.participants);
-  for (const StudyTest& test : taken) {
-    if (test.role == Role::learning) {
-      add_predicted_learning(document, test.takers);
-      continue;
-    }
-    add_test_behaviour(document, test);
-    add_item_answers(document, test);
-    add_test_confidence(document, test);
-  }
-  for (const StudyTest& test : taken) {
-    add_label_comparison(document, test);
-    add_regression(document, test);
+  for (const StudyTest& test : taken) add_test_evidence(document, study, test, !repeated.contains(test.role));
+  for (const OwnRecovery& own : recovery) {
+    if (own.task == study.participants.front().participant.task) add_own_recovery(document, own);
   }
   add_phase_comparisons(document, taken);
-  for (const StudyTest& test : taken) add_study_fits(document, test, study.settings);
+  add_response_times(document, study.participants);
   add_study_judgments(document, study);
-  if (!segments_lead) add_study_segments(document, study);
   if (with_answers) add_answer_summary(document, study.participants);
   if (!study.group_means.empty()) {
     std::vector<LabelColumn> columns;
@@ -355,7 +370,7 @@ std::string study_summary(const StudyResult& study) {
   return summary;
 }
 
-Document study_report(const StudyResult& study) {
+Document study_report(const StudyResult& study, std::span<const OwnRecovery> recovery) {
   const Participant& first = study.participants.at(0).participant;
   const bool one_study = std::ranges::all_of(
       study.participants, [&](const ParticipantResult& result) { return result.participant.study == first.study; });
@@ -373,7 +388,7 @@ Document study_report(const StudyResult& study) {
 
   std::vector<LabelColumn> columns;
   if (tasks.empty()) {
-    add_study_evidence(document, study, true);
+    add_study_evidence(document, study, recovery, true);
     add_label_columns(columns, study);
   }
   add_labels_across_tasks(document, tasks, study.settings);
@@ -382,7 +397,7 @@ Document study_report(const StudyResult& study) {
   for (const TaskResult& task : tasks) {
     Document part;
     part.add(Paragraph{head_count(task.study) + "."});
-    add_study_evidence(part, task.study, own_answers);
+    add_study_evidence(part, task.study, recovery, own_answers);
     add_task_part(document, task.name, std::move(part));
     add_label_columns(columns, task.study);
   }

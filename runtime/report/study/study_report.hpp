@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "runtime/analysis/results.hpp"
+#include "runtime/planning/own_recovery.hpp"
 #include "runtime/report/document/document.hpp"
 
 namespace kindred::report {
@@ -13,7 +14,7 @@ namespace kindred::report {
 std::string participant_page(std::string_view id);
 std::string page_name(const ParticipantResult& result);  // a participant's or a group mean's
 
-Document study_report(const StudyResult& study);
+Document study_report(const StudyResult& study, std::span<const OwnRecovery> recovery = {});
 // The head count, and a line for each test with how many of the included participants have each label;
 // then the first and last training segments, and the group means.
 std::string study_summary(const StudyResult& study);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -25,6 +26,7 @@ constexpr std::string_view bids_readme = R"(A category-learning experiment, expo
 
 Each events file has one row for each trial, in order of presentation. Onsets are in seconds on the session's clock.
 A session that was resumed has one file for each run, because the clock starts again.
+Trials in the scanner are under func as well, with a run for each block and onsets from the pulse that started it.
 
 participants.tsv gives each person's original ID, their condition, any reason for excluding them, and their origin:
 real, pilot, or simulated by a model. The JSON files explain every column.
@@ -78,18 +80,45 @@ class BidsEvents {
   [[nodiscard]] std::map<int, std::string> files(const std::vector<CsvRow>& trials) const {
     const std::size_t run = place_of("run");
     std::map<int, std::string> texts;
-    for (const CsvRow& trial : trials) {
-      CsvRow row;
-      row.reserve(sources_.size());
-      for (const std::size_t source : sources_) row.push_back(trial[source]);
-      std::string& text = texts[static_cast<int>(parse_number(trial[run]).value_or(1))];
-      if (text.empty()) text = tsv_line(header_);
-      text += tsv_line(row);
+    for (const CsvRow& trial : trials) append(texts[static_cast<int>(parse_number(trial[run]).value_or(1))], trial);
+    return texts;
+  }
+
+  // A text for each pulse that started a block or, after a pause, the rest of one. Every onset counts from that pulse.
+  [[nodiscard]] std::vector<std::string> scanner_files(const std::vector<CsvRow>& trials) const {
+    constexpr double same_pulse = 0.001;
+    std::vector<std::string> texts;
+    if (std::ranges::count(trial_header_, "onset_from_pulse") == 0) return texts;
+    std::pair<std::string, double> last;
+    for (CsvRow trial : trials) {
+      const std::optional<double> from_pulse = parse_number(trial[place_of("onset_from_pulse")]);
+      if (!from_pulse) continue;
+      const double pulse = parse_number(trial[place_of("onset")]).value_or(0) - *from_pulse;
+      const std::string& run = trial[place_of("run")];
+      if (texts.empty() || run != last.first || std::abs(pulse - last.second) > same_pulse) texts.emplace_back();
+      last = {run, pulse};
+      for (std::size_t column = 0; column < trial.size(); ++column) {
+        const auto time =
+            std::ranges::count(clock_columns, trial_header_[column]) > 0 ? parse_number(trial[column]) : std::nullopt;
+        if (time) trial[column] = fmt::format("{:.6f}", *time - pulse);
+      }
+      append(texts.back(), trial);
     }
     return texts;
   }
 
  private:
+  static constexpr std::array<std::string_view, 5> clock_columns{"onset", "intended_onset", "feedback_onset",
+                                                                 "mask_onset", "sound_onset"};
+
+  void append(std::string& text, const CsvRow& trial) const {
+    CsvRow row;
+    row.reserve(sources_.size());
+    for (const std::size_t source : sources_) row.push_back(trial[source]);
+    if (text.empty()) text = tsv_line(header_);
+    text += tsv_line(row);
+  }
+
   [[nodiscard]] std::size_t place_of(const std::string& column) const {
     const auto found = std::ranges::find(trial_header_, column);
     if (found == trial_header_.end()) {
@@ -103,7 +132,9 @@ class BidsEvents {
   void add(const std::string& name, const std::string& source) {
     header_.push_back(name);
     sources_.push_back(place_of(source));
-    sidecar_.set(name, Json::object({{"Description", meaning_of_column(source)}}));
+    const char* const in_scanner =
+        std::ranges::count(clock_columns, source) > 0 ? " Under func, it counts from the run's pulse." : "";
+    sidecar_.set(name, Json::object({{"Description", meaning_of_column(source) + in_scanner}}));
   }
 
   const CsvRow& trial_header_;
@@ -211,7 +242,8 @@ void write_bids(std::span<const Participant> participants, const TidyTables& tab
   const auto add_names = [](NamePatterns& names, const std::string& task) {
     names.insert(names.end(),
                  {fmt::format("task-{}_events.json", task), fmt::format("sub-*/beh/sub-*_task-{}_events.tsv", task),
-                  fmt::format("sub-*/beh/sub-*_task-{}_run-?_events.tsv", task)});
+                  fmt::format("sub-*/beh/sub-*_task-{}_run-?_events.tsv", task),
+                  fmt::format("sub-*/func/sub-*_task-{}_run-?_events.tsv", task)});
   };
   for (const auto& [name, label] : tasks) add_names(table_names, label);
   OutputKind kind{fmt::format("bids-{:.8}", checksum(study)), table_names};
@@ -224,13 +256,15 @@ void write_bids(std::span<const Participant> participants, const TidyTables& tab
   for (const Participant& participant : participants) place_among(ids, participant.id);
   const BidsLabels subjects = bids_labels(ids);
   for (const Participant& participant : participants) {
-    const std::map<int, std::string> runs = events.files(tables.trial_rows(participant));
-    for (const auto& [run, text] : runs) {
-      const std::string which = runs.size() > 1 ? fmt::format("_run-{}", run) : "";
-      out.add(fmt::format("sub-{0}/beh/sub-{0}_task-{1}{2}_events.tsv", subjects.at(participant.id),
-                          tasks.at(participant.task), which),
+    const auto add = [&](std::string_view folder_name, std::optional<int> run, const std::string& text) {
+      out.add(fmt::format("sub-{0}/{1}/sub-{0}_task-{2}{3}_events.tsv", subjects.at(participant.id), folder_name,
+                          tasks.at(participant.task), run ? fmt::format("_run-{}", *run) : ""),
               text);
-    }
+    };
+    const std::vector<CsvRow> trials = tables.trial_rows(participant);
+    const std::map<int, std::string> runs = events.files(trials);
+    for (const auto& [run, text] : runs) add("beh", runs.size() > 1 ? std::optional(run) : std::nullopt, text);
+    for (int run = 0; const std::string& text : events.scanner_files(trials)) add("func", ++run, text);
   }
   for (const auto& [name, label] : tasks) out.add(fmt::format("task-{}_events.json", label), events.sidecar());
   add_bids_description(out, study, first.origin);

@@ -23,6 +23,7 @@ constexpr auto meanings = std::to_array<Entry>({
     {"study", "The study's name."},
     {"condition", "The between-participant condition."},
     {"task", "The task's name. A person has their own rows for each task, and tasks are analysed apart."},
+    {"condition_position", "The condition's place in the config, from 1. Reports keep that order."},
     {"task_position", "When this task came for this person: 1 for their first."},
     {"origin", "simulated for a model, pilot for a trial run, otherwise real."},
     {"finished", "1 if the session reached its end, otherwise 0."},
@@ -116,6 +117,20 @@ std::string meaning_of_visit_or_answer(std::string_view column) {
   return column.ends_with("_id_prefix") ? "The ID prefix of the PC on which that visit began." : "";
 }
 
+std::string meaning_of_regressor(std::string_view column) {
+  constexpr std::array<Entry, 7> quantities{{
+      {"_p_response", "The probability of the answer that was given"},
+      {"_p_correct", "The probability of the right answer"},
+      {"_log_similarity", "The logarithm of the item's summed similarity"},
+      {"_prediction_error", "The error that the feedback brought"},
+      {"_recognition_strength", "How strongly the item calls up what has been learnt"},
+      {"_clusters", "The number of clusters"},
+      {"", "The share of attention on this feature"},
+  }};
+  const Entry& found = *std::ranges::find_if(quantities, [&](const Entry& one) { return column.ends_with(one.first); });
+  return fmt::format("{}, in this model's best fit to this person.", found.second);
+}
+
 }  // namespace
 
 std::string meaning_of_column(std::string_view column, std::span<const Participant> participants) {
@@ -148,6 +163,7 @@ std::string meaning_of_column(std::string_view column) {
     return fmt::format("The probability of the strategy {} when this trial's item was chosen, before its answer.",
                        column.substr(probability_prefix.size()));
   }
+  if (column.starts_with(regressor_prefix)) return meaning_of_regressor(column);
   if (column.starts_with("true_")) return fmt::format("The simulated participant's true {}.", column.substr(5));
   if (column.starts_with("intake_")) return fmt::format("The intake field {}.", column.substr(7));
   if (column.starts_with(identifying_prefix)) {

@@ -26,6 +26,7 @@ enum class ExportFormat { csv, bids };
 struct ExportChoices {
   ExportFormat format = ExportFormat::csv;
   bool identifying = false;  // also write notes, identifying intake fields and answers, and the display's name
+  bool regressors = false;   // fit the models first, for their trial-by-trial quantities
 };
 
 // Writes every export_file, or a BIDS data set. Throws InputError, before writing anything, if an input or other

@@ -14,6 +14,7 @@
 #include "runtime/common/text.hpp"
 #include "runtime/data/forms_and_visits.hpp"
 #include "runtime/data/roster.hpp"
+#include "runtime/design/outline/procedure.hpp"
 #include "runtime/storage/export/tidy_tables.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/journal/session_answers.hpp"
@@ -48,6 +49,15 @@ void add_stimuli(const SessionHeader& header, std::size_t set, Participant& part
   }
 }
 
+std::string condition_position(const SessionHeader& header) {
+  try {
+    std::vector<std::string> conditions = condition_names(header.config);
+    return std::to_string(place_among(conditions, header.schedule.condition) + 1);
+  } catch (const InputError&) {
+    return "";  // a journal must open whatever this version thinks of its config
+  }
+}
+
 Participant participant_of(const JournalContents& journal, std::size_t task_index) {
   const SessionHeader& header = journal.header;
   const Schedule& schedule = header.schedule;
@@ -69,6 +79,9 @@ Participant participant_of(const JournalContents& journal, std::size_t task_inde
   for (const auto& [factor, level] : schedule.levels)
     participant.details.emplace_back(std::string(factor_prefix) + factor, level);
   if (!task.name.empty()) participant.details.emplace_back(task_position_column, std::to_string(task_index + 1));
+  if (!schedule.condition.empty())
+    participant.details.emplace_back(condition_position_column, condition_position(header));
+  participant.procedure = procedure_of(schedule, task_index);
   std::ranges::sort(participant.categories);
   if (const Json* synchronised = header.display.is_object() ? header.display.find("synchronised") : nullptr)
     participant.unsynchronised = !synchronised->boolean();

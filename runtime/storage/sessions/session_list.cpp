@@ -9,6 +9,7 @@
 #include "runtime/platform/durable_file.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/erasures.hpp"
+#include "runtime/storage/sessions/versions.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
@@ -25,6 +26,7 @@ void list_journal(const fs::path& path, ListedSession& listed) {
   listed.session = journal.header.session;
   listed.started = journal.header.started.value_or("");
   listed.condition = journal.header.schedule.condition;
+  listed.version = experiment_version(journal.header);
   listed.trials = journal.state.trials.size();
   listed.problems = std::move(journal.damage);
 }

@@ -25,6 +25,7 @@ struct ListedSession {
   std::string session;
   std::string started;
   std::string condition;
+  std::string version;  // of the experiment
   std::size_t trials = 0;
   std::string labels;
   std::vector<Amendment> amendments;

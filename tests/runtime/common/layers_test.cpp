@@ -19,7 +19,7 @@ constexpr std::string_view layers = R"(
   models/core models/fit models/bounds models/learning models/library
   models/inference models/verdict models/adaptive models/noise models/typicality
   runtime/platform runtime/common runtime/data runtime/drawing runtime/stimuli runtime/tasks
-  runtime/design/structure runtime/design/schedule runtime/design/config
+  runtime/design/structure runtime/design/schedule runtime/design/outline runtime/design/config
   runtime/session runtime/session/simulated
   runtime/storage/journal runtime/storage/export runtime/storage/sessions runtime/storage/import
   runtime/analysis runtime/analysis/choices runtime/analysis/judgments runtime/analysis/study runtime/analysis/typicality

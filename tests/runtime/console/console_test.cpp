@@ -254,7 +254,7 @@ TEST_CASE_FIXTURE(OfficeWithData, "Changes to the record reach the session's rep
 
 TEST_CASE_FIXTURE(Office, "Long work can be cancelled, and leaves no report") {
   open(demo);
-  console.plan("plan", Role::categorization, 10000);
+  console.plan({.out = "plan", .participants = 10000});
   console.cancel();
   settle();
   CHECK(message.lines == Lines{"Simulating participants: cancelled."});

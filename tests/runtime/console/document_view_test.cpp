@@ -17,6 +17,7 @@ TEST_CASE("The report fits its window's width, with its charts and its character
   io.IniFilename = nullptr;
   const report::Document document = report::participant_report(testing::example_result("Жанна 100%s"), {});
   const DocumentView view(document);
+  io.Fonts->Build();
   CHECK(io.Fonts->Fonts[0]->FindGlyphNoFallback(u'Ж') != nullptr);
 
   const auto begin_frame = [&] {

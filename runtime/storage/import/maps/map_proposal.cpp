@@ -326,8 +326,9 @@ class Proposer {
         take(Meaning::rt, *own);
     }
     if (!choices_.has(Meaning::rt))
-      take_first(Meaning::rt,
-                 [](const SurveyedColumn& column) { return !column.has_few_values() || column.name == "rt"; });
+      take_first(Meaning::rt, [](const SurveyedColumn& column) {
+        return !column.has_few_values() || column.name.find('.') == std::string::npos;
+      });
     choices_.milliseconds = are_milliseconds(choices_, survey_);
   }
 

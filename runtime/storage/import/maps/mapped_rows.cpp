@@ -196,9 +196,11 @@ MappedCell MappedRows::source_of(const MapField& field) {
     const CsvRow filled = parts(field);
     const auto differs = [&](const std::string& other) { return spelling_key(other) != spelling_key(filled.front()); };
     if (const auto other = std::ranges::find_if(filled, differs); !field.joint && other != filled.end()) {
+      std::vector<std::string> columns(field.parts.size());
+      std::ranges::transform(field.parts, columns.begin(), &MapField::text);
       table_.fail(
-          fmt::format(R"(the columns give the {} as both "{}" and "{}". Empty one, or name only one in the map.)",
-                      field.name, filled.front(), *other));
+          fmt::format(R"(the columns {} give the {} as both "{}" and "{}". Empty one, or name only one in the map.)",
+                      fmt::join(columns, ", "), field.name, filled.front(), *other));
     }
     text = fmt::to_string(fmt::join(std::span(filled).first(field.joint || filled.empty() ? filled.size() : 1),
                                     field.joint.value_or("")));

@@ -28,6 +28,7 @@ class MappedRows {
   CsvRow parts(const MapField& field);  // that are filled
   // Whether it comes from cells, and they are all empty or absent.
   bool is_blank(const MapField& field);
+  bool is_absent(const MapField& field);  // from this file
   // The first column and value that the filter turns down.
   std::optional<std::string> objection(const RowFilter& filter);
 
@@ -42,7 +43,6 @@ class MappedRows {
   std::optional<MappedCell> looked_up_cell(std::size_t look_up, const std::string& column);
   // Nothing if the column is absent.
   std::optional<MappedCell> cell(const std::string& column, std::optional<std::size_t> look_up = {});
-  bool is_absent(const MapField& field);
   [[noreturn]] void fail_for_want_of(const std::string& column) const;
   MappedCell source_of(const MapField& field);
   std::string translated(const MapField& field, const MappedCell& source);

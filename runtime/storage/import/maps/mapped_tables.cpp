@@ -200,7 +200,13 @@ class MappedImport {
     static const std::string no_item = "they show no item";
     if (auto reason = row.objection(layout_of(row).keep)) return *reason;
     const auto shows_item = [&](const auto& phase) { return MappedItems::is_shown(row, phase.second.item); };
-    if (!MappedItems::is_shown(row, map_.usual.item) && std::ranges::none_of(map_.by_phase, shows_item)) return no_item;
+    if (!MappedItems::is_shown(row, map_.usual.item) && std::ranges::none_of(map_.by_phase, shows_item)) {
+      // Reading a column that the file lacks says so.
+      for (const MapField& field : map_.usual.item.fields) {
+        if (map_.by_phase.empty() && row.is_absent(field)) row.get(field);
+      }
+      return no_item;
+    }
     const std::string phase = row.get(map_.phase);
     if (phase.empty() && (!row.is_blank(map_.phase) || lists_blank(map_.phase))) return "they belong to no phase";
     const Role role = role_named(row.table(), phase);

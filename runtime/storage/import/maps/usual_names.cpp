@@ -35,7 +35,7 @@ std::string_view names_for(Meaning meaning) {
     case Meaning::correct:
       return "correct iscorrect accuracy acc *.corr *.acc *accuracy*";
     case Meaning::rt:
-      return "rt reactiontime responsetime latency *.rt rtms rts *rt *latency*";
+      return "rt reactiontime responsetime latency *.rt rtms rts *resprt *responsert *latency*";
     case Meaning::condition:
       return "condition cond group";
     case Meaning::block:

@@ -297,7 +297,7 @@ TEST_CASE("A map refuses to choose between filled columns, or to pass over one o
   refused("participant", R"(["a", "b"])", "x-y,z,01,A\nx,y-z,10,B\n", "would both make the ID");
   refused("features", R"({"code": {"column": "c", "pattern": "{}*"}})", "1,,0_1_1.png,A\n", "takes only one digit");
   refused("features", R"({"code": "c", "items": {"01": "11"}})", "", R"(a "name" with "items")");
-  refused("participant", R"({"file": "{}.csv", "pattern": "s{}"})", "", "is a pattern already");
+  refused("participant", R"({"file": "{}.csv", "pattern": "s{}"})", "", "pattern is given already");
   refused("keep", R"({"b": 1, "B": 2})", "", "listed twice");
 }
 

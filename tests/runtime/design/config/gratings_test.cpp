@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {

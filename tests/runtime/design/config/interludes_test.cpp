@@ -3,7 +3,7 @@
 #include <array>
 
 #include "models/core/errors.hpp"
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "tests/runtime/design/configs.hpp"
 
 namespace kindred::testing {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "runtime/design/structure/pairs.hpp"
 #include "tests/runtime/design/mistakes.hpp"
 

@@ -4,7 +4,8 @@
 #include <map>
 
 #include "models/core/errors.hpp"
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/procedure.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {

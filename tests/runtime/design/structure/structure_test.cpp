@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "models/core/errors.hpp"
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 #include "runtime/design/structure/generated_sets.hpp"
 #include "runtime/design/structure/structure_measures.hpp"
 #include "tests/runtime/design/configs.hpp"

@@ -117,7 +117,7 @@ TEST_CASE("The table of fits suits least squares, a rule and an impossible answe
   const std::string page = to_html(participant_report(result, {.least_squares = true}));
   for (const char* part :
        {"feature = “crown”", ">infinite<", "rules out an answer", ">0.1250<", ">91.5%<", "minimise SSD",
-        "actual SSD: 0.333", "Of the 3 models, rule has the lowest", "Only the first two"}) {
+        "actual SSD: 0.333", "Of the 3 models and guessing, BIC gives", "first two"}) {
     CHECK_MESSAGE(holds(page, part), std::string(part));
   }
   CHECK_FALSE(holds(page, "Attention in the rule"));

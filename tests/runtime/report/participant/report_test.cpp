@@ -21,9 +21,9 @@ using testing::example_result;
 
 TEST_CASE("A participant's report opens with the label and then shows all the evidence") {
   const Document document = participant_report(example_result("p1"), {});
-  CHECK(std::get<Callout>(document.elements.at(0)).title ==
+  CHECK(std::get<Callout>(document.elements.at(1)).title ==
         "Categorization: the permutation test gives the label “prototype”.");
-  CHECK(check_marks_lie_inside(document) == 3 + 2 * 7);
+  CHECK(check_marks_lie_inside(document) == 3 + 2 * 7 + 2);
   const std::string page = to_html(document);
   for (const char* part :
        {"There is no verdict", "From 50% correct at the start to 100%", "Categorization: accuracy",
@@ -94,7 +94,7 @@ TEST_CASE("Charts stay inside their frames at the extremes") {
     result.participant.trials.push_back(result.participant.trials[0]);
     result.participant.trials.back().block = block;
   }
-  CHECK(check_marks_lie_inside(participant_report(result, {})) == 2 + 8 + 1 + 8 + 8);
+  CHECK(check_marks_lie_inside(participant_report(result, {})) == 2 + 8 + 1 + 8 + 8 + 2);
 }
 
 TEST_CASE("Users' text stays text") {
@@ -105,7 +105,7 @@ TEST_CASE("Users' text stays text") {
   result.phases[0].segment = result.excluded = markup;
   result.notices = {markup};
   for (const std::string& page : {page_of(result), to_html(study_report(study))}) {
-    CHECK_FALSE(holds(page, "<i"));
+    CHECK_FALSE(holds(page, "<i "));
     CHECK(holds(page, "&#60;i x=&#34;&#39;&#38;"));
   }
 }
@@ -117,11 +117,11 @@ TEST_CASE("Study summaries count by condition and leave out excluded people") {
   study.participants[2].excluded = "did not finish";
   CHECK(study_summary(study) ==
         "3 participants, 1 excluded\n"
-        "Categorization: 1 prototype, 1 exemplar, 0 comparable, 0 chance\n"
-        "Recognition: 0 prototype, 0 exemplar, 0 comparable, 2 chance");
+        "Recognition: 0 prototype, 0 exemplar, 0 comparable, 2 chance\n"
+        "Categorization: 1 prototype, 1 exemplar, 0 comparable, 0 chance");
   const Document document = study_report(study);
-  // Training, behaviour, shares, labels compared, and fits.
-  CHECK(check_marks_lie_inside(document) == 2 + 5 + 2 + 2 + 10);
+  // Training, behaviour, shares, labels compared, fits, and then predictions and times.
+  CHECK(check_marks_lie_inside(document) == 2 + 5 + 2 + 2 + 10 + 8);
   CHECK(holds(to_html(document), R"(<td>large set</td><td class="number">0</td><td class="number">1</td>)"));
   CHECK(holds(to_html(document), "3</a></td><td>small set</td><td>did not finish"));
   for (ParticipantResult& result : study.participants) result.excluded = "did not finish";

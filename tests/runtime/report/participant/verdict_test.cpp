@@ -29,7 +29,7 @@ ParticipantResult rule_user(double probability, const std::string& id = "p1") {
 Callout opening_of(const ParticipantResult& result) {
   const Document document = participant_report(result, {});
   check_marks_lie_inside(document);
-  return std::get<Callout>(document.elements.at(0));
+  return std::get<Callout>(document.elements.at(result.tests().size() > 1 ? 1 : 0));  // after any recognition
 }
 
 TEST_CASE("The opening sentence is no surer than the verdict, and the permutation test comes second") {

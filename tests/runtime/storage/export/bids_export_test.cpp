@@ -3,6 +3,7 @@
 #include <set>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
@@ -53,6 +54,35 @@ TEST_CASE("BIDS events begin with onset and duration, have no empty cell, and ar
   for (const std::string& line : lines) CHECK(line.find("\t\t") == std::string::npos);
   CHECK(read_file(folder / "sub-P2/beh/sub-P2_task-Birds_run-2_events.tsv").c_str() == Contains("\n0.25\tn/a\t"));
   CHECK(read_file(folder / "participants.tsv").c_str() == Contains(R"("'=a\t""b""\nc\\")"));
+}
+
+TEST_CASE("Each pulse that starts a block starts a run under func, whose onsets count from it") {
+  Participant person{.id = "1", .study = "s", .feature_names = {"f1"}, .categories = {"A", "B"}};
+  for (const auto& [onset, from_pulse, run] :
+       {std::tuple(5, "", "1"), {12, "2", "1"}, {16, "6", "1"}, {32, "2", "1"}, {32, "2", "2"}}) {
+    person.trials.push_back({.features = {0},
+                             .category = "A",
+                             .details = {{"onset", std::to_string(onset)},
+                                         {"stimulus_duration", "1"},
+                                         {"onset_from_pulse", from_pulse},
+                                         {"feedback_onset", std::to_string(onset + 1)},
+                                         {"run", run}}});
+  }
+  const testing::ScratchFolder folder;
+  write_export({{person}}, folder.path(), {ExportFormat::bids});
+  const auto times_in = [&](int run) {
+    const auto file = folder / ("sub-1/func/sub-1_task-s_run-" + std::to_string(run) + "_events.tsv");
+    CsvReader table(file, read_file(file), {"onset"});
+    std::vector<double> times;
+    while (table.next()) {
+      for (const char* column : {"onset", "feedback_onset"})
+        times.push_back(table.number(table.column(column)).value_or(0));
+    }
+    return times;
+  };
+  CHECK(times_in(1) == std::vector<double>{2, 3, 6, 7});
+  CHECK(times_in(2) == std::vector<double>{2, 3});
+  CHECK(times_in(3) == std::vector<double>{2, 3});
 }
 
 TEST_CASE("BIDS labels are alphanumeric and differ by more than case") {

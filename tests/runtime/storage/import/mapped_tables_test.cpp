@@ -179,16 +179,19 @@ TEST_CASE("a draft map lists what it saw, and cannot be used until it is filled 
   replace_file(folder / "t.csv", "A title\n" + lab_table);
   const std::string draft = draft_map(std::array{folder / "t.csv"});
   CHECK(draft.find(R"("part": "demo", "learn", "test")") != std::string::npos);
-  CHECK_THROWS_WITH_AS(imported(draft, {{"t.csv", lab_table}}), doctest::Contains("Fill in"), InputError);
+  replace_file(folder / "t.csv", "a,b\n1,x\n2,y\n");
+  CHECK_THROWS_WITH_AS(imported(draft_map(std::array{folder / "t.csv"}), {}), doctest::Contains("Fill in \"features\""),
+                       InputError);
 }
 
 TEST_CASE("a table reads the same as MATLAB, R, Gorilla and jsPsych write it") {
   const std::string plain = swapped(lab_table, "007,demo,x,,,\n", "");
   const std::string filled = swapped(plain, ",,", ",NaN,");
   const std::string quoted = "'" + swapped(swapped(filled, ",", "','"), "\n", "'\n'");
-  const std::string row_names = swapped(swapped(swapped(plain, "007,learn,a/stim/01", "\"1\",007,learn,a/stim/01"),
-                                                "007,learn,a/stim/10", "\"2\",007,learn,a/stim/10"),
-                                        "007,test", "\"3\",007,test");
+  const std::string row_names =
+      swapped(swapped(swapped("\"who\"" + plain.substr(3), "007,learn,a/stim/01", "\"1\",007,learn,a/stim/01"),
+                      "007,learn,a/stim/10", "\"2\",007,learn,a/stim/10"),
+              "007,test", "\"3\",007,test");
   const std::string records = R"([{"who": "007", "part": "demo"},
     {"who": "007", "part": "learn", "picture": "a/01.png", "family": "Café", "key": 1, "ms": 500},
     {"who": "007", "part": "learn", "picture": "a/10.png", "family": "Bar", "key": -1, "ms": null},

@@ -142,6 +142,7 @@ TEST_CASE("Any text survives a table, and no cell starts a formula") {
     const std::string line = csv_line({text, "end"});
     const std::string bytes = "first,last\n" + line;
     CsvReader table("any.csv", bytes, {"first"});
+    table.keep_single_quotes();
     REQUIRE(table.next());
     REQUIRE(table.value(0) == text);
     if (text != "-1" && text != "-11") REQUIRE(line.find_first_of("=+-@") != (line.starts_with('"') ? 1 : 0));

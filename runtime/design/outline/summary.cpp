@@ -1,4 +1,4 @@
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/summary.hpp"
 
 #include <fmt/format.h>
 
@@ -8,47 +8,12 @@
 
 #include "runtime/common/blanks.hpp"
 #include "runtime/common/text.hpp"
+#include "runtime/design/outline/procedure.hpp"
 #include "runtime/design/structure/pairs.hpp"
 #include "runtime/design/structure/structure_measures.hpp"
 
 namespace kindred {
 namespace {
-
-constexpr double seconds_to_answer = 1.5;
-constexpr double seconds_to_rate = 3;
-constexpr double seconds_to_read = 10;
-
-double trial_seconds(const Phase& phase, const TrialStep& trial) {
-  const Timing& timing = timing_of(phase, trial);
-  const double first = phase.task.is_answered_by(Controls::Reply::scale) ? seconds_to_rate : seconds_to_answer;
-  const double confidence = phase.task.controls().second_scale() != nullptr ? seconds_to_rate : 0;
-  const double typical = trial.onset ? timing.response_window.value_or(0) : timing.prompt_delay + first;
-  const double answered = std::min(typical, timing.response_window.value_or(typical));
-  return timing.first_part(answered) + confidence + timing.feedback_delay + timing.feedback + timing.fixation;
-}
-
-std::string describe_trial(const Phase& phase) {
-  const Timing& timing = phase.timing;
-  std::vector<std::string> parts{timing.stimulus ? fmt::format("stimulus for {} s", *timing.stimulus) : "stimulus"};
-  constexpr std::array prompts{"choices", "scale", "label"};  // by Controls::Reply
-  const Controls controls = phase.task.controls();
-  if (timing.prompt_delay > 0)
-    parts.push_back(
-        fmt::format("{} after {} s", prompts.at(static_cast<std::size_t>(controls.reply)), timing.prompt_delay));
-  if (controls.reply == Controls::Reply::none) {
-    parts.emplace_back("only watched");
-  } else {
-    parts.push_back(timing.response_window ? fmt::format("answer within {} s", *timing.response_window)
-                                           : "self-paced answer");
-  }
-  if (controls.second_scale() != nullptr) parts.emplace_back("confidence");
-  if (timing.mask > 0)
-    parts.insert(timing.stimulus ? parts.begin() + 1 : parts.end(), fmt::format("mask for {} s", timing.mask));
-  if (timing.feedback_delay > 0) parts.push_back(fmt::format("wait {} s", timing.feedback_delay));
-  if (timing.feedback > 0) parts.push_back(fmt::format("feedback for {} s", timing.feedback));
-  if (timing.fixation > 0) parts.push_back(fmt::format("fixation for {} s", timing.fixation));
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
 
 std::string describe_scale(const Phase& phase) {
   const Scale& scale = *phase.task.controls().scale;
@@ -334,17 +299,6 @@ void add_structures(std::vector<SummarySection>& summary, std::span<const Group>
 }
 
 }  // namespace
-
-double expected_seconds(const Schedule& schedule) {
-  double seconds = 0;
-  for (const Step& step : schedule.steps) {
-    const auto* trial = std::get_if<TrialStep>(&step);
-    const auto* page = std::get_if<TextStep>(&step);
-    seconds += trial != nullptr ? trial_seconds(schedule.phases[trial->phase], *trial)
-                                : std::max(seconds_to_read, page != nullptr ? page->minimum : 0);
-  }
-  return seconds;
-}
 
 std::vector<SummarySection> summary_of(const Study& study) {
   std::vector<Group> groups;

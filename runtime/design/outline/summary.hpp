@@ -6,9 +6,6 @@
 
 namespace kindred {
 
-// How long a session takes at a typical pace of answering and reading.
-double expected_seconds(const Schedule& schedule);
-
 struct SummarySection {
   using Table = std::vector<std::vector<std::string>>;  // headed by its first row
   std::string heading;

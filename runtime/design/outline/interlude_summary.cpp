@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "runtime/common/text.hpp"
-#include "runtime/design/schedule/summary.hpp"
+#include "runtime/design/outline/procedure.hpp"
+#include "runtime/design/outline/summary.hpp"
 
 namespace kindred {
 namespace {

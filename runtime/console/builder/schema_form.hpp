@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/console/builder/schema.hpp"
+#include "runtime/console/builder/study_draft.hpp"
+
+namespace kindred::console {
+
+// What the user has just done in a form.
+struct FormEdit {
+  StudyDraft::Change change;
+  JsonPath typed_into;
+};
+
+// What a form keeps from one frame to the next.
+struct FormMemory {
+  std::string name;   // that is being typed for a member
+  JsonPath to_open;   // which has just been added
+  std::string shown;  // the mistake whose field has been opened
+};
+
+// A field for every value, as the schema describes it, and a way to add any other. `problem` is shown at its field.
+std::optional<FormEdit> schema_form(const Json& json, const Schema& schema, const std::string& problem,
+                                    FormMemory& memory);
+
+}  // namespace kindred::console

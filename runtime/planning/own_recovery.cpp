@@ -1,0 +1,56 @@
+#include "runtime/planning/own_recovery.hpp"
+
+#include <algorithm>
+
+#include "runtime/analysis/choices/model_choice.hpp"
+#include "runtime/analysis/choices/verdict.hpp"
+#include "runtime/common/files.hpp"
+
+namespace kindred {
+namespace {
+
+constexpr std::size_t fewest_participants = 5;
+constexpr std::size_t simulated_of_each_kind = 30;
+
+DesignSet own_designs(const StudyResult& study, const std::string& task, Role role) {
+  DesignSet set{.settings = study.settings};
+  set.settings.permutations = 0;
+  set.settings.simulations = std::min<std::size_t>(set.settings.simulations, 50);
+  for (const ParticipantResult& result : study.participants) {
+    const auto has_verdict = [&](const PhaseResult& test) { return test.role == role && test.verdict; };
+    if (result.participant.task != task || !result.excluded.empty() || std::ranges::none_of(result.phases, has_verdict))
+      continue;
+    std::optional<PlannedDesign> design = design_of(result.participant, role, set.settings);
+    if (!design || design->test.adaptive) continue;
+    design->condition.clear();
+    set.designs.push_back(std::move(*design));
+  }
+  // The input's order must leave no trace, and conditions must take turns.
+  std::ranges::sort(set.designs, {}, [](const PlannedDesign& design) { return checksum(design.participant.id); });
+  if (set.designs.size() > simulated_of_each_kind)
+    set.designs.erase(set.designs.begin() + simulated_of_each_kind, set.designs.end());
+  std::erase_if(set.designs, [&, kinds = set.designs.empty() ? std::vector<std::string>()
+                                                             : candidate_names(set.designs.front().test, set.settings)](
+                                 const PlannedDesign& design) {
+    return candidate_names(design.test, set.settings) != kinds || !why_no_label(design.test, set.settings).empty();
+  });
+  return set;
+}
+
+}  // namespace
+
+std::vector<OwnRecovery> own_recovery(const StudyResult& study, const Progress& progress) {
+  std::vector<OwnRecovery> all;
+  for (const std::string& task : roster_of(study).tasks()) {
+    for (const Role role : {Role::categorization, Role::recognition}) {
+      const DesignSet set = own_designs(study, task, role);
+      if (set.designs.size() < fewest_participants) continue;
+      const RecoveryRequest request{simulated_of_each_kind, typical_sensitivity(set), 1, "own design"};
+      all.push_back({task, set.designs.front().test.title(), score_designs(set, request, progress).all});
+      break;
+    }
+  }
+  return all;
+}
+
+}  // namespace kindred
