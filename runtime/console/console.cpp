@@ -14,6 +14,17 @@
 namespace kindred::console {
 namespace fs = std::filesystem;
 
+namespace {
+
+bool has_real_session(const fs::path& study_folder) {
+  std::error_code absent;
+  return std::ranges::any_of(fs::directory_iterator(study_folder, absent), [&](const fs::directory_entry& entry) {
+    return origin_of_folder(entry.path()) == Origin::real && fs::exists(entry.path() / journal_file_name, absent);
+  });
+}
+
+}  // namespace
+
 void Message::add(const Remark& remark) {
   failure = failure || remark.kind == Remark::Kind::error;
   if (remark.kind != Remark::Kind::aside) lines.push_back(remark.labelled());
@@ -116,6 +127,7 @@ void Console::go_to(Page page) {
   page_waits_ = task_ != nullptr;
   if (page == Page::run || page == Page::sessions || page == Page::analyse) refresh_sessions();
   if (page == Page::imports && state_.imported.folder.empty()) open_for_import(state_.browsed.path);
+  if (page == Page::build) state_.chosen.is_under_way = !state_.chosen.name.empty() && has_real_session(study_folder());
   const bool has_pictures = page == Page::overview || page == Page::build || page == Page::preview;
   if (has_pictures && !state_.chosen.preview_is_current) preview(state_.chosen.previewed_cell);
 }

@@ -69,6 +69,7 @@ struct ChosenStudy {
   std::vector<std::string> cautions;
   std::shared_ptr<const Preview> preview;  // the last that could be drawn
   bool preview_is_current = false;
+  bool is_under_way = false;  // real people have taken it
   std::size_t previewed_cell = 0;
   std::vector<ListedSession> sessions;
   std::filesystem::path last_run;  // the folder of the session that this console ran last

@@ -26,7 +26,7 @@ ChosenStudy checked_study(const fs::path& file) {
     chosen.summary = checked.summary;
     chosen.cautions = checked.cautions;
     chosen.study = std::make_shared<const Study>(std::move(checked.study));
-  } catch (const InputError& error) {
+  } catch (const std::runtime_error& error) {
     chosen.problem = error.what();
   }
   return chosen;
@@ -42,7 +42,7 @@ void Console::open_draft() {
     } else if (file.parent_path() != fs::weakly_canonical(state_.shipped.path)) {
       state_.draft.emplace(file);
     }
-  } catch (const InputError&) {
+  } catch (const std::runtime_error&) {
     state_.draft.reset();  // the study's problem says why
   }
 }

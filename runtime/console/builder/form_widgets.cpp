@@ -31,11 +31,14 @@ void form_label(const std::string& label) {
 
 bool form_text(std::string& value, const std::string& placeholder, bool several_lines) {
   drawable(value);
-  if (!several_lines) return tab_stop(ImGui::InputTextWithHint("##value", placeholder.c_str(), &value));
+  // Dear ImGui would spoil a character beyond U+FFFF, such as an emoji.
+  const bool is_safe = std::ranges::all_of(value, [](unsigned char byte) { return byte < 0xF0; });
+  const int flags = is_safe ? 0 : ImGuiInputTextFlags_ReadOnly;
+  if (!several_lines) return tab_stop(ImGui::InputTextWithHint("##value", placeholder.c_str(), &value, flags));
   const auto lines = static_cast<float>(std::min<std::ptrdiff_t>(std::ranges::count(value, '\n') + 1, 12));
   return tab_stop(ImGui::InputTextMultiline(
       "##value", &value,
-      {ImGui::CalcItemWidth(), lines * ImGui::GetFontSize() + 2 * ImGui::GetStyle().FramePadding.y + 1}));
+      {ImGui::CalcItemWidth(), lines * ImGui::GetFontSize() + 2 * ImGui::GetStyle().FramePadding.y + 1}, flags));
 }
 
 bool form_choice(std::size_t& chosen, const std::vector<std::string>& options) {

@@ -55,6 +55,13 @@ JsonPath first_field(const JsonPath& path, const Json& value) {
   return value.is_object() && value.find("name") != nullptr ? path / "name" : path;
 }
 
+// Among a condition's or a task's changes, null takes something away.
+bool is_change(const Slot& slot) {
+  const std::string& section = slot.path.front();
+  return (section == "conditions" || section == "factors" || section == "tasks") && slot.path.size() > 3 &&
+         slot.parent->is_object();
+}
+
 class Form {
  public:
   Form(const Json& json, const Schema& schema, const std::string& problem, FormMemory& memory)
@@ -112,10 +119,13 @@ class Form {
     if (slot.parent->is_list()) draw_item_actions(slot);
     constexpr std::array forms{"a text", "a number", "several settings", "a list", "yes or no"};  // by Shape
     for (const Shape shape : slot.schema.shapes()) {
-      if (shape != shape_of(*slot.value) &&
+      if ((slot.value->is_null() || shape != shape_of(*slot.value)) &&
           ui::row(fmt::format("Replace with {}", forms.at(static_cast<std::size_t>(shape))), ""))
         add(slot.path, slot.schema.starter(shape));
     }
+    if (slot.value->is_list() && slot.schema.item().allows(Shape::list) && ui::row("Add an entry that is a list", ""))
+      add(slot.path / std::to_string(slot.value->items().size()), slot.schema.item().starter(Shape::list));
+    if (is_change(slot) && !slot.value->is_null() && ui::row("None: do without it here", "")) set(slot, Json());
     if (slot.named_by_user && ui::field("Rename, then Enter", memory_.name, 220) && is_free_name(*slot.parent)) {
       edit_ = {[path = slot.path, name = take_name()](JsonText& text) { text.rename(path, name); }};
       ImGui::CloseCurrentPopup();
@@ -131,7 +141,12 @@ class Form {
   void draw_typed(const Slot& slot, Control control) {
     std::string typed = slot.value != nullptr ? typed_text(*slot.value, control) : "";
     if (slot.path == memory_.to_open) ImGui::SetKeyboardFocusHere();
-    if (!ui::form_text(typed, slot.schema.default_text(), control == Control::lines)) return;
+    // A field that kept the caret would put its old text back over another editor's.
+    ImGui::PushID(memory_.reloads);
+    const bool is_none = slot.value != nullptr && slot.value->is_null();
+    const bool changed = ui::form_text(typed, is_none ? "none" : slot.schema.default_text(), control == Control::lines);
+    ImGui::PopID();
+    if (!changed) return;
     if (trimmed(typed).empty() && slot.always_shown && !slot.required) {
       apply(&JsonText::erase, slot.path);
     } else if (const std::optional<Json> value = typed_value(typed, control, slot.schema, slot.value)) {

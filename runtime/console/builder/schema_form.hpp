@@ -13,6 +13,7 @@ struct FormEdit {
 
 // What a form keeps from one frame to the next.
 struct FormMemory {
+  int reloads = 0;    // of the draft
   std::string name;   // that is being typed for a member
   JsonPath to_open;   // which has just been added
   std::string shown;  // the mistake whose field has been opened

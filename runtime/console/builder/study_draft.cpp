@@ -1,10 +1,18 @@
 #include "runtime/console/builder/study_draft.hpp"
 
+#include <tuple>
+
 #include "runtime/common/files.hpp"
 #include "runtime/platform/encodings.hpp"
 
 namespace kindred::console {
 namespace {
+
+JsonText study_text(std::string text, const std::filesystem::path& file) {
+  JsonText study(std::move(text), file.string());
+  std::ignore = study.json().members();  // which refuses anything but an object
+  return study;
+}
 
 // With any byte-order mark, if it is UTF-8.
 std::string editable_text(const std::filesystem::path& file) {
@@ -16,7 +24,7 @@ std::string editable_text(const std::filesystem::path& file) {
 }  // namespace
 
 StudyDraft::StudyDraft(std::filesystem::path file)
-    : file_(std::move(file)), saved_(editable_text(file_)), now_(saved_, file_.string()) {}
+    : file_(std::move(file)), saved_(editable_text(file_)), now_(study_text(saved_, file_)) {}
 
 bool StudyDraft::is_due() const {
   constexpr std::chrono::milliseconds rest(400);
@@ -44,8 +52,9 @@ void StudyDraft::step(std::vector<JsonText>& from, std::vector<JsonText>& to) {
 bool StudyDraft::reload() {
   const std::string text = editable_text(file_);
   if (text == saved_) return false;
-  change([&](JsonText& own) { own = JsonText(text, file_.string()); });
+  change([&](JsonText& own) { own = study_text(text, file_); });
   saved_ = text;
+  ++reloads_;
   return true;
 }
 

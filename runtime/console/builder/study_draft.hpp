@@ -12,12 +12,13 @@ class StudyDraft {
  public:
   using Change = std::function<void(JsonText&)>;
 
-  // Throws InputError if the file is not JSON.
+  // Throws InputError if the file is not a JSON object.
   explicit StudyDraft(std::filesystem::path file);
 
   [[nodiscard]] const Json& json() const { return now_.json(); }
   [[nodiscard]] bool is_saved() const { return now_.text() == saved_; }
   [[nodiscard]] bool is_due() const;  // to be saved
+  [[nodiscard]] int reloads() const { return reloads_; }
   [[nodiscard]] bool can_undo() const { return !earlier_.empty(); }
   [[nodiscard]] bool can_redo() const { return !later_.empty(); }
 
@@ -40,6 +41,7 @@ class StudyDraft {
   JsonText now_;
   std::vector<JsonText> earlier_;
   std::vector<JsonText> later_;
+  int reloads_ = 0;
   JsonPath typed_into_;
   std::chrono::steady_clock::time_point typed_;
 };

@@ -30,7 +30,9 @@ Control control_for(const Schema& schema, const Json* value) {
   }
   if (value == nullptr || value->items().empty()) {
     if (schema.item().shapes().front() == Shape::number) return Control::numbers;
-    return takes_texts ? Control::lines : Control::fold;
+    const bool was_emptied =
+        value != nullptr && schema.item().allows(Shape::text) && !schema.item().allows(Shape::group);
+    return takes_texts || was_emptied ? Control::lines : Control::fold;
   }
   if (std::ranges::all_of(value->items(), &Json::is_number)) return Control::numbers;
   // Where an item can be a group, as a page of instructions can, each needs a field of its own.
@@ -60,14 +62,17 @@ std::optional<Json> typed_value(const std::string& typed, Control control, const
     const std::vector<std::string> lines = filled_parts(typed, '\n');
     const bool was_list = before != nullptr && before->is_list();
     if (!schema.allows(Shape::text) || was_list) return Json(lines);
-    // A text that has line breaks of its own keeps them.
-    return lines.size() > 1 && (before == nullptr || is_one_line(*before)) ? Json(lines) : Json(typed);
+    if (before != nullptr && !is_one_line(*before))
+      return Json(typed);  // it has line breaks of its own, and keeps them
+    return lines.size() > 1 ? Json(lines) : Json(typed.substr(0, typed.find_last_not_of('\n') + 1));
   }
   // A code or a key's name is made of digits too.
-  const bool may_be_text = schema.allows(Shape::text) && (schema.allows(Shape::list) || !schema.examples().empty());
+  const bool may_be_text = schema.allows(Shape::text) && !schema.allows(Shape::yes_or_no) &&
+                           (schema.allows(Shape::list) || !schema.examples().empty());
   const bool takes_number =
       schema.allows(Shape::number) && (!may_be_text || (before != nullptr && before->is_number()));
   const std::optional<double> number = takes_number ? parse_number(trimmed(typed)) : std::nullopt;
+  if (takes_number && may_be_text && !number) return std::nullopt;
   return number ? Json(*number) : Json(typed);
 }
 

@@ -24,12 +24,12 @@ void offer_a_copy(Console& console, Forms& forms) {
   ui::hint("It is saved in " + console.state().browsed.path.string());
 }
 
-bool history_button(const char* label, bool possible, SDL_Scancode key) {
+bool history_button(const char* label, bool possible, SDL_Keycode key) {
   ImGui::BeginDisabled(!possible);
   const bool pressed = ui::button(label);
   ImGui::EndDisabled();
   // A field that is being typed in has an undo of its own.
-  return pressed || (ui::shortcut(key) && !ImGui::GetIO().WantTextInput);
+  return pressed || (ui::shortcut(SDL_GetScancodeFromKey(key)) && !ImGui::GetIO().WantTextInput);
 }
 
 // Without the file and the line, which mean nothing in a form.
@@ -47,21 +47,22 @@ void build_page(Console& console, Forms& forms, Textures& textures) {
   const std::optional<StudyDraft>& draft = console.state().draft;
   ui::title("Build the study");
   if (!draft) return offer_a_copy(console, forms);
-  if (history_button("Undo", draft->can_undo(), SDL_SCANCODE_Z)) console.undo();
+  if (history_button("Undo", draft->can_undo(), SDLK_z)) console.undo();
   ImGui::SameLine();
-  if (history_button("Redo", draft->can_redo(), SDL_SCANCODE_Y)) console.redo();
+  if (history_button("Redo", draft->can_redo(), SDLK_y)) console.redo();
   ImGui::SameLine();
   ui::hint(draft->is_saved() ? "Every change is saved in " + chosen.file.filename().string() : "Saving\u2026");
 
   ImGui::BeginChild("form", {ImGui::GetContentRegionAvail().x * 0.62F, 0}, false,
                     ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysVerticalScrollbar);
+  forms.form.reloads = draft->reloads();
   const std::optional<FormEdit> edit = schema_form(draft->json(), study_schema(), chosen.problem, forms.form);
   ImGui::EndChild();
   ImGui::SameLine(0, 20);
   ImGui::BeginChild("preview", {0, 0}, false, ImGuiWindowFlags_NavFlattened);
   ui::banner({chosen.study ? "No mistakes found." : problem_in_brief(chosen)}, !chosen.study);
   if (!chosen.cautions.empty()) ui::banner(chosen.cautions, true);
-  if (std::ranges::count(chosen.sessions, Origin::real, &ListedSession::origin) > 0)
+  if (chosen.is_under_way)
     ui::banner({"People have taken this study. A change that they would meet makes a new version of it."}, true);
   preview_pane(console, forms, textures);
   ImGui::EndChild();

@@ -4,8 +4,8 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/console/widgets.hpp"
-#include "runtime/storage/import/maps/map_proposal.hpp"
 #include "runtime/platform/system.hpp"
+#include "runtime/storage/import/maps/map_proposal.hpp"
 
 namespace kindred::console {
 namespace {

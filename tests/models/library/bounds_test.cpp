@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <numbers>
 #include <numeric>
-#include <cmath>
 
 #include "models/core/errors.hpp"
 #include "models/fit/apply.hpp"

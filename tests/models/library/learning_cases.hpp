@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include <numeric>
 #include <cmath>
+#include <numeric>
 
 #include "models/core/feedback.hpp"
 #include "models/fit/apply.hpp"

@@ -1,6 +1,6 @@
-#include "tests/models/library/learning_cases.hpp"
-
 #include <cmath>
+
+#include "tests/models/library/learning_cases.hpp"
 
 namespace kindred::models::cases {
 namespace {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/console/builder/study_draft.hpp"
 #include "runtime/console/builder/typed_values.hpp"
@@ -57,6 +58,23 @@ TEST_CASE("Every key of the schema can be added, and a typed code stays a text")
   for (const Json& wrong : {Json(0), Json(2.5), Json("four")}) CHECK(blocks.objection(wrong) != "");
 }
 
+TEST_CASE("A value keeps its kind through every key that is typed on the way") {
+  const Schema study(shipped_schema());
+  const auto after = [](const Schema& schema, Json value, std::initializer_list<const char*> stages) {
+    const Control control = control_for(schema, &value);
+    for (const char* typed : stages) {
+      value = typed_value(typed, control, schema, &value).value_or(value);
+      CHECK(control_for(schema, &value) == control);
+    }
+    return value.compact();
+  };
+  const Schema structure = study.member("structure");
+  CHECK(after(study.member("thanks"), "", {"a", "a\n", "a\nb"}) == R"(["a","b"])");
+  CHECK(after(structure.member("prototypes").member("A"), 100, {"", "-", "-5"}) == "-5");
+  CHECK(after(structure.member("size").member("A"), 100, {"", "50"}) == "50");
+  CHECK(after(structure.member("transfer"), std::vector<std::string>{"01"}, {"", "10\n11"}) == R"(["10","11"])");
+}
+
 TEST_CASE("A draft undoes a field's typing at once, and never overwrites another editor") {
   const testing::ScratchFolder folder;
   const std::filesystem::path file = folder / "s.json";
@@ -73,6 +91,8 @@ TEST_CASE("A draft undoes a field's typing at once, and never overwrites another
   CHECK(draft.json().at("a").number() == 9);
   draft.undo();
   CHECK(draft.json().at("a").number() == 1);
+  replace_file(file, "[1]");
+  CHECK_THROWS_AS(draft.reload(), InputError);
 }
 
 TEST_CASE("Right-to-left names are turned for drawing, and other text is not") {
