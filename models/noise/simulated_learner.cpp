@@ -64,7 +64,7 @@ struct SimulatedLearner::State {
 };
 
 SimulatedLearner::SimulatedLearner(std::string_view model, std::vector<Stimulus> prototypes, StreamKey key,
-                                   LearnerSettings settings)
+                                   const LearnerSettings& settings)
     : state_(std::make_unique<State>(
           State{prototypes, settings, Feedback(prototypes.size()), RandomStream(key.with("noise"))})) {
   std::string obstacle = "a guesser does not look at the items";

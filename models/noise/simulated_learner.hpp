@@ -30,7 +30,7 @@ class SimulatedLearner {
   // `model` is a name from the catalogue, or "guess". There is one prototype for each category.
   // Throws InputError for an unknown name, or for a model or noise that means nothing on this design.
   SimulatedLearner(std::string_view model, std::vector<Stimulus> prototypes, StreamKey key,
-                   LearnerSettings settings = {});
+                   const LearnerSettings& settings = {});
   ~SimulatedLearner();
 
   void study(const Stimulus& item, std::size_t category);

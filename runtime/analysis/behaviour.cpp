@@ -41,7 +41,9 @@ std::optional<bool> score_of(const ItemFacts& facts, const Trial& trial, Scored 
   return facts.correct(trial);
 }
 
-bool is_timed(const Trial& trial) { return trial.rt && !trial.response().empty() && trial.interrupted != true; }
+bool is_timed(const Trial& trial) {
+  return trial.rt && trial.is_answered() && trial.count == 1 && trial.interrupted != true;
+}
 
 std::optional<double> median_if_any(const std::vector<double>& values) {
   return values.empty() ? std::nullopt : std::optional(models::median_of(values));

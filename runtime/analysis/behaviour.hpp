@@ -52,7 +52,7 @@ struct Detection {
 // Nothing without both old and new items.
 std::optional<Detection> detection_of(const SharesByItem& called_old);
 
-// Medians in seconds, of the choices that were made in one showing.
+// Medians in seconds, of single answers in trials that were not interrupted.
 struct ResponseTimes {
   std::optional<double> all;
   std::optional<double> right;

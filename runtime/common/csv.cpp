@@ -138,7 +138,7 @@ void CsvReader::find_start(const CsvRow& required, Header header, std::size_t le
                                        "semicolons, tabs or spaces between its cells.");
   }
   dialect_ = layout.dialect;
-  header_ = header == Header::absent ? required : std::move(layout.cells);
+  header_ = header == Header::absent ? required : layout.cells;
   if (header == Header::guessed) header_.assign(header_.size(), "");
   fewest_cells_ = header == Header::absent ? least_cells : header_.size();
   row_ = layout.line + 1;

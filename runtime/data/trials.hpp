@@ -70,7 +70,7 @@ struct Participant {
   std::map<std::string, std::string> stimulus_checksums;
   std::string task;                              // empty unless the study names its tasks
   std::map<std::string, std::string> questions;  // their wording, by the detail with the answer; only a journal has it
-  std::vector<std::string> procedure;            // in sentences for a paper; only a journal has it
+  std::string procedure;                         // in sentences for a paper; only a journal has it
   std::size_t condition_place = 0;               // in the config; an analysis sets it
 };
 

@@ -53,7 +53,7 @@ std::string recovery_csv(std::span<const DesignScore> scores) {
 
 std::string learning_curves_csv(std::span<const PlannedCurve> curves) {
   ResultTable table;
-  for (const auto& [model, condition, by_block, accuracy] : curves) {
+  for (const auto& [model, condition, by_block, accuracy, chance] : curves) {
     for (std::size_t part = 0; part < accuracy.size(); ++part) {
       table.add({{"model", model},
                  {"condition", condition},

@@ -30,6 +30,7 @@ PlannedCurve curve_of(const models::Model& model, const std::string& condition, 
     if (progress) progress(0);
   }
   PlannedCurve curve{model.name(), condition, training_parts(designs.front()->participant).by_block};
+  curve.chance = 1.0 / designs.front()->participant.categories.size();
   for (const std::vector<double>& shares : by_part) curve.accuracy.push_back(models::spread_of(shares));
   return curve;
 }

@@ -12,6 +12,7 @@ struct PlannedCurve {
   std::string condition;
   bool by_block = true;
   std::vector<models::Spread> accuracy;  // over the people, in each of the training_parts()
+  double chance = 0;
 };
 
 // Model by model; none unless the designs are whole sequences.

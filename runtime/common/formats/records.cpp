@@ -26,7 +26,8 @@ class RecordTable {
   [[nodiscard]] const std::string& name(std::size_t column) const { return names_[column]; }
 
   void count(std::size_t bytes) {
-    if ((bytes_ += bytes) > 1U << 30)
+    bytes_ += bytes;
+    if (bytes_ > 1U << 30)
       throw InputError(fmt::format("{}: as a table, this is over the limit of 1 GiB. Split it.", file_.string()));
   }
 

@@ -14,7 +14,8 @@ std::string_view without_prefix(std::string_view name) { return name.substr(name
 
 void add_unpacked(std::uint64_t& total, std::uint64_t bytes) {
   constexpr std::uint64_t most = std::uint64_t{2} << 30U;
-  if (bytes > most || (total += bytes) > most) throw UnreadableBook("it unpacks to more than the limit of 2 GiB");
+  if (bytes > most - total) throw UnreadableBook("it unpacks to more than the limit of 2 GiB");
+  total += bytes;
 }
 
 struct XmlScan {

@@ -19,10 +19,10 @@ class MeaningsForm {
       : choices_(choices), trials_(trials), items_(items), range_(range) {}
 
   void draw() {
+    draw_columns(trials_);
     std::size_t phase = std::ranges::find(phase_names, choices_.fixed_phase) - phase_names.begin();
     if (!choices_.has(Meaning::phase) && ui::choice("No column gives the phase, so every row is", phase, phase_names))
       choices_.fixed_phase = phase_names[phase];
-    draw_columns(trials_);
     if (items_ == nullptr) return;
     ui::heading("In the item table");
     draw_columns(*items_);
@@ -38,11 +38,10 @@ class MeaningsForm {
       meaning_list(column, &table == items_);
       ImGui::SameLine();
       ui::named_cells(column.name, first_cells(column));
-      for (std::size_t i = 0; i < choices_.picks.size(); ++i) {
-        if (choices_.picks[i].column != column.name || (&table == items_ && trials_.find(column.name) != nullptr))
-          continue;
-        ImGui::PushID(static_cast<int>(choices_.picks[i].meaning));
-        pick_details(choices_.picks[i], table);
+      for (Pick& pick : choices_.picks) {
+        if (pick.column != column.name || (&table == items_ && trials_.find(column.name) != nullptr)) continue;
+        ImGui::PushID(static_cast<int>(pick.meaning));
+        pick_details(pick, table);
         ImGui::PopID();
       }
       if (means(column, Meaning::feature, &table == items_)) offer_next_features(column, table);
@@ -80,7 +79,7 @@ class MeaningsForm {
 
   [[nodiscard]] bool means(const SurveyedColumn& column, Meaning meaning, bool of_items) const {
     if (of_items && meaning == Meaning::link) return std::ranges::count(choices_.item_table_keys, column.name) > 0;
-    return !(of_items && trials_.find(column.name) != nullptr) &&
+    return (!of_items || trials_.find(column.name) == nullptr) &&
            std::ranges::any_of(choices_.picks,
                                [&](const Pick& pick) { return pick.column == column.name && pick.meaning == meaning; });
   }
@@ -131,6 +130,20 @@ class MeaningsForm {
     return answers;
   }
 
+  static void choose_translation(Pick& pick, const std::string& value, const std::vector<std::string>& targets,
+                                 std::string& now) {
+    const bool is_unlisted = !pick.values.contains(value) && !pick.values.empty();
+    std::vector<std::string> options = targets;
+    options.emplace_back(pick.meaning == Meaning::phase ? "left out" : "no answer");
+    options.emplace_back(pick.values.empty() && pick.meaning != Meaning::phase ? "as it is" : "Choose…");
+    std::size_t chosen = now.empty() ? targets.size() : std::ranges::find(options, now) - options.begin();
+    if (chosen >= options.size() || is_unlisted) chosen = options.size() - 1;
+    if (ui::inline_choice((value.empty() ? "(empty)" : value) + " means", chosen, options) &&
+        chosen + 1 < options.size())
+      now = chosen < targets.size() ? targets[chosen] : "";
+    if (chosen + 1 < options.size() && is_unlisted) pick.values[value] = now;
+  }
+
   void value_row(Pick& pick, const std::string& value, const std::vector<std::string>& targets,
                  const std::set<std::string>& all) const {
     const std::string shown = value.empty() ? "(empty)" : value;
@@ -146,14 +159,7 @@ class MeaningsForm {
     if (targets.empty()) {
       ui::inline_field(shown + " is called", now);
     } else {
-      std::vector<std::string> options = targets;
-      options.emplace_back(pick.meaning == Meaning::phase ? "left out" : "no answer");
-      options.emplace_back(pick.values.empty() && pick.meaning != Meaning::phase ? "as it is" : "Choose…");
-      std::size_t chosen = now.empty() ? targets.size() : std::ranges::find(options, now) - options.begin();
-      if (chosen >= options.size() || (found == pick.values.end() && !pick.values.empty())) chosen = options.size() - 1;
-      if (ui::inline_choice(shown + " means", chosen, options) && chosen + 1 < options.size())
-        now = chosen < targets.size() ? targets[chosen] : "";
-      if (chosen + 1 < options.size() && found == pick.values.end() && !pick.values.empty()) pick.values[value] = now;
+      choose_translation(pick, value, targets, now);
     }
     // Once one value is translated, the map must list them all.
     for (auto other = all.begin(); now != before && pick.meaning != Meaning::phase && other != all.end(); ++other) {

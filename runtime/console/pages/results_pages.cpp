@@ -20,6 +20,7 @@ std::string version_choice(const std::vector<ListedSession>& sessions, Forms& fo
   }
   if (versions.size() < 2) return "";
   std::vector<std::string> options;
+  options.reserve(takers.size() + 1);
   for (const auto& [place, own] : takers)
     options.push_back(
         fmt::format("{}, from {:.10} ({})", counted(own.size(), "session"), own.back()->started, versions[place]));

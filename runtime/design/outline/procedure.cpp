@@ -19,13 +19,21 @@ double trial_seconds(const Phase& phase, const TrialStep& trial) {
   return timing.first_part(answered) + confidence + timing.feedback_delay + timing.feedback + timing.fixation;
 }
 
+std::string_view what_was_asked(const Phase& phase) {
+  if (phase.task.as<tasks::Observe>() != nullptr) return ", in which each item was shown with its category's label";
+  if (phase.task.as<tasks::Infer>() != nullptr) return ", in which a hidden feature was chosen, given the category";
+  return phase.task.as<tasks::Judge>() != nullptr ? ", in which a category's probability was judged" : "";
+}
+
 std::string phase_sentence(const Phase& phase, const PhaseOutline& outline) {
   const bool is_named = phase.name != name_of(phase.role);
-  return fmt::format("The {}{} phase{} had {}{}{}, {} feedback. Each trial ran: {}{}.",
-                     phase.practice ? "practice " : "", name_of(phase.role), is_named ? " “" + phase.name + "”" : "",
-                     outline.to_criterion ? "up to " : "", counted(outline.blocks, "block"),
-                     outline.in_scanner ? " timed from the scanner's pulse" : "", phase.feedback ? "with" : "without",
-                     describe_trial(phase), outline.jittered ? " (means of jittered times)" : "");
+  std::string_view feedback = phase.feedback ? ", with feedback" : ", without feedback";
+  if (phase.task.is_answered_by(Controls::Reply::none)) feedback = "";
+  return fmt::format("The {}{} phase{} had {}{}{}{}{}. Each trial ran: {}{}.", phase.practice ? "practice " : "",
+                     name_of(phase.role), is_named ? " “" + phase.name + "”" : "", outline.to_criterion ? "up to " : "",
+                     counted(outline.blocks, "block"), outline.in_scanner ? " timed from the scanner's pulse" : "",
+                     feedback, what_was_asked(phase), describe_trial(phase),
+                     outline.jittered ? " (means of jittered times)" : "");
 }
 
 }  // namespace
@@ -80,7 +88,7 @@ std::vector<PhaseOutline> outline_of(const Schedule& schedule) {
   return outlines;
 }
 
-std::vector<std::string> procedure_of(const Schedule& schedule, std::size_t task) {
+std::string procedure_of(const Schedule& schedule, std::size_t task) {
   const std::vector<PhaseOutline> outlines = outline_of(schedule);
   std::vector<std::string> sentences;
   for (std::size_t i = 0; i < outlines.size(); ++i) {
@@ -95,7 +103,7 @@ std::vector<std::string> procedure_of(const Schedule& schedule, std::size_t task
   }
   if (!balanced.empty())
     sentences.push_back(fmt::format("Counterbalanced across participants were: {}.", fmt::join(balanced, "; ")));
-  return sentences;
+  return fmt::to_string(fmt::join(sentences, " "));
 }
 
 }  // namespace kindred

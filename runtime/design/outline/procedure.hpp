@@ -25,6 +25,6 @@ struct PhaseOutline {
 std::vector<PhaseOutline> outline_of(const Schedule& schedule);
 
 // For a paper: a sentence on each of one task's phases, and one on any counterbalancing.
-std::vector<std::string> procedure_of(const Schedule& schedule, std::size_t task);
+std::string procedure_of(const Schedule& schedule, std::size_t task);
 
 }  // namespace kindred

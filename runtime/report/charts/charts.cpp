@@ -294,9 +294,9 @@ Drawing series_lines(std::span<const Series> series, std::span<const std::string
   return chart;
 }
 
-Drawing share_lines(std::span<const Series> series, std::span<const std::string> labels,
-                    const std::string& axis_title) {
-  Drawing chart = share_axes(labels, axis_title, std::nullopt);
+Drawing share_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title,
+                    std::optional<double> chance) {
+  Drawing chart = share_axes(labels, axis_title, chance);
   std::vector<Datum> legend;
   chart.data = {{"series", axis_title, "value"}};
   for (const Series& one : series) {

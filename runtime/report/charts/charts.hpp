@@ -72,6 +72,7 @@ struct Series {
 Drawing series_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title,
                      std::optional<double> chance = {});
 // For many shares from 0 to 1, without markers or errors.
-Drawing share_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title);
+Drawing share_lines(std::span<const Series> series, std::span<const std::string> labels, const std::string& axis_title,
+                    std::optional<double> chance = {});
 
 }  // namespace kindred::report

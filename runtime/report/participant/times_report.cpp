@@ -49,7 +49,11 @@ void add_response_times(Document& document, std::span<const ParticipantResult> r
   for (const ParticipantResult& result : results) {
     if (is_group && !result.excluded.empty()) continue;
     times.add(result.participant, Role::training, "");
-    for (const PhaseResult* const test : result.tests()) times.add(result.participant, test->role, test->segment);
+    std::set<std::pair<Role, std::string>> seen;
+    for (const Trial& trial : result.participant.trials) {
+      if (is_test(trial.role) && seen.emplace(trial.role, trial.segment).second)
+        times.add(result.participant, trial.role, trial.segment);
+    }
   }
   if (times.phases.empty()) return;
   Table table{{"Phase", "Condition", "All answers", "Right", "Wrong"}, 2};

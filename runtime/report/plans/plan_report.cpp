@@ -222,8 +222,9 @@ void add_planned_curves(Document& document, const Plan& plan) {
       longest = std::max(longest, line.points.size());
     }
     if (lines.empty()) continue;
-    figures.push_back({capitalised(model), "The mean share of right answers.",
-                       share_lines(lines, numbers_up_to(longest), part_axis(plan.curves.front().by_block))});
+    figures.push_back({capitalised(model), "The mean share of right answers. The dashed line is guessing.",
+                       share_lines(lines, numbers_up_to(longest), part_axis(plan.curves.front().by_block),
+                                   plan.curves.front().chance)});
   }
   if (figures.empty()) return;
   document.add_section(

@@ -6,6 +6,7 @@
 #include <map>
 #include <ranges>
 
+#include "runtime/data/item_facts.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/label_counts.hpp"
 
@@ -81,6 +82,23 @@ void add_labels_across_tasks(Document& document, std::span<const TaskResult> tas
           "Each person counts by their last categorization test in a task, or without one by their last segment of "
           "training. A doubtful verdict can differ between tasks where the strategy does not."});
   for (Element& element : tables.elements) document.add(std::move(element));
+}
+
+void add_task_orders(Document& document, const StudyResult& study) {
+  std::map<std::string, std::size_t> orders;
+  for (const PersonResults& person : by_person(study.participants)) {
+    std::map<double, std::string> by_place;
+    for (const ParticipantResult* const task : person) {
+      if (const auto place = parse_number(detail_named(task->participant.details, task_position_column)))
+        by_place[*place] = task->participant.task;
+    }
+    std::string order;
+    for (const auto& [place, task] : by_place) order += (order.empty() ? "" : ", then ") + task;
+    if (by_place.size() > 1) ++orders[order];
+  }
+  Table table{{"Order", "People"}};
+  for (const auto& [order, count] : orders) table.rows.push_back({{order}, {std::to_string(count)}});
+  if (!orders.empty()) document.add_section("The order of the tasks", std::move(table));
 }
 
 }  // namespace kindred::report

@@ -69,6 +69,20 @@ bool items_are_shared(const StudyTest& test) {
   return true;
 }
 
+std::string counted_answer(const StudyTest& test) {
+  if (test.role == Role::recognition) return "Share called old";
+  std::set<bool> has_category;
+  for (const auto& [person, result] : test.takers) {
+    const ItemFacts facts(*person);
+    for (const Trial& trial : person->trials) {
+      if (result->covers(*person, trial)) has_category.insert(!facts.usual_category(trial).empty());
+    }
+  }
+  if (!has_category.contains(false)) return "Share put in their own category";
+  return fmt::format("Share put in {}{}", has_category.size() > 1 ? "their category, or else " : "",
+                     test.takers.front().test->responses.at(0));
+}
+
 Figure prediction_figure(const StudyTest& test, std::size_t model, bool by_item) {
   using Key = std::pair<ItemKind, std::string>;
   const std::string& name = test.models()[model].model;
@@ -99,8 +113,7 @@ Figure prediction_figure(const StudyTest& test, std::size_t model, bool by_item)
   return {fmt::format("Observed against the {} model", name),
           fmt::format("Each mark is {}. On the diagonal, the model is right.",
                       by_item ? "an item" : "a group of similar items in one condition"),
-          scatter(clouds, "Predicted", test.role == Role::recognition ? "Share called old" : "Share of right answers",
-                  {"items", "kind"})};
+          scatter(clouds, "Predicted", counted_answer(test), {"items", "kind"})};
 }
 
 // By whether they are exceptions, and then by segment.
@@ -164,8 +177,8 @@ void add_segment_predictions(Document& document, const StudyResult& study) {
     for (const auto& [model, own] : by_model) {
       figures.push_back({fmt::format("Observed and the {} model{}", models[model],
                                      samples.size() > 1 ? ": " + condition_title(condition.name) : ""),
-                         fmt::format("The share of right answers. {}", error_note), segment_chart(own, study.settings),
-                         own.size() > 1 && samples.size() == 1 && model < 2});
+                         fmt::format("The share of answers that gave the item's usual category. {}", error_note),
+                         segment_chart(own, study.settings), own.size() > 1 && samples.size() == 1 && model < 2});
     }
   }
   if (!figures.empty()) document.add_section("Training: observed and predicted answers", std::move(figures));

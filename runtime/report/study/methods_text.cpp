@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <set>
 
 #include "models/library/catalogue.hpp"
-#include "runtime/analysis/behaviour.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/data/item_facts.hpp"
 #include "runtime/data/lone_category.hpp"
 #include "runtime/report/document/wording.hpp"
+#include "runtime/report/study/design_text.hpp"
 
 namespace kindred::report {
 namespace {
@@ -54,136 +52,6 @@ constexpr std::array<Source, 10> method_sources{{
      "Maddox, W. T., & Ashby, F. G. (1993). Comparing decision bound and exemplar models of categorization. Perception "
      "& Psychophysics, 53, 49–70."},
 }};
-
-// "8", or "5 to 10".
-std::string extent_of(const std::set<double>& values) {
-  const auto text = [](double value) { return fmt::format("{:g}", std::round(value * 10) / 10); };
-  const std::string low = text(*values.begin());
-  const std::string high = text(*values.rbegin());
-  return low == high ? low : low + " to " + high;
-}
-
-struct DesignSeen {
-  std::size_t people = 0;
-  bool binary = true;
-  std::set<std::string> conditions;
-  std::set<std::vector<std::string>> feature_names;
-  std::set<double> features;
-  std::set<double> categories;
-  std::set<double> coherence;  // percent
-  std::set<double> set_size;
-  std::map<std::pair<Role, std::string>, std::set<double>> trials;
-  std::set<double> validity;  // percent, where feedback was mixed
-  bool uneven = false;
-
-  void add(const Participant& participant) {
-    ++people;
-    conditions.insert(participant.condition);
-    feature_names.insert(participant.feature_names);
-    if (!participant.feature_names.empty()) features.insert(participant.feature_names.size());
-    add_feedback(participant);
-    categories.insert(participant.categories.size());
-    const TrainingSet training = training_set_of(participant);
-    if (training.coherence) coherence.insert(*training.coherence * 100);
-    if (training.size) set_size.insert(*training.size);
-    std::map<std::pair<Role, std::string>, double> own;
-    for (const Trial& trial : participant.trials) {
-      binary = binary && models::is_binary(trial.features);
-      if (trial.is_answered()) own[{trial.role, trial.role == Role::training ? "" : trial.segment}] += trial.count;
-    }
-    for (const auto& [phase, count] : own) {
-      if (count > 0) trials[phase].insert(count);
-    }
-  }
-
-  void add_feedback(const Participant& participant) {
-    const ItemFacts facts(participant);
-    uneven = uneven || facts.has_uneven_frequencies();
-    if (!facts.has_mixed_feedback()) return;
-    Share usual;
-    for (const Trial& trial : participant.trials) {
-      if (trial.role != Role::training) continue;
-      usual.whole += trial.count;
-      usual.part += trial.category == facts.usual_category(trial) ? trial.count : 0;
-    }
-    validity.insert(100 * usual.value().value_or(0));
-  }
-
-  [[nodiscard]] std::string stimulus_sentences() const {
-    std::string text = "Stimuli";
-    if (!features.empty()) {
-      text += feature_names.contains({}) ? " that had features" : "";
-      text += fmt::format(" varied on {} {}features", extent_of(features), binary ? "binary " : "");
-      if (feature_names.size() == 1) text += fmt::format(" ({})", fmt::join(*feature_names.begin(), ", "));
-      text += " and";
-    }
-    text += fmt::format(" formed {} categories.", extent_of(categories));
-    if (set_size.empty()) return text;
-    text += fmt::format(" Training sets held {} item{} per category", extent_of(set_size),
-                        extent_of(set_size) == "1" ? "" : "s");
-    if (!coherence.empty())
-      text += fmt::format(", which shared on average {}% of their features with their prototype", extent_of(coherence));
-    text += '.';
-    const std::string_view where = conditions.size() > 1 ? " in at least one condition" : "";
-    if (uneven) text += fmt::format(" Some training items were shown more often than others{}.", where);
-    if (!validity.empty()) {
-      text += fmt::format(" Feedback was probabilistic{}, naming an item's usual category on {}% of training trials.",
-                          where, extent_of(validity));
-    }
-    return text;
-  }
-};
-
-std::string design_sentences(const StudyResult& study, bool tested) {
-  DesignSeen seen;
-  for (const ParticipantResult& result : study.participants) {
-    if (result.excluded.empty()) seen.add(result.participant);
-  }
-  std::string text =
-      fmt::format("We analysed data from {}", people(seen.people, study.participants.front().participant.origin));
-  if (seen.conditions.size() > 1) text += fmt::format(" in {} conditions", seen.conditions.size());
-  if (seen.people < study.participants.size()) {
-    text += fmt::format(", after excluding {}", study.participants.size() - seen.people);
-  }
-  if (const std::string& task = study.participants.front().participant.task; !task.empty())
-    text += fmt::format(", for the task “{}” on its own", task);
-  text += ". " + seen.stimulus_sentences();
-  std::vector<std::string> phases;
-  phases.reserve(seen.trials.size());
-  for (const auto& [phase, counts] : seen.trials) {
-    phases.push_back(fmt::format("{} in {}", extent_of(counts), test_title(phase.first, phase.second)));
-  }
-  text += fmt::format(" Answered trials per participant numbered {}.", fmt::join(phases, ", "));
-  const AnalysisSettings& settings = study.settings;
-  std::vector<std::string> rules;
-  if (tested && settings.max_missed < 1)
-    rules.push_back(fmt::format("missing more than {:g}% of a test's trials", settings.max_missed * 100));
-  if (tested && settings.exclude_one_response) rules.emplace_back("giving only one response throughout a test");
-  if (settings.exclude_unfinished) rules.emplace_back("not finishing the session");
-  if (!rules.empty()) text += fmt::format(" Grounds for exclusion were: {}.", fmt::join(rules, "; "));
-  return text;
-}
-
-// Each sentence once, after the conditions that it holds for unless it holds for all.
-std::optional<Paragraph> procedure_paragraph(const StudyResult& study) {
-  std::vector<std::string> sentences;
-  std::map<std::size_t, std::set<Condition>> holds_for;
-  std::set<Condition> all;
-  for (const ParticipantResult& result : study.participants) {
-    if (!result.excluded.empty()) continue;
-    all.insert(condition_of(result.participant));
-    for (const std::string& sentence : result.participant.procedure)
-      holds_for[place_among(sentences, sentence)].insert(condition_of(result.participant));
-  }
-  for (const auto& [place, conditions] : holds_for) {
-    if (conditions == all) continue;
-    std::vector<std::string> names(conditions.size());
-    std::ranges::transform(conditions, names.begin(), &Condition::name);
-    sentences[place] = fmt::format("In {}: {}", fmt::join(names, ", "), sentences[place]);
-  }
-  if (sentences.empty()) return std::nullopt;
-  return Paragraph{fmt::to_string(fmt::join(sentences, " "))};
-}
 
 // The kinds of model that the settings name.
 struct KindsFitted {
@@ -426,7 +294,7 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
   if (!choices && !judgments) {
     if (trained)
       document.add_section("Methods", Paragraph{design_sentences(study, tested) + factor_sentences(study)},
-                           procedure_paragraph(study));
+                           procedure_paragraphs(study));
     return;
   }
   AnalysisSettings fitting = study.settings;
@@ -436,7 +304,7 @@ void add_methods(Document& document, const StudyResult& study, std::span<const S
                                (featureless ? " No model was fitted to items without features." : "") +
                                factor_sentences(study);
   document.add_section("Methods", Paragraph{design_sentences(study, tested) + adaptive_sentences(study)},
-                       procedure_paragraph(study), Paragraph{analysis});
+                       procedure_paragraphs(study), Paragraph{analysis});
   Table references{{"References"}};
   for (const auto& [citation, reference] : method_sources) {
     if (analysis.find(citation) != std::string::npos) references.rows.push_back({TableCell{std::string(reference)}});

@@ -25,7 +25,10 @@ std::vector<ModelTotals> model_totals(const StudyTest& test, std::size_t& people
     const std::vector<ModelResult>& fits = taker.test->models;
     if (fits.size() != totals.size()) continue;
     ++people;
-    ++totals[std::ranges::min_element(fits, {}, &ModelResult::bic) - fits.begin()].best_for;
+    constexpr double tie = 0.01;
+    const auto best = std::ranges::min_element(fits, {}, &ModelResult::bic);
+    if (std::ranges::count_if(fits, [&](const ModelResult& fit) { return fit.bic <= best->bic + tie; }) == 1)
+      ++totals[best - fits.begin()].best_for;
     for (std::size_t i = 0; i < fits.size(); ++i) {
       totals[i].nll += fits[i].nll;
       totals[i].aic += fits[i].aic;
@@ -71,9 +74,9 @@ void add_tests_of_role(Document& document, const StudyResult& study, std::span<c
   Figures figures;
   if (!all.all.empty())
     figures.push_back(leading({"Strategies from test to test", key, stacked_columns(stacks, "Test")}));
-  add_condition_lines(figures, scores,
-                      leading({"Accuracy from test to test", fmt::format("Proportion correct. {}", error_note)}),
-                      "Test");
+  add_condition_lines(
+      figures, scores,
+      leading({"Accuracy from test to test", fmt::format("Proportion correct. {} {}", key, error_note)}), "Test");
   document.add_section(capitalised(test_title(tests.front()->role, "")) + ": over time", std::move(figures));
 }
 
@@ -115,7 +118,7 @@ void add_model_comparison(Document& document, const StudyResult& study, const St
   document.add_section(
       capitalised(test.title()) + ": the models compared",
       Paragraph{"Sums over people ask which one model describes everyone best, and one person can sway "
-                "them. The best fit for a person is by BIC."},
+                "them. The best fit for a person is by BIC, and a tie counts for neither."},
       std::move(table));
   const TestShares* const shares = shares_of(study, test.role, test.segment);
   if (shares == nullptr || shares->everyone.shares.empty()) return;
@@ -130,7 +133,11 @@ std::set<Role> add_repeated_tests(Document& document, const StudyResult& study, 
   for (const StudyTest& test : tests) by_role[test.role].push_back(&test);
   std::set<Role> repeated;
   for (const auto& [role, own] : by_role) {
-    if (own.size() < 2) continue;
+    std::map<const Participant*, int> taken;
+    for (const StudyTest* const test : own) {
+      for (const TestTaker& taker : test->takers) ++taken[taker.participant];
+    }
+    if (std::ranges::none_of(taken, [](const auto& person) { return person.second > 1; })) continue;
     repeated.insert(role);
     add_tests_of_role(document, study, own);
   }
@@ -154,10 +161,10 @@ void add_own_recovery(Document& document, const OwnRecovery& recovery) {
   }
   document.add_section(
       capitalised(recovery.test) + ": what this design can recover",
-      Paragraph{fmt::format(
-          "For each strategy, {} took these participants' own test, and were analysed alike. Parameters are "
-          "posterior medians. So few give only rough figures: the planner simulates more.",
-          people(found.people, Origin::simulated))},
+      Paragraph{fmt::format("For each strategy, {} took these participants' own tests, with all conditions together, "
+                            "and got a quicker form of the verdict. Parameters are posterior medians. The figures are "
+                            "rough, and conditions can differ widely: the planner gives each its own.",
+                            people(found.people, Origin::simulated))},
       std::move(table), std::move(parameters));
 }
 

@@ -391,6 +391,7 @@ Document study_report(const StudyResult& study, std::span<const OwnRecovery> rec
     add_study_evidence(document, study, recovery, true);
     add_label_columns(columns, study);
   }
+  add_task_orders(document, study);
   add_labels_across_tasks(document, tasks, study.settings);
   const bool own_answers = std::ranges::any_of(by_person(study.participants), answers_differ_by_task);
   if (!tasks.empty() && !own_answers) add_answer_summary(document, one_for_each_person(study));

@@ -6,6 +6,7 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/data/item_facts.hpp"
+#include "runtime/data/lone_category.hpp"
 #include "runtime/data/roster.hpp"
 
 namespace kindred {
@@ -40,7 +41,8 @@ std::pair<std::string, std::string> items_and_prototypes(const Participant& pers
   std::string listed = fmt::format("{}, ", fmt::join(codes, ", "));
   if (listed.size() > longest_list) listed = "one for each category, ";
   listed += derived ? "from the training items" : "as given";
-  if (prototypes.size() > 1 && std::ranges::count(prototypes, prototypes.front()) == std::ssize(prototypes))
+  if (prototypes.size() > 1 && !lone_category(person.categories) &&
+      std::ranges::count(prototypes, prototypes.front()) == std::ssize(prototypes))
     listed += ". They are the same: check that the categories are not keys whose meaning changes";
   return {fmt::format("{}, with {} features", fmt::join(sizes, ", "), person.feature_names.size()),
           codes.empty() ? "none" : listed};

@@ -78,21 +78,41 @@ void name_features(Dataset& data, const ItemFields& item) {
 
 }  // namespace
 
-models::Stimulus numbers_in(std::string_view text) {
+models::Stimulus numbers_in(std::string_view text, std::vector<bool>* hyphens) {
   constexpr std::string_view digits = "0123456789";
   text.remove_prefix(text.find_last_of("/\\") + 1);  // a picture's folders say nothing of its features
+  const auto end_of_digits = [&](std::size_t from) {
+    return std::min(text.find_first_not_of(digits, from), text.size());
+  };
+  // A hyphen or a point after a word or a number only parts the two.
+  const auto is_led_by = [&](std::size_t start, char mark) {
+    return start > 0 && text[start - 1] == mark &&
+           (start == 1 || std::isalnum(static_cast<unsigned char>(text[start - 2])) == 0);
+  };
   models::Stimulus numbers;
   for (std::size_t start = 0; (start = text.find_first_of(digits, start)) != std::string_view::npos;) {
-    const auto end_of_digits = [&](std::size_t from) {
-      return std::min(text.find_first_not_of(digits, from), text.size());
-    };
     std::size_t end = end_of_digits(start);
-    if (text.substr(end).starts_with('.') && end_of_digits(end + 1) > end + 1) end = end_of_digits(end + 1);
-    // A hyphen between two words or numbers only parts them.
-    const bool negative = start > 0 && text[start - 1] == '-' &&
-                          (start == 1 || std::isalnum(static_cast<unsigned char>(text[start - 2])) == 0);
+    if (is_led_by(start, '.')) {
+      --start;
+    } else if (text.substr(end).starts_with('.') && end_of_digits(end + 1) > end + 1) {
+      end = end_of_digits(end + 1);
+    }
+    const bool negative = is_led_by(start, '-');
+    if (hyphens != nullptr) hyphens->push_back(!negative && start > 0 && text[start - 1] == '-');
     numbers.push_back((negative ? -1 : 1) * parse_number(text.substr(start, end - start)).value_or(0));
     start = end;
+  }
+  return numbers;
+}
+
+models::Stimulus MappedItems::numbers_of(MappedRows& row, const std::string& text) {
+  std::vector<bool> hyphens;
+  models::Stimulus numbers = numbers_in(text, &hyphens);
+  if (hyphens_.empty()) hyphens_ = hyphens;
+  if (hyphens.size() == hyphens_.size() && hyphens != hyphens_) {
+    row.table().fail(fmt::format(
+        R"(a hyphen stands before a number in some items but not in others, such as "{}", so it may be a minus. Read each feature by a pattern, such as "*ori{{}}.png".)",
+        text));
   }
   return numbers;
 }
@@ -140,7 +160,7 @@ void MappedItems::read(MappedRows& row, const ItemFields& item, Trial& trial) {
   const std::string text = row.get(item.fields.front());
   const std::string key = spelling_key(text.substr(text.starts_with('\'') ? 1 : 0));
   if (item.form == numbers) {
-    trial.features = numbers_in(text);
+    trial.features = numbers_of(row, text);
   } else if (item.form == code) {
     const auto digits = digits_of(key);
     if (!digits) row.table().fail(fmt::format("the code \"{}\" is not a string of digits. {}", text, restore_codes));

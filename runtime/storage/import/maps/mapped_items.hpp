@@ -14,6 +14,7 @@ class MappedItems {
   void settle(Dataset& data, const TableMap& map) const;
 
  private:
+  models::Stimulus numbers_of(MappedRows& row, const std::string& text);
   struct Feature {
     bool has_numbers = false;
     bool unordered = false;
@@ -25,9 +26,11 @@ class MappedItems {
   [[nodiscard]] std::map<std::string, double> levels_of(std::size_t feature, const Dataset& data) const;
 
   std::map<std::size_t, Feature> features_;
+  std::vector<bool> hyphens_;  // of the first item whose features are numbers in a text
 };
 
 // Each number in a text such as "f3_o-4.5.png" or "[0, 1, 1]".
-models::Stimulus numbers_in(std::string_view text);
+models::Stimulus numbers_in(std::string_view text,
+                            std::vector<bool>* hyphens = nullptr);  // which tells those after one that is no minus
 
 }  // namespace kindred

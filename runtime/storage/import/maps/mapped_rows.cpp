@@ -193,7 +193,9 @@ MappedCell MappedRows::source_of(const MapField& field) {
     record_.files_lacking[field.text].insert(table_.place());
     text.clear();
   } else if (field.source == MapField::Source::parts) {
-    const CsvRow filled = parts(field);
+    CsvRow filled = parts(field);
+    const auto is_none = [](const std::string& part) { return spelling_key(part) == "none"; };
+    if (!field.verbatim && !std::ranges::all_of(filled, is_none)) std::erase_if(filled, is_none);
     const auto differs = [&](const std::string& other) { return spelling_key(other) != spelling_key(filled.front()); };
     if (const auto other = std::ranges::find_if(filled, differs); !field.joint && other != filled.end()) {
       std::vector<std::string> columns(field.parts.size());

@@ -253,6 +253,33 @@ TEST_CASE("with two categories, the response follows from whether it was right")
   CHECK_THROWS_AS(imported(map, {{"t.csv", table + "P,11,C,0\n"}}), InputError);
 }
 
+TEST_CASE("a timeout that was scored as wrong is no answer") {
+  const std::string map = R"({"participant": "id", "phase": {"value": "training"}, "features": {"code": "code"},
+                              "category": "category", "correct": "acc", "rt": {"column": "rt", "unit": "s"}})";
+  const std::string head = "id,code,category,acc,rt\n";
+  CHECK(trials_in(imported(map, {{"t.csv", head + "P,01,A,1,1\nP,10,B,0,\nP,10,B,0,0\nP,10,B,0,2\n"}})) ==
+        "P t 01 A>A 1|P t 10 B> |P t 10 B> |P t 10 B>A 2|");
+  CHECK(trials_in(imported(map, {{"t.csv", head + "P,01,A,1,\nP,10,B,0,\n"}})) == "P t 01 A>A |P t 10 B>A |");
+}
+
+TEST_CASE("numbers in a name keep their signs and points, and a hyphen that may be a minus is refused") {
+  const std::string map = usual_map_with(R"("features": {"numbers": "code"})");
+  const std::string head = "id,code,category,response\n";
+  CHECK(trials_in(imported(map, {{"t.csv", head + "P,g-3_-.5.png,A,A\nP,g-4_2.25.png,B,A\n"}})) ==
+        "P t 3-0.5 A>A |P t 42.25 B>A |");
+  CHECK_THROWS_WITH_AS(imported(map, {{"t.csv", head + "P,sf1_ori10,A,A\nP,sf1_ori-10,B,A\n"}}),
+                       doctest::Contains("may be a minus"), InputError);
+}
+
+TEST_CASE(
+    "visits go by their numbers beside listed training, None yields to an answer, and A/not-A needs one category") {
+  const std::string map = usual_map_with(R"("phase": {"value": "categorization"}, "visit": "day",
+    "response": ["key", "mouse"], "training": {"items": {"A": ["00"]}})");
+  const std::string head = "id,day,code,category,key,mouse\n";
+  CHECK(trials_in(imported(map, {{"post.csv", head + "P,2,01,,None,A\n"}, {"pre.csv", head + "P,1,11,,not-A,\n"}})) ==
+        "P t 00 A> |P c 11 >not-A |P c 01 >A |");
+}
+
 TEST_CASE("each program's usual columns are proposed, and the choices survive a saved map") {
   const auto rows = [](const std::string& head, const char* row) {
     std::string table = head + '\n';
