@@ -123,10 +123,11 @@ class ConsoleWindow {
 
   void reset_forms() {
     const std::filesystem::path results = console_.results_folder(console_.state().chosen.name);
-    forms_ = {.data = console_.state().preferences.data.string(),
-              .analysis_out = (results / "analysis").string(),
-              .export_out = (results / "export").string(),
-              .plan_out = (results / "plan").string()};
+    forms_ = Forms();
+    forms_.data = console_.state().preferences.data.string();
+    forms_.analysis_out = (results / "analysis").string();
+    forms_.export_out = (results / "export").string();
+    forms_.plan_out = (results / "plan").string();
     forms_study_ = console_.state().chosen.file / console_.state().chosen.name;
   }
 

@@ -148,8 +148,7 @@ TEST_CASE("a study with two conditions is built from the gallery, piloted, run a
   };
   const auto answer_until = [&](std::size_t sessions, const auto& is_enough) {
     desk.until("the journal", [&] { return find_journals(data).size() == sessions; });
-    const auto journal =
-        std::ranges::max(find_journals(data), {}, [](const auto& one) { return last_write_time(one); });
+    auto journal = std::ranges::max(find_journals(data), {}, [](const auto& one) { return last_write_time(one); });
     desk.until("the answers", [&] {
       for (const char* key : {"space", "f"}) desk.desktop.press({key});
       return is_enough(parse_journal(read_file(journal), "journal"));

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "models/library/catalogue.hpp"
 #include "tools/commands/commands.hpp"
 
@@ -7,8 +9,13 @@ namespace kindred::commands {
 namespace {
 
 void print_parameter(const models::Parameter& parameter) {
-  fmt::print("    {:<11}{:<13}{}\n", parameter.name, fmt::format("{:g} to {:g}", parameter.low, parameter.high),
-             parameter.meaning);
+  constexpr double next_to_nothing = 1e-100;
+  std::string range = fmt::format("{:g} to {:g}", parameter.low, parameter.high);
+  if (std::isinf(parameter.high))
+    range = std::isinf(parameter.low)
+                ? "any"
+                : fmt::format("over {:g}", std::abs(parameter.low) < next_to_nothing ? 0 : parameter.low);
+  fmt::print("    {:<13}{:<13}{}\n", parameter.name, range, parameter.meaning);
 }
 
 // Weights are not among a model's own parameters: they appear once it is applied to a design, and any will do.

@@ -87,6 +87,7 @@ std::vector<std::vector<std::size_t>> rows_by_segment(const Participant& partici
                                                       const AnalysisSettings& settings) {
   const TrainingParts parts = training_parts(participant);
   std::vector<std::size_t> rows;
+  rows.reserve(parts.of_row.size());
   for (const auto& [row, part] : parts.of_row) rows.push_back(row);
   if (!settings.segments_are_blocks) {
     std::vector<std::vector<std::size_t>> equal(settings.segments);

@@ -15,9 +15,9 @@ Fields regressors_of(const PhaseResult& phase, const ItemPrediction& prediction,
     const std::size_t place = std::ranges::find(phase.responses, answer) - phase.responses.begin();
     return place < phase.responses.size() ? number_cell(prediction.probabilities.at(place)) : "";
   };
-  const Fields fields{{"p_response", probability_of(response)},
-                      {"p_correct", probability_of(right)},
-                      {"log_similarity", prediction.log_summed_similarity}};
+  Fields fields{{"p_response", probability_of(response)},
+                {"p_correct", probability_of(right)},
+                {"log_similarity", prediction.log_summed_similarity}};
   if (!prediction.state) return fields;
   const models::LearningState& state = *prediction.state;
   return fields +

@@ -68,6 +68,7 @@ void add_tests_of_role(Document& document, const StudyResult& study, std::span<c
     }
   }
   std::vector<Stack> stacks;
+  stacks.reserve(counts.size());
   for (const TestCounts& own : counts)
     stacks.push_back(stack_of(std::to_string(stacks.size() + 1), own.all, all, study.settings));
   const std::string key = fmt::format("The tests are {}.", fmt::join(names, "; "));

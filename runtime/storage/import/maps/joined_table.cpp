@@ -50,6 +50,7 @@ JoinedTable::JoinedTable(const LookUp& look_up, const std::filesystem::path& fil
   }
   for (std::size_t position = 1; table.next(); ++position) {
     std::vector<MappedCell> cells;
+    cells.reserve(header_.size());
     for (std::size_t column = 0; column < header_.size(); ++column) cells.push_back(with_decimal_point(table, column));
     CsvRow keys;
     for (const auto& [name, field] : look_up.keys) {
@@ -58,12 +59,14 @@ JoinedTable::JoinedTable(const LookUp& look_up, const std::filesystem::path& fil
     }
     const auto [earlier, is_new] = rows_.try_emplace(keys, cells);
     if (!is_new && !std::ranges::equal(earlier->second, cells, {}, &MappedCell::text, &MappedCell::text))
-      table.fail(fmt::format("\"{}\" is listed twice. Keep one, or join on more columns.", fmt::join(keys, ", ")));
+      conflicts_[keys] = fmt::format("{}, row {}: \"{}\" is listed twice. Keep one, or join on more columns.",
+                                     table.place(), table.row(), fmt::join(keys, ", "));
   }
 }
 
 const std::vector<MappedCell>* JoinedTable::row(CsvRow keys) const {
   for (std::string& key : keys) key = key_in_a_table(key);
+  if (conflicts_.contains(keys)) throw InputError(conflicts_.at(keys));
   const auto found = rows_.find(keys);
   return found != rows_.end() ? &found->second : nullptr;
 }

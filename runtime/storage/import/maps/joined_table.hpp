@@ -19,12 +19,13 @@ class JoinedTable {
   JoinedTable(const LookUp& look_up, const std::filesystem::path& file, std::string_view bytes);
 
   [[nodiscard]] const CsvRow& header() const { return header_; }
-  // Null if it has no such row.
+  // Null if it has no such row. Throws InputError if it has several that differ.
   [[nodiscard]] const std::vector<MappedCell>* row(CsvRow keys) const;
 
  private:
   CsvRow header_;
   std::map<CsvRow, std::vector<MappedCell>> rows_;
+  std::map<CsvRow, std::string> conflicts_;  // which matter only if a trial has those keys
 };
 
 }  // namespace kindred

@@ -89,7 +89,7 @@ std::string pattern_for_brackets(const SurveyedColumn& column) {
 }
 
 std::optional<std::string> pattern_for_code(const std::set<std::string>& values) {
-  for (const std::string pattern : {"", "*/{}.*", "{}.*", "*{}.*", "*{}*"}) {
+  for (const char* const pattern : {"", "*/{}.*", "{}.*", "*{}.*", "*{}*"}) {
     std::set<std::size_t> lengths;
     std::set<char> digits;
     for (const std::string& value : values) {

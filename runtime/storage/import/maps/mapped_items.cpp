@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
@@ -202,14 +203,14 @@ void MappedItems::settle(Dataset& data, const TableMap& map) const {
   name_features(data, map.fields_for(Role::training).item);
   // From the last, so that the places of the rest stay as they are.
   std::vector<std::string> notices;
-  for (auto feature = features_.rbegin(); feature != features_.rend(); ++feature) {
-    const std::map<std::string, double> levels = levels_of(feature->first, data);
+  for (const auto& [place, feature] : std::views::reverse(features_)) {
+    const std::map<std::string, double> levels = levels_of(place, data);
     if (levels.empty()) continue;
-    spread_out(data, feature->first, levels);
+    spread_out(data, place, levels);
     CsvRow names;
     for (const auto& level : levels) names.push_back(level.first);
     notices.push_back(fmt::format(
-        "Feature {} has the values {}, {}.", feature->first + 1, fmt::join(names, ", "),
+        "Feature {} has the values {}, {}.", place + 1, fmt::join(names, ", "),
         names.size() == 2 ? "which are read as 0 and 1" : "which have no order, so each counts as a feature"));
   }
   data.notices.insert(data.notices.end(), notices.rbegin(), notices.rend());

@@ -229,12 +229,14 @@ TEST_CASE("any field can be joined, cut out, translated, or absent from some fil
 TEST_CASE("an item table keeps its own names, and words become a feature for each value") {
   const std::string map = usual_map_with(R"("look-up": {"file": "items.csv", "on": {"Kind": "set", "No": "token"}},
                                             "features": ["size", "colour"])");
-  const std::string items = "kind,no,size,colour\na,1,0,red\na,2,1,green\nb,1,1,blue\n";
+  const std::string items = "kind,no,size,colour\na,1,0,red\na,2,1,green\nb,1,1,blue\nc,1,0,red\nc,1,1,red\n";
   const std::string head = "id,set,token,category,response\n";
   CHECK(trials_in(imported(map, {{"items.csv", items}, {"t.csv", head + "P,a,1,A,A\nP,a,2,B,A\nP,b,1,B,B\n"}})) ==
         "P t 0001 A>A |P t 1010 B>A |P t 1100 B>B |");
   CHECK_THROWS_WITH_AS(imported(map, {{"items.csv", items}, {"t.csv", head + "P,a,1,A,A\nP,b,2,B,B\n"}}),
                        doctest::Contains("row 3"), InputError);
+  CHECK_THROWS_WITH_AS(imported(map, {{"items.csv", items}, {"t.csv", head + "P,a,1,A,A\nP,c,1,B,B\n"}}),
+                       doctest::Contains("items.csv, row 6: \"c, 1\" is listed twice"), InputError);
 }
 
 TEST_CASE("a wide table gives a trial for each of its columns") {
