@@ -12,6 +12,8 @@ constexpr std::string_view measuring_page = R"html(<!DOCTYPE html><meta charset=
 const say = line => document.querySelector("pre").append(line + "\n");
 function faultsOf(page, width) {
   const faults = [];
+  if (width > 1000 && page.documentElement.scrollHeight > 5000) faults.push("opens too long");
+  for (const fold of page.querySelectorAll(".fold>input")) fold.checked = true;
   const wide = box => box.scrollWidth > box.clientWidth;
   if (wide(page.documentElement)) faults.push("page overflows");
   // On a phone, a table may scroll within its own box.
@@ -25,7 +27,7 @@ function faultsOf(page, width) {
   }
   return faults;
 }
-for (const path of ["report.html", "participants/p-sim0001.html", "figures/01-who-used-which-strategy-categorization.svg"]) {
+for (const path of ["report.html", "participants/p-sim0001.html", "figures/01-who-used-which-strategy-recognition.svg"]) {
   for (const width of [1366, 360]) {
     const frame = Object.assign(document.createElement("iframe"), {src: path, width, height: 800});
     frame.onload = () => say(`${path} at ${width}: ${faultsOf(frame.contentDocument, width).join(", ") || "fine"}`);

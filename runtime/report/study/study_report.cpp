@@ -144,7 +144,7 @@ void add_shares(Document& document, std::span<const TestCounts> tests, const Ana
   for (const TestCounts& test : tests) {
     if (test.all.empty()) continue;
     const std::vector<Stack> stacks = stacks_of(test, settings);
-    figures.push_back({test.name + " strategies", "", stacked_counts(stacks), lead});
+    figures.push_back({test.name, "The share of people with each strategy.", stacked_counts(stacks), lead});
     if (stacks.size() > 1) tables.push_back(counts_table(test.name, stacks));
   }
   if (figures.empty()) return;
