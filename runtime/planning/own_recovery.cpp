@@ -25,13 +25,13 @@ DesignSet own_designs(const StudyResult& study, const std::string& task, Role ro
     design->condition.clear();
     set.designs.push_back(std::move(*design));
   }
-  // The input's order must leave no trace, and conditions must take turns.
+  // The input's order must leave no trace, and no condition may come first by its IDs.
   std::ranges::sort(set.designs, {}, [](const PlannedDesign& design) { return checksum(design.participant.id); });
   if (set.designs.size() > simulated_of_each_kind)
     set.designs.erase(set.designs.begin() + simulated_of_each_kind, set.designs.end());
-  std::erase_if(set.designs, [&, kinds = set.designs.empty() ? std::vector<std::string>()
-                                                             : candidate_names(set.designs.front().test, set.settings)](
-                                 const PlannedDesign& design) {
+  if (set.designs.empty()) return set;
+  const std::vector<std::string> kinds = candidate_names(set.designs.front().test, set.settings);
+  std::erase_if(set.designs, [&](const PlannedDesign& design) {
     return candidate_names(design.test, set.settings) != kinds || !why_no_label(design.test, set.settings).empty();
   });
   return set;

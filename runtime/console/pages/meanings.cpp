@@ -5,7 +5,7 @@
 #include "runtime/common/text.hpp"
 #include "runtime/console/widgets.hpp"
 #include "runtime/platform/system.hpp"
-#include "runtime/storage/import/maps/map_proposal.hpp"
+#include "runtime/storage/import/maps/pick_proposal.hpp"
 
 namespace kindred::console {
 namespace {

@@ -5,18 +5,20 @@
 namespace kindred::report {
 namespace {
 
-// Each is titled with what its section is about: the heading up to any colon.
+// What stands before its colon or, without one, its task. Empty if it has neither.
+std::string topic_of(const std::string& heading) {
+  std::size_t end = heading.rfind(": ");
+  if (end == std::string::npos) end = heading.find(" · ");
+  return end == std::string::npos ? "" : heading.substr(0, end);
+}
+
+// Each is titled with what its section is about.
 Figures leading_figures(const Document& document) {
   constexpr std::size_t most = 8;
   Figures found;
   std::string topic;
   for (const Element& element : document.elements) {
-    if (const auto* const heading = std::get_if<Heading>(&element)) {
-      const std::size_t end = std::min(heading->text.rfind(": "), heading->text.size());
-      const std::size_t task_end = heading->text.find(" · ");
-      topic = heading->text.substr(0, end < heading->text.size() || task_end == std::string::npos ? end : task_end);
-      if (topic == heading->text) topic.clear();
-    }
+    if (const auto* const heading = std::get_if<Heading>(&element)) topic = topic_of(heading->text);
     const auto* const figures = std::get_if<Figures>(&element);
     if (figures == nullptr) continue;
     for (const Figure& figure : *figures) {

@@ -187,7 +187,7 @@ void add_further_curves(Figures& figures, const StudyResult& study, const std::s
       const LearningCurve curve =
           result.excluded.empty() ? learning_curve(result.participant, scored) : LearningCurve();
       for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
-        if (const auto share = curve.accuracy[i].value()) note_at(shares[condition_of(result.participant)], i, share);
+        note_at(shares[condition_of(result.participant)], i, curve.accuracy[i].value());
       }
     }
     add_condition_lines(figures, shares,
@@ -208,7 +208,7 @@ void add_learning_curves(Document& document, const StudyResult& study) {
     by_block = by_block && curve.by_block;
     if (!curve.accuracy.empty()) note_value(at_end[condition_of(result.participant)], curve.accuracy.back().value());
     for (std::size_t i = 0; i < curve.accuracy.size(); ++i) {
-      if (const auto share = curve.accuracy[i].value()) note_at(accuracy[condition_of(result.participant)], i, share);
+      note_at(accuracy[condition_of(result.participant)], i, curve.accuracy[i].value());
     }
   }
   if (accuracy.empty()) return;

@@ -1,158 +1,13 @@
 #include "runtime/storage/import/maps/map_proposal.hpp"
 
-#include <cmath>
-
-#include "models/core/spread.hpp"
 #include "runtime/common/spelling.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/storage/import/maps/mapped_items.hpp"
+#include "runtime/storage/import/maps/pick_proposal.hpp"
 #include "runtime/storage/import/maps/usual_names.hpp"
 
 namespace kindred {
 namespace {
-
-std::string after_pattern(const Pick& pick, const std::string& cell) {
-  if (pick.pattern.empty() || cell.empty()) return cell;
-  return marked_part(pick.pattern, cell, pick.meaning == Meaning::code ? WholePart::number : WholePart::word)
-      .value_or(cell);
-}
-
-// The sampled rows, as some choices read them.
-class Sample {
- public:
-  Sample(const MapChoices& choices, const TableSurvey& survey) : choices_(choices), survey_(survey) {}
-
-  // The first that is filled.
-  [[nodiscard]] std::string at(Meaning meaning, std::size_t row) const {
-    for (const Pick& pick : choices_.picks) {
-      const SurveyedColumn* const column = pick.meaning == meaning ? survey_.find(pick.column) : nullptr;
-      if (column == nullptr || column->cells[row].empty()) continue;
-      const std::string text = after_pattern(pick, column->cells[row]);
-      return pick.values.contains(text) && meaning != Meaning::response ? pick.values.at(text) : text;
-    }
-    return "";
-  }
-
-  [[nodiscard]] bool is_kept(std::size_t row) const {
-    return std::ranges::all_of(choices_.picks, [&](const Pick& pick) {
-      const SurveyedColumn* const column = survey_.find(pick.column);
-      if (column == nullptr || !pick.phase.empty()) return true;
-      const auto listed = pick.values.find(column->cells[row]);
-      if (pick.meaning == Meaning::keep) return listed != pick.values.end();
-      return pick.meaning != Meaning::phase || listed == pick.values.end() || !listed->second.empty() ||
-             !at(Meaning::phase, row).empty();
-    });
-  }
-
-  // Those that are kept, and have what the choices so far say that a trial has.
-  [[nodiscard]] std::vector<std::size_t> trials() const {
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < survey_.rows(); ++row) {
-      const auto has = [&](Meaning meaning) { return !choices_.has(meaning) || !at(meaning, row).empty(); };
-      if (is_kept(row) && has(Meaning::response) && has(Meaning::category)) rows.push_back(row);
-    }
-    return rows;
-  }
-
- private:
-  const MapChoices& choices_;
-  const TableSurvey& survey_;
-};
-
-std::set<std::string> values_in(const SurveyedColumn& column, std::span<const std::size_t> rows) {
-  std::set<std::string> values;
-  for (const std::size_t row : rows) values.insert(column.cells[row]);
-  values.erase("");
-  return values;
-}
-
-// What tells the files apart: the first run of letters and digits in which their names differ.
-std::string pattern_for_names(const SurveyedColumn& names) {
-  const std::string& first = names.values.begin()->first;
-  const std::string& last = names.values.rbegin()->first;
-  const auto is_word = [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter < 0; };
-  std::size_t start = first == last ? 0 : std::ranges::mismatch(first, last).in1 - first.begin();
-  while (start > 0 && is_word(first[start - 1])) --start;
-  return first.substr(0, start) + (first == last ? "{}.*" : "{}*");
-}
-
-// PsychoJS saves [0.61] and ['f'].
-std::string pattern_for_brackets(const SurveyedColumn& column) {
-  const auto all_fit = [&](const std::string& pattern) {
-    return !column.values.empty() && std::ranges::all_of(column.values, [&](const auto& value) {
-      return means_no_answer(value.first) || fits_pattern(pattern, value.first);
-    });
-  };
-  if (all_fit("['*']")) return "['{}']";
-  if (all_fit("[\"*\"]")) return "[\"{}\"]";
-  return all_fit("[*]") ? "[{}]" : "";
-}
-
-std::optional<std::string> pattern_for_code(const std::set<std::string>& values) {
-  for (const char* const pattern : {"", "*/{}.*", "{}.*", "*{}.*", "*{}*"}) {
-    std::set<std::size_t> lengths;
-    std::set<char> digits;
-    for (const std::string& value : values) {
-      const std::string code = after_pattern({Meaning::code, "", pattern}, value);
-      lengths.insert(digits_of(code) ? code.size() : 0);
-      digits.insert(code.begin(), code.end());
-    }
-    // A running number uses more digits than features have values.
-    if (lengths.size() == 1 && *lengths.begin() > 1 && digits.size() <= 6 && values.size() > 1) return pattern;
-  }
-  return std::nullopt;
-}
-
-std::map<std::string, std::string> phases_of(const SurveyedColumn& column) {
-  std::map<std::string, std::string> phases;
-  // A column such as "is_test" says yes or no.
-  const std::string named = phase_called(column.name);
-  if (column.values.size() == 2 && column.values.contains("0") && column.values.contains("1") && !named.empty() &&
-      named != "recognition")
-    return {{"0", named == "training" ? "categorization" : "training"}, {"1", named}};
-  if (!column.has_few_values() || column.is_numeric()) return phases;
-  for (const auto& value : column.values) phases[value.first] = phase_called(value.first);
-  if (column.has_blanks) phases[""];
-  return phases;
-}
-
-// Each response's category: the one that it went with when it was right or, failing that, most often. Nothing where one
-// response was right for several, as when keys are counterbalanced.
-std::optional<std::map<std::string, std::string>> translate_responses(const Pick& pick, MapChoices choices,
-                                                                      const TableSurvey& survey) {
-  std::erase_if(choices.picks, [](const Pick& other) { return other.meaning == Meaning::response; });
-  choices.picks.push_back(pick);
-  const auto scores = columns_named_for(Meaning::correct, survey);
-  const Sample sample(choices, survey);
-  std::map<std::string, std::map<std::string, double>> together;
-  std::set<std::string> categories;
-  for (const std::size_t row : sample.trials()) {
-    const auto is_right = [row](const SurveyedColumn* score) {
-      return spelling_key(score->cells[row]) == "1" || spelling_key(score->cells[row]) == "true";
-    };
-    categories.insert(spelling_key(sample.at(Meaning::category, row)));
-    if (sample.at(Meaning::phase, row) != "recognition" && (scores.empty() || std::ranges::any_of(scores, is_right)))
-      ++together[sample.at(Meaning::response, row)][sample.at(Meaning::category, row)];
-  }
-  std::map<std::string, std::string> translations;
-  bool needed = false;
-  for (const std::string& value : values_of(pick, choices, survey)) {
-    if (categories.contains(spelling_key(value))) {
-      translations[value] = value;
-      continue;
-    }
-    needed = needed || spelling_key(value) != "none";
-    if (means_no_answer(value)) {
-      translations[value] = "";
-    } else if (const auto found = together.find(value); found != together.end()) {
-      if (!scores.empty() && found->second.size() > 1) return std::nullopt;
-      translations[value] =
-          std::ranges::max_element(found->second, {}, [](const auto& one) { return one.second; })->first;
-    }
-  }
-  if (!needed || !choices.has(Meaning::category)) translations.clear();
-  return translations;
-}
 
 class Proposer {
  public:
@@ -193,7 +48,7 @@ class Proposer {
   }
 
   [[nodiscard]] bool is_one_for_each_person(const SurveyedColumn& column) const {
-    const Sample sample(choices_, survey_);
+    const SampledRows sample(choices_, survey_);
     std::map<std::string, std::string> values;
     return std::ranges::all_of(sample.trials(), [&](std::size_t row) {
       return values.try_emplace(sample.at(Meaning::participant, row), column.cells[row]).first->second ==
@@ -239,7 +94,7 @@ class Proposer {
 
   // Programs that write a row for every screen say in some column what kind it was.
   void find_rows_to_keep() {
-    const std::vector<std::size_t> trials = Sample(choices_, survey_).trials();
+    const std::vector<std::size_t> trials = SampledRows(choices_, survey_).trials();
     for (const SurveyedColumn* const column : columns_named_for(Meaning::keep, survey_)) {
       const std::set<std::string> kinds = values_in(*column, trials);
       if (kinds.empty() || kinds.size() == column->values.size() || !column->has_few_values()) continue;
@@ -278,7 +133,7 @@ class Proposer {
   }
 
   void find_features() {
-    const std::vector<std::size_t> trials = Sample(choices_, survey_).trials();
+    const std::vector<std::size_t> trials = SampledRows(choices_, survey_).trials();
     std::vector<const SurveyedColumn*> features = columns_named_for(Meaning::feature, survey_);
     std::erase_if(features, [&](const SurveyedColumn* column) {
       return !is_free(*column) || values_in(*column, trials).size() < 2;
@@ -354,54 +209,6 @@ const SurveyedColumn* key_for(const std::set<std::string>& values, const std::st
 
 }  // namespace
 
-std::set<std::string> values_of(const Pick& pick, const MapChoices& choices, const TableSurvey& survey) {
-  const SurveyedColumn* const column = survey.find(pick.column);
-  if (column == nullptr) return {};
-  const Sample sample(choices, survey);
-  std::set<std::string> kept;
-  std::set<std::string> sampled;
-  for (std::size_t row = 0; row < survey.rows(); ++row) {
-    sampled.insert(column->cells[row]);
-    if (!kept.contains(column->cells[row]) &&
-        (pick.meaning == Meaning::keep || pick.meaning == Meaning::phase || sample.is_kept(row)))
-      kept.insert(column->cells[row]);
-  }
-  std::set<std::string> values;
-  for (const auto& [value, count] : column->values) {
-    if (kept.contains(value) || !sampled.contains(value)) values.insert(after_pattern(pick, value));
-  }
-  return values;
-}
-
-bool are_milliseconds(const MapChoices& choices, const TableSurvey& survey) {
-  constexpr double slowest_in_seconds = 50;
-  const Sample sample(choices, survey);
-  std::vector<double> times;
-  for (const std::size_t row : sample.trials()) {
-    const std::string text = sample.at(Meaning::rt, row);
-    if (const auto time = parse_number(text.substr(0, text.find(',')))) times.push_back(*time);
-  }
-  return !times.empty() && models::median_of(times) > slowest_in_seconds;
-}
-
-Pick propose_pick(Meaning meaning, const SurveyedColumn& column, const MapChoices& choices, const TableSurvey& survey) {
-  Pick pick{meaning, column.name};
-  const bool is_own = survey.find(column.name) == &column;
-  if (column.name == file_name_column && meaning != Meaning::phase && !column.values.empty()) {
-    pick.pattern = pattern_for_names(column);
-  } else if (meaning == Meaning::code && is_own) {
-    pick.pattern = pattern_for_code(values_in(column, Sample(choices, survey).trials())).value_or("");
-  } else if (meaning != Meaning::numbers && meaning != Meaning::keep) {
-    pick.pattern = pattern_for_brackets(column);
-  }
-  if (meaning == Meaning::phase) pick.values = phases_of(column);
-  if (meaning == Meaning::response && is_own)
-    pick.values = translate_responses(pick, choices, survey).value_or(pick.values);
-  for (auto value = column.values.begin(); meaning == Meaning::keep && value != column.values.end(); ++value)
-    pick.values[value->first];
-  return pick;
-}
-
 MapChoices propose_map(const TableSurvey& survey) { return Proposer(survey).propose(); }
 
 void propose_item_table(MapChoices& choices, const TableSurvey& trials, const TableSurvey& items,
@@ -412,7 +219,7 @@ void propose_item_table(MapChoices& choices, const TableSurvey& trials, const Ta
   choices.item_table = file.string();
   choices.item_table_keys.clear();
   choices.item_table_headless.clear();
-  const std::vector<std::size_t> rows = Sample(choices, trials).trials();
+  const std::vector<std::size_t> rows = SampledRows(choices, trials).trials();
   std::vector<CsvRow> keys(items.rows());
   const auto told_apart = [&] { return std::set(keys.begin(), keys.end()).size(); };
   // Columns of the same name come first.
