@@ -1,6 +1,6 @@
 // Included by learners.cpp once for each instruction set. learning/lane_learner.hpp says what the members do.
 
-// docs/learning.md lists what the paper leaves open, and how it is settled here.
+// docs/models.md lists what the paper leaves open, and how it is settled here.
 class Sustain {
  public:
   static Component component() {
