@@ -133,7 +133,7 @@ TEST_CASE_FIXTURE(User, "the man page and the completion offer what --help does"
 }
 
 TEST_CASE_FIXTURE(User, "the manual's outside project builds against the installed library, and finds ln 9") {
-  const std::string page = read_file(source_folder() / "docs/installing.md");
+  const std::string page = read_file(source_folder() / "docs/extending.md");
   for (const auto& [fence, file] : {std::pair{"```cmake\n", "CMakeLists.txt"}, {"```cpp\n", "example.cpp"}}) {
     const std::size_t start = page.find('\n', page.find(fence));
     replace_file(home / file, page.substr(start, page.find("```", start) - start));

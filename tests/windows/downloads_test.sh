@@ -28,7 +28,7 @@ start_menu=$(folder_in APPDATA)/Microsoft/Windows/Start\ Menu/Programs
 
 echo "The installer gives the program, its manual, its licences and the Start menu's entries"
 wine "$download.exe" /S
-ls "$installed"/{Kindred.exe,Licences.txt,share/kindred/docs/windows.html} "$start_menu"/Kindred{,\ manual}.lnk
+ls "$installed"/{Kindred.exe,Licences.txt,share/kindred/docs/installing.html} "$start_menu"/Kindred{,\ manual}.lnk
 
 echo "A seed gives the same session on both systems, and each reads the other's and finds the same fits"
 data="Zoë's 参加者"
