@@ -64,7 +64,8 @@ double threshold_at(std::span<const double> log_probabilities, double uniform) {
 
 }  // namespace
 
-ModelStrategy::ModelStrategy(const Model& model, const FitRequest& request) : request_(request) {
+ModelStrategy::ModelStrategy(const Model& model, const FitRequest& request)
+    : request_(request), learns_(model.learns()) {
   const Design& design = request.designs.front();
   const Model used = design.task == Task::categorization ? with_usual_modifier(model) : model;
   fitter_ = fitter_for(used, request);
@@ -95,6 +96,20 @@ ModelStrategy::ModelStrategy(const Model& model, const FitRequest& request) : re
     sensitivity_centre_ *= 0.6;
     sensitivity_spread_ = 0.65;
   }
+}
+
+// With many of its parameters, a learning model would learn next to nothing from this sequence, and so pass for a
+// guesser. Those are left out. The factor is tiny rather than 0, so that it cancels where no parameters would learn.
+Strategy::Score ModelStrategy::prior_factor() const {
+  if (!learns_) return {};
+  return [responses = request_.designs.front().responses()](std::span<const double> probabilities) {
+    constexpr double least_gain = 0.1;  // of the way from guessing to certainty
+    constexpr double left_out = -30;
+    double likeliest = 0;
+    for (std::size_t first = 0; first < probabilities.size(); first += responses)
+      likeliest += std::ranges::max(probabilities.subspan(first, responses));
+    return likeliest * responses / probabilities.size() >= std::lerp(1.0 / responses, 1, least_gain) ? 0 : left_out;
+  };
 }
 
 double ModelStrategy::value_at(const Parameter& parameter, double uniform) const {

@@ -24,12 +24,14 @@ class ModelStrategy final : public Strategy {
     double threshold = 0.5;      // its quantile
     double lapse = 0;
   };
+  [[nodiscard]] Score prior_factor() const override;
   [[nodiscard]] Draw draw_at(std::span<const double> point) const;
   [[nodiscard]] double value_at(const Parameter& parameter, double uniform) const;
   [[nodiscard]] std::vector<double> log_probabilities(std::span<const Draw> draws) const;
   [[nodiscard]] bool is_free(const Parameter& parameter) const { return !request_.fixed.contains(parameter.name); }
 
   FitRequest request_;
+  bool learns_;
   std::vector<Parameter> parameters_;
   std::string usual_modifier_;  // the name of its parameter, if it was added
   std::unique_ptr<Fitter> fitter_;

@@ -78,20 +78,33 @@ std::vector<std::string> strategy_names(std::span<const Model> models, Task task
   return names;
 }
 
-Posterior Strategy::posterior(std::span<const double> counts, std::size_t draws, StreamKey key) const {
+Posterior Strategy::weighed_by(const Score& score, std::size_t cells, std::size_t draws, StreamKey key) const {
   constexpr std::size_t cells_in_cache = 50'000;
-  const std::size_t batch = dimensions() * std::max<std::size_t>(16, cells_in_cache / counts.size());
-  const GivenAnswers answers(counts);
-  const auto likelihoods = [&](std::span<const double> points) {
+  const std::size_t batch = dimensions() * std::max<std::size_t>(16, cells_in_cache / cells);
+  const auto scores = [&](std::span<const double> points) {
     std::vector<double> logs;
     for (std::size_t first = 0; first < points.size(); first += batch) {
       const std::vector<double> all = probabilities(points.subspan(first, std::min(batch, points.size() - first)));
-      for (std::size_t start = 0; start < all.size(); start += counts.size())
-        logs.push_back(answers.log_likelihood(&all[start]));
+      for (std::size_t start = 0; start < all.size(); start += cells)
+        logs.push_back(score(std::span(all).subspan(start, cells)));
     }
     return logs;
   };
-  return posterior_of(dimensions(), likelihoods, draws, key);
+  return posterior_of(dimensions(), scores, draws, key);
+}
+
+Posterior Strategy::posterior(std::span<const double> counts, std::size_t draws, StreamKey key) const {
+  const GivenAnswers answers(counts);
+  const Score factor = prior_factor();
+  const auto score = [&](std::span<const double> own) {
+    return answers.log_likelihood(own.data()) + (factor ? factor(own) : 0);
+  };
+  Posterior found = weighed_by(score, counts.size(), draws, key);
+  if (!factor) return found;
+  // The prior must still sum to 1. The factor varies far less than a likelihood, so fewer draws give its mean.
+  const Evidence mean = weighed_by(factor, counts.size(), draws / 2 + 1, key.with("prior")).evidence;
+  found.evidence = {found.evidence.log_value - mean.log_value, std::hypot(found.evidence.error, mean.error)};
+  return found;
 }
 
 Account account_of(const Strategy& strategy, const Posterior& posterior) {

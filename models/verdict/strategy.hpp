@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -28,6 +29,14 @@ class Strategy {
   [[nodiscard]] virtual std::vector<double> probabilities(std::span<const double> points) const = 0;
 
   [[nodiscard]] Posterior posterior(std::span<const double> counts, std::size_t draws, StreamKey key) const;
+
+ protected:
+  using Score = std::function<double(std::span<const double> probabilities)>;
+
+ private:
+  // Where the prior depends on what a point predicts, the log of a factor that it is multiplied by. Otherwise empty.
+  [[nodiscard]] virtual Score prior_factor() const { return {}; }
+  [[nodiscard]] Posterior weighed_by(const Score& score, std::size_t cells, std::size_t draws, StreamKey key) const;
 };
 
 // How well a strategy accounts for the answers.

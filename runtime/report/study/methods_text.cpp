@@ -19,6 +19,18 @@ struct Source {
   std::string_view citation;
   std::string_view reference;
 };
+enum Cited : std::size_t {
+  bowman,
+  minda,
+  nosofsky,
+  stephan,
+  rigoux,
+  gelman,
+  kruschke,
+  love,
+  ashby,
+  maddox
+};  // in this order
 constexpr std::array<Source, 10> method_sources{{
     {"Bowman & Zeithamova, 2020",
      "Bowman, C. R., & Zeithamova, D. (2020). Training set coherence and set size effects on concept generalization "
@@ -84,8 +96,8 @@ std::string model_sentences(const AnalysisSettings& settings) {
             : "Each training item counted in proportion to how often it had been shown.");
   }
   if (kinds.bounds) {
-    text += fmt::format(" Decision bounds ({}; {}) had normal noise{}.", method_sources[8].citation,
-                        method_sources[9].citation,
+    text += fmt::format(" Decision bounds ({}; {}) had normal noise{}.", method_sources[ashby].citation,
+                        method_sources[maddox].citation,
                         settings.z_limit > 0 ? fmt::format(", with z-scores clipped at {:g}", settings.z_limit) : "");
   }
   if (kinds.learning) {
@@ -100,7 +112,8 @@ std::string model_sentences(const AnalysisSettings& settings) {
 std::string fitting_sentences(const AnalysisSettings& settings, std::span<const StudyTest> tests) {
   std::vector<std::string> names = settings.models;
   for (std::string& name : names) {
-    for (const auto& [model, source] : {std::pair("prototype", 1), {"exemplar", 2}, {"alcove", 6}, {"sustain", 7}}) {
+    for (const auto& [model, source] :
+         {std::pair("prototype", minda), {"exemplar", nosofsky}, {"alcove", kruschke}, {"sustain", love}}) {
       if (name.starts_with(model)) name += fmt::format(" ({})", method_sources.at(source).citation);
     }
   }
@@ -187,8 +200,11 @@ std::string verdict_sentences(const StudyResult& study, std::span<const StudyTes
         "for bounds, in units of each feature's range, criteria logistic around its middle with scale 0.1, "
         "log noise logistic around log 0.1 with scale 0.55, and any feature and direction");
   }
-  if (kinds.learning)
-    priors.emplace_back("for learning models, the log-logistic distributions listed in Kindred's manual");
+  if (kinds.learning) {
+    priors.emplace_back(
+        "for learning models, the log-logistic distributions listed in Kindred's manual, without the parameters whose "
+        "likeliest response averaged under a tenth of the way from guessing to certainty");
+  }
   priors.emplace_back("a lapse rate Beta(1, 15)");
   if (scaled)
     priors.emplace_back(
@@ -210,7 +226,7 @@ std::string verdict_sentences(const StudyResult& study, std::span<const StudyTes
       fmt::join(names, " and "), names.size() > 1 ? "s" : "", rule ? ", a one-feature rule (in categorization)" : "",
       std::max(error, 0.001), fmt::join(priors, "; "));
   text += fmt::format(" The best strategy was checked against its posterior predictions ({}; α = .01).",
-                      method_sources[5].citation);
+                      method_sources[gelman].citation);
   if (study.shares.empty()) return text;
   return text +
          fmt::format(
@@ -219,7 +235,7 @@ std::string verdict_sentences(const StudyResult& study, std::span<const StudyTes
              study.shares.front().differences.empty()
                  ? ""
                  : " in each condition, and the probability that two conditions differ,",
-             method_sources[3].citation, method_sources[4].citation);
+             method_sources[stephan].citation, method_sources[rigoux].citation);
 }
 
 std::string adaptive_sentences(const StudyResult& study) {
@@ -254,8 +270,8 @@ std::string labelling_sentences(const StudyResult& study) {
       " Strategies were {}labelled by a permutation test ({}), refitting the models to {} of each participant's "
       "responses (seed {}). Participants were labelled chance unless a model fitted better than it fitted the shuffles "
       "(α = {:g}, one-tailed).",
-      verdicts ? "also " : "", method_sources[0].citation, counted(settings.permutations, "shuffle"), settings.seed,
-      settings.chance_alpha);
+      verdicts ? "also " : "", method_sources[bowman].citation, counted(settings.permutations, "shuffle"),
+      settings.seed, settings.chance_alpha);
   if (const auto compared = models_for(models::Task::categorization, settings); compared.size() > 1) {
     text += fmt::format(
         " They were assigned to the {} or the {} model where the {} difference in fit lay in that model's tail of the "

@@ -10,6 +10,7 @@
 #include "models/verdict/predictive_check.hpp"
 #include "models/verdict/rule_strategy.hpp"
 #include "tests/models/cases.hpp"
+#include "tests/models/library/learning_cases.hpp"
 
 // The sums here are over the parameters themselves, with the densities that docs/verdict.md states.
 namespace kindred::models::cases {
@@ -188,6 +189,22 @@ TEST_CASE("Every model has a prior that gives proper probabilities") {
       CHECK(std::accumulate(all.begin(), all.end(), 0.0) == doctest::Approx(20.0 * design.probes.size()));
       CHECK(strategy.values(points).front().size() == strategy.parameters().size());
     }
+  }
+}
+
+TEST_CASE("A learning model does not pass for a guesser, and its prior still sums to 1") {
+  RandomStream random(StreamKey(4));
+  const Design design = random_sequence({.features = 4}, 200, random);
+  const Counts unanswered(2 * design.probes.size());
+  Counts guesses = unanswered;
+  for (std::size_t probe = 0; probe < design.probes.size(); ++probe) guesses[2 * probe + random.below(2)] = 1;
+  // Slow enough that much of each prior learns next to nothing here.
+  for (const auto& [name, rate] : {std::pair("alcove", "rate_w"), {"sustain", "rate"}}) {
+    INFO(std::string(name));
+    const ModelStrategy strategy(find_model(name), {{design}, guesses, {{rate, 0.005}}});
+    CHECK(std::abs(strategy.posterior(unanswered, 400, StreamKey(1)).evidence.log_value) < 0.25);
+    const Account account = account_of(strategy, strategy.posterior(guesses, 100, StreamKey(1)));
+    CHECK(account.evidence.log_value < account_of_guessing(design, guesses).evidence.log_value);
   }
 }
 
