@@ -6,6 +6,7 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
+#include "runtime/design/structure/grid.hpp"
 
 namespace kindred::config {
 namespace {
@@ -102,23 +103,13 @@ std::vector<LevelCount> read_level_counts(const Json& json, const Distortions& d
 std::vector<models::Stimulus> read_grid(const Json& json, const ItemPool& pool, std::size_t features) {
   json.allow_keys({"points", "ranges"});
   const Json& counts = json.at("points");
-  std::vector<models::Stimulus> items(1);
   const std::vector<FeatureRange> ranges = read_grid_ranges(json, pool, features);
+  std::vector<std::size_t> points(features);
   for (std::size_t k = 0; k < features; ++k) {
-    const std::size_t points =
-        (counts.is_list() ? read_list(counts, features, features, "numbers, one for each feature")[k] : counts)
-            .whole(2, max_grid_points);
-    std::vector<models::Stimulus> longer;
-    for (const models::Stimulus& item : items) {
-      for (std::size_t point = 0; point < points; ++point) {
-        const double value = std::lerp(ranges[k].low, ranges[k].high, point / (points - 1.0));
-        // So that a point at 0.3 is the item that a config writes as 0.3.
-        longer.emplace_back(item).push_back(parse_number(fmt::format("{:.12f}", value)).value() + 0.0);
-      }
-    }
-    items = std::move(longer);
+    points[k] = (counts.is_list() ? read_list(counts, features, features, "numbers, one for each feature")[k] : counts)
+                    .whole(2, max_grid_points);
   }
-  return items;
+  return grid_over(ranges, points, 12);
 }
 
 }  // namespace kindred::config

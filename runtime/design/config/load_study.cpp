@@ -250,7 +250,7 @@ Study load_study(const fs::path& file) {
   for (config::CellChanges& changes : config::read_conditions(json))
     study.cells.push_back(read_cell(std::move(changes), file.parent_path(), study));
   if (const Json* consent = json.find("consent")) study.consent = config::read_consent(*consent, study.cells.front());
-  config::name_segments_alike(study.cells);
+  config::name_segments(study.cells);
   std::ranges::for_each(study.stimulus_sets, refuse_nulls_in_manifest);
   for (const Cell& cell : study.cells) try_every_draw(study, cell);
   study.analysis.merge(suited_settings(study));

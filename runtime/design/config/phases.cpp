@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/blanks.hpp"
@@ -88,16 +89,6 @@ void add_interim_tests(const Json& blocks, PhasePlan test, std::vector<PhasePlan
   }
 }
 
-void name_segments(std::vector<PhasePlan>& plans) {
-  for (const Role role : {Role::recognition, Role::categorization, Role::typicality, Role::similarity}) {
-    const auto analysed = [&](const PhasePlan& plan) { return plan.phase.role == role && !plan.phase.practice; };
-    if (std::ranges::count_if(plans, analysed) < 2) continue;
-    for (PhasePlan& plan : plans) {
-      if (analysed(plan) && plan.phase.segment.empty()) plan.phase.segment = plan.phase.name;
-    }
-  }
-}
-
 }  // namespace
 
 void read_phases(const Json& json, const TaskContext& context, std::vector<std::string> questions) {
@@ -128,22 +119,26 @@ void read_phases(const Json& json, const TaskContext& context, std::vector<std::
     json.fail(fmt::format("{} Add a training phase or a rating phase that counts.",
                           plans.empty() ? "There are no trials." : "Every phase is practice."));
   }
-  name_segments(plans);
 }
 
-// Otherwise a test that is one of two in one condition, and alone in another, would not be compared between them.
-void name_segments_alike(std::vector<Cell>& cells) {
-  std::map<std::pair<std::string, Role>, std::vector<Phase*>> tests;
+void name_segments(std::vector<Cell>& cells) {
+  using Kind = std::pair<std::string, Role>;
+  std::map<Kind, std::vector<Phase*>> phases;
+  std::set<Kind> told_apart;
   for (Cell& cell : cells) {
     for (TaskPlan& task : cell.tasks) {
+      std::set<Role> seen;
       for (PhasePlan& plan : task.phases) {
-        if (!plan.phase.practice) tests[{task.name, plan.phase.role}].push_back(&plan.phase);
+        Phase& phase = plan.phase;
+        if (phase.practice) continue;
+        phases[{task.name, phase.role}].push_back(&phase);
+        const bool second_test = phase.role != Role::training && !seen.insert(phase.role).second;
+        if (second_test || !phase.segment.empty()) told_apart.emplace(task.name, phase.role);
       }
     }
   }
-  for (const auto& [kind, phases] : tests) {
-    if (std::ranges::all_of(phases, &std::string::empty, &Phase::segment)) continue;
-    for (Phase* const phase : phases) {
+  for (const Kind& kind : told_apart) {
+    for (Phase* const phase : phases[kind]) {
       if (phase->segment.empty()) phase->segment = phase->name;
     }
   }

@@ -81,8 +81,8 @@ Consent read_consent(const Json& json, const Cell& cell);
 void read_phases(const Json& json, const TaskContext& context, std::vector<std::string> questions);
 // Fails if a scanner's pulse is a key that the cell also uses. Without a scanner, the cell has no such key.
 void settle_pulse_key(Cell& cell);
-// Where any cell tells the tests of a role apart by name, they all do.
-void name_segments_alike(std::vector<Cell>& cells);
+// Where a task has several tests of one role in any cell, they go by their names in every cell, and so can be compared.
+void name_segments(std::vector<Cell>& cells);
 
 // These take a whole phase, and need its role and task. Its selection needs its timing, and the phases before it.
 void read_course(const Json& json, PhasePlan& plan);

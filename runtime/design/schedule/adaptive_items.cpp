@@ -4,23 +4,17 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/design/schedule/phase_items.hpp"
+#include "runtime/design/structure/grid.hpp"
 
 namespace kindred {
 namespace {
 
 // Evenly spaced over the range of the structure's items, for one or two features.
-std::vector<models::Stimulus> grid_over(const std::vector<FeatureRange>& extent) {
-  const std::size_t points = extent.size() == 1 ? 64 : 24;
-  std::vector<models::Stimulus> items(1);
-  for (const auto [low, high] : extent) {
-    std::vector<models::Stimulus> longer;
-    for (const models::Stimulus& item : items) {
-      for (std::size_t point = 0; point < points; ++point) {
-        const double value = std::round(std::lerp(low, high, point / (points - 1.0)) * 1e6) / 1e6;
-        longer.emplace_back(item).push_back(std::clamp(value, low, high));
-      }
-    }
-    items = std::move(longer);
+std::vector<models::Stimulus> grid_within(const std::vector<FeatureRange>& extent) {
+  const std::vector<std::size_t> points(extent.size(), extent.size() == 1 ? 64 : 24);
+  std::vector<models::Stimulus> items = grid_over(extent, points, 6);
+  for (models::Stimulus& item : items) {
+    for (std::size_t k = 0; k < item.size(); ++k) item[k] = std::clamp(item[k], extent[k].low, extent[k].high);
   }
   return items;
 }
@@ -53,7 +47,7 @@ std::vector<Item> PhaseItems::every_possible_item() {
   const FeatureType type = task_.appearance.set->feature_type;
   std::vector<models::Stimulus> others;
   if (type == FeatureType::binary) others = binary_items(features, 10, random_);
-  if (type == FeatureType::continuous && features <= 2 && !items.empty()) others = grid_over(extent_of(pool_));
+  if (type == FeatureType::continuous && features <= 2 && !items.empty()) others = grid_within(extent_of(pool_));
   for (models::Stimulus& item : others) {
     // Another phase's fresh items must stay fresh.
     if (type != FeatureType::binary || !used_.contains(code_of(item)))

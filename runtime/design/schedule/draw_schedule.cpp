@@ -344,8 +344,16 @@ Schedule consent_schedule(const Study& study) {
 }
 
 bool has_visits(const Study& study) {
-  return std::ranges::any_of(study.cells,
-                             [&](const Cell& cell) { return visit_count(draw_schedule(study, cell, 0)) > 1; });
+  const auto ends_visit = [](const std::vector<Step>& steps) {
+    return std::ranges::any_of(steps, [](const Step& step) { return std::holds_alternative<VisitStep>(step); });
+  };
+  const auto within_task = [&](const TaskPlan& task) {
+    return std::ranges::any_of(task.interludes, [&](const auto& interlude) { return ends_visit(interlude.second); });
+  };
+  return std::ranges::any_of(study.cells, [&](const Cell& cell) {
+    return ends_visit(cell.before_tasks) || (cell.tasks.size() > 1 && ends_visit(cell.between_tasks)) ||
+           ends_visit(cell.after_tasks) || std::ranges::any_of(cell.tasks, within_task);
+  });
 }
 
 }  // namespace kindred
