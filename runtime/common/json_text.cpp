@@ -107,6 +107,8 @@ JsonPath operator/(JsonPath path, std::string step) {
   return path;
 }
 
+std::string as_typed(const Json& value) { return value.is_text() ? value.text() : value.compact(); }
+
 const Json* value_at(const Json& json, const JsonPath& path) {
   const Json* value = &json;
   for (const std::string& step : path) {

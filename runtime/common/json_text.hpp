@@ -41,5 +41,7 @@ class JsonText {
 
 // Null if there is none.
 const Json* value_at(const Json& json, const JsonPath& path);
+// A text without its quotes; anything else as JSON.
+std::string as_typed(const Json& value);
 
 }  // namespace kindred

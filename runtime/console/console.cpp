@@ -64,6 +64,10 @@ void Console::begin(std::string title, const Task::Work& work) {
 
 // For what the user asks for, which replaces the last message.
 void Console::act(std::string title, const Task::Work& work) {
+  if (std::exchange(in_preview_, false)) {
+    task_.reset();
+    page_waits_ = true;
+  }
   if (!task_) state_.message = {};
   save_edits();
   begin(std::move(title), work);
@@ -104,7 +108,7 @@ bool Console::update() {
   if (!chore_) begin_chore();
   if (!task_ || !task_->done()) return chore_ended;
   const std::unique_ptr<Task> ended = std::move(task_);
-  in_session_ = false;
+  in_session_ = in_preview_ = false;
   try {
     ended->finish();
   } catch (const Task::Cancelled&) {

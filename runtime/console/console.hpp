@@ -104,7 +104,7 @@ inline Observer one_bar(const Progress& progress) {
 using SessionRunner = std::function<std::vector<Remark>(const RunRequest&, const Progress&)>;
 
 // What the console knows and does, without any drawing. Every action returns at once: its work is a Task, one at a
-// time, whose outcome update() puts in the state. An action is ignored while another is under way.
+// time, whose outcome update() puts in the state. An action is ignored while the console is busy.
 class Console {
  public:
   // `home` is where browsing starts, and holds the default folders for data and results.
@@ -112,6 +112,8 @@ class Console {
 
   [[nodiscard]] const ConsoleState& state() const { return state_; }
   [[nodiscard]] const Task* task() const { return task_.get(); }
+  // Drawing the preview does not count, for it gives way to whatever the user asks for.
+  [[nodiscard]] bool is_busy() const { return task_ && !in_preview_; }
   [[nodiscard]] bool in_session() const { return in_session_; }
   [[nodiscard]] std::filesystem::path results_folder(const std::string& name) const;
   // True if a task has ended. While there is none, it reads the study again if its file has been saved.
@@ -186,6 +188,7 @@ class Console {
   SessionRunner runner_;
   ConsoleState state_;
   bool in_session_ = false;
+  bool in_preview_ = false;
   bool page_waits_ = false;  // it was opened during a task, so what it shows is still to be read
   bool follows_sessions_ = false;
   std::filesystem::file_time_type session_began_;

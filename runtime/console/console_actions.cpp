@@ -101,7 +101,7 @@ Task::Finish Console::changed_sessions(Message message) {
 }
 
 void Console::run_session(RunRequest request) {
-  if (task_) return;
+  if (is_busy()) return;
   request.config = state_.chosen.file;
   request.data = state_.preferences.data;
   state_.live.reset();

@@ -148,7 +148,8 @@ void Console::create_study(const fs::path& shipped, const std::string& name) {
 }
 
 void Console::preview(std::size_t cell) {
-  if (!state_.chosen.study) return;
+  if (task_ || !state_.chosen.study) return;
+  in_preview_ = true;
   begin("Drawing the preview", [this, cell, study = state_.chosen.study](const Progress& progress) -> Task::Finish {
     auto painted = std::make_shared<const Preview>(paint_preview(*study, study->cells.at(cell), progress));
     return [this, cell, painted] {

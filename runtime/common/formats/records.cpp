@@ -7,6 +7,7 @@
 
 #include "runtime/common/csv.hpp"
 #include "runtime/common/json.hpp"
+#include "runtime/common/json_text.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred {
@@ -149,8 +150,7 @@ std::string json_list_as_csv(const std::filesystem::path& file, std::string_view
   for (const Json& trial : list.items()) {
     NamedCells& cells = rows[rows.size() + 2];
     for (const Json& value : trial.members())
-      cells[table.column(value.key().empty() ? "unnamed" : value.key())] =
-          value.is_text() ? value.text() : value.compact();
+      cells[table.column(value.key().empty() ? "unnamed" : value.key())] = as_typed(value);
   }
   return table.csv(rows);
 }

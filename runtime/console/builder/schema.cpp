@@ -12,8 +12,6 @@
 namespace kindred::console {
 namespace {
 
-std::string as_typed(const Json& value) { return value.is_text() ? value.text() : value.compact(); }
-
 std::vector<std::string> all_as_typed(const Json* list) {
   std::vector<std::string> texts;
   if (list != nullptr) std::ranges::transform(list->items(), std::back_inserter(texts), as_typed);

@@ -62,14 +62,18 @@ bool is_change(const Slot& slot) {
          slot.parent->is_object();
 }
 
+bool leads_to(const Slot& slot, const JsonPath& path) {
+  return std::ranges::mismatch(slot.path, path).in1 == slot.path.end();
+}
+
 class Form {
  public:
-  Form(const Json& json, const Schema& schema, const std::string& problem, FormMemory& memory)
-      : json_(json), schema_(schema), problem_(problem), memory_(memory) {}
+  Form(const Json& json, const Schema& schema, const Mistake& mistake, FormMemory& memory)
+      : json_(json), schema_(schema), mistake_(mistake), memory_(memory) {}
 
   std::optional<FormEdit> draw() && {
     draw_members({{}, schema_, &json_});
-    memory_.shown = problem_;
+    memory_.shown = mistake_.brief;
     return std::move(edit_);
   }
 
@@ -85,17 +89,9 @@ class Form {
     edit_ = {[=](JsonText& text) { (text.*action)(path); }};
   }
 
-  // Where the problem's message goes on after this value's path, if it names that or something within it.
-  [[nodiscard]] std::string_view after_path(const Slot& slot) const {
-    const std::string mark = slot.value != nullptr ? ", at " + slot.value->path() : "";
-    const std::size_t at = mark.empty() ? std::string::npos : problem_.find(mark);
-    const std::string_view rest = at == std::string::npos ? "" : std::string_view(problem_).substr(at + mark.size());
-    return rest.find_first_of(":.[") == 0 ? rest : "";
-  }
-
   void draw_remarks(const Slot& slot) const {
     std::string mistake = slot.value != nullptr ? slot.schema.objection(*slot.value) : "";
-    if (mistake.empty() && after_path(slot).starts_with(": ")) mistake = after_path(slot).substr(2);
+    if (mistake.empty() && slot.path == mistake_.path) mistake = mistake_.words;
     if (!mistake.empty()) ui::mistake(mistake);
     const std::vector<std::string> examples = slot.schema.examples();
     const std::string help =
@@ -173,9 +169,9 @@ class Form {
   }
 
   void draw_fold(const Slot& slot) {
-    const bool has_mistake = !after_path(slot).empty();
-    const bool holds_new = std::ranges::mismatch(slot.path, memory_.to_open).in1 == slot.path.end();
-    if (holds_new || (has_mistake && memory_.shown != problem_)) ImGui::SetNextItemOpen(true);
+    const bool has_mistake = leads_to(slot, mistake_.path);
+    const bool holds_new = leads_to(slot, memory_.to_open);
+    if (holds_new || (has_mistake && memory_.shown != mistake_.brief)) ImGui::SetNextItemOpen(true);
     const bool open = ui::begin_form_fold(slot.label, contents_in_brief(*slot.value), has_mistake);
     draw_menu(slot);
     if (!open) return;
@@ -267,16 +263,16 @@ class Form {
 
   const Json& json_;
   const Schema& schema_;
-  const std::string& problem_;
+  const Mistake& mistake_;
   FormMemory& memory_;
   std::optional<FormEdit> edit_;
 };
 
 }  // namespace
 
-std::optional<FormEdit> schema_form(const Json& json, const Schema& schema, const std::string& problem,
+std::optional<FormEdit> schema_form(const Json& json, const Schema& schema, const Mistake& mistake,
                                     FormMemory& memory) {
-  return Form(json, schema, problem, memory).draw();
+  return Form(json, schema, mistake, memory).draw();
 }
 
 }  // namespace kindred::console

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/console/builder/mistake.hpp"
 #include "runtime/console/builder/schema.hpp"
 #include "runtime/console/builder/study_draft.hpp"
 
@@ -19,8 +20,7 @@ struct FormMemory {
   std::string shown;  // the mistake whose field has been opened
 };
 
-// A field for every value, as the schema describes it, and a way to add any other. `problem` is shown at its field.
-std::optional<FormEdit> schema_form(const Json& json, const Schema& schema, const std::string& problem,
-                                    FormMemory& memory);
+// A field for every value, as the schema describes it, and a way to add any other. The mistake is shown at its field.
+std::optional<FormEdit> schema_form(const Json& json, const Schema& schema, const Mistake& mistake, FormMemory& memory);
 
 }  // namespace kindred::console

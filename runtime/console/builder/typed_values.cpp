@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/common/json_text.hpp"
 #include "runtime/common/text.hpp"
 
 namespace kindred::console {
@@ -42,7 +43,7 @@ Control control_for(const Schema& schema, const Json* value) {
 
 std::string typed_text(const Json& value, Control control) {
   if (value.is_null()) return "";
-  if (!value.is_list()) return value.is_text() ? value.text() : value.compact();
+  if (!value.is_list()) return as_typed(value);
   std::vector<std::string> parts;
   for (const Json& item : value.items()) parts.push_back(typed_text(item, control));
   return fmt::to_string(fmt::join(parts, control == Control::numbers ? ", " : "\n"));

@@ -19,8 +19,7 @@ void offer_a_copy(Console& console, Forms& forms) {
   }
   ui::line("A study that comes with Kindred stays as it is. Make your own copy to change.");
   const bool entered = ui::field("Its name", forms.new_name, 320);
-  if (ui::main_button("Create", console.task() == nullptr) || entered)
-    console.create_study(chosen.file, forms.new_name);
+  if (ui::main_button("Create", !console.is_busy()) || entered) console.create_study(chosen.file, forms.new_name);
   ui::hint("It is saved in " + console.state().browsed.path.string());
 }
 
@@ -30,14 +29,6 @@ bool history_button(const char* label, bool possible, SDL_Keycode key) {
   ImGui::EndDisabled();
   // A field that is being typed in has an undo of its own.
   return pressed || (ui::shortcut(SDL_GetScancodeFromKey(key)) && !ImGui::GetIO().WantTextInput);
-}
-
-// Without the file and the line, which mean nothing in a form.
-std::string problem_in_brief(const ChosenStudy& chosen) {
-  const std::size_t place = chosen.problem.find(", at ");
-  if (!chosen.problem.starts_with(chosen.file.string())) return chosen.problem;
-  if (place < chosen.problem.find(": ", chosen.file.string().size())) return "At " + chosen.problem.substr(place + 5);
-  return chosen.problem.substr(chosen.problem.find(": ", chosen.file.string().size()) + 2);
 }
 
 }  // namespace
@@ -55,12 +46,13 @@ void build_page(Console& console, Forms& forms, Textures& textures) {
 
   ImGui::BeginChild("form", {ImGui::GetContentRegionAvail().x * 0.62F, 0}, false,
                     ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysVerticalScrollbar);
+  const Mistake mistake = mistake_in(draft->json(), chosen.problem);
   forms.form.reloads = draft->reloads();
-  const std::optional<FormEdit> edit = schema_form(draft->json(), study_schema(), chosen.problem, forms.form);
+  const std::optional<FormEdit> edit = schema_form(draft->json(), study_schema(), mistake, forms.form);
   ImGui::EndChild();
   ImGui::SameLine(0, 20);
   ImGui::BeginChild("preview", {0, 0}, false, ImGuiWindowFlags_NavFlattened);
-  ui::banner({chosen.study ? "No mistakes found." : problem_in_brief(chosen)}, !chosen.study);
+  ui::banner({chosen.study ? "No mistakes found." : mistake.brief}, !chosen.study);
   if (!chosen.cautions.empty()) ui::banner(chosen.cautions, true);
   if (chosen.is_under_way)
     ui::banner({"People have taken this study. A change that they would meet makes a new version of it."}, true);

@@ -60,8 +60,7 @@ void overview_page(Console& console, Forms& forms, Textures& textures) {
     return;
   }
   const std::string condition = condition_choice(*chosen.study, forms);
-  if (ui::main_button("Pilot it", console.task() == nullptr))
-    console.run_session({.condition = condition, .pilot = true});
+  if (ui::main_button("Pilot it", !console.is_busy())) console.run_session({.condition = condition, .pilot = true});
   ImGui::SameLine();
   if (ui::button("Check again")) console.open(chosen.file);
   ui::hint("No mistakes found. A pilot takes no ID or place, and stays out of analyses. Ctrl+Shift+Q leaves it.");

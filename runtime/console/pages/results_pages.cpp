@@ -30,6 +30,17 @@ std::string version_choice(const std::vector<ListedSession>& sessions, Forms& fo
   return versions[forms.version];
 }
 
+// Learning models need no test.
+bool has_labels_to_plan(const Study& study) {
+  const auto tests_by_choice = [](const PhasePlan& plan) {
+    return plan.phase.role != Role::training && plan.phase.task.as<tasks::Choose>() != nullptr;
+  };
+  const auto has_such_test = [&](const kindred::Cell& cell) {
+    return std::ranges::any_of(cell.tasks.front().phases, tests_by_choice);
+  };
+  return std::ranges::any_of(study.cells, has_such_test) || !sequence_models(parse_settings(study.analysis)).empty();
+}
+
 }  // namespace
 
 void analyse_page(Console& console, Forms& forms) {
@@ -61,13 +72,7 @@ void export_page(Console& console, Forms& forms) {
 void planner_page(Console& console, Forms& forms) {
   constexpr std::size_t quick_people = 20;
   ui::title("Plan the study", "Simulates people of known strategy, to show how often this design labels them rightly.");
-  const auto tests_by_choice = [](const PhasePlan& plan) {
-    return plan.phase.role != Role::training && plan.phase.task.as<tasks::Choose>() != nullptr;
-  };
-  const auto has_such_test = [&](const kindred::Cell& cell) {
-    return std::ranges::any_of(cell.tasks.front().phases, tests_by_choice);
-  };
-  if (const auto& study = console.state().chosen.study; study && std::ranges::none_of(study->cells, has_such_test)) {
+  if (const auto& study = console.state().chosen.study; study && !has_labels_to_plan(*study)) {
     ui::line("Only tests that are answered by choices get a label, and this study has none.");
     return;
   }

@@ -9,6 +9,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/json.hpp"
+#include "runtime/common/json_text.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/feature_columns.hpp"
@@ -94,7 +95,7 @@ Dataset read_export(const fs::path& folder) {
   const fs::path settings_file = folder / export_file::settings;
   const Json settings = Json::parse(read_and_record(settings_file, data), settings_file.string());
   for (const Json& setting : settings.members()) {
-    data.settings[setting.key()] = setting.is_text() ? setting.text() : setting.compact();
+    data.settings[setting.key()] = as_typed(setting);
   }
   data.settings_source = settings_file.string();
   std::set<IdAndTask> had_trials;

@@ -10,6 +10,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/common/json_text.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/forms_and_visits.hpp"
@@ -33,7 +34,7 @@ void add_lab_details(const SessionHeader& header, Details& details) {
   }
   if (!header.display.is_object()) return;
   for (const Json& fact : header.display.members()) {
-    std::string value = fact.is_text() ? fact.text() : fact.compact();
+    std::string value = as_typed(fact);
     if (value == "true" || value == "false") value = value == "true" ? "1" : "0";
     details.emplace_back("display_" + fact.key(), fact.is_null() ? "" : value);
   }

@@ -2,6 +2,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/console/builder/mistake.hpp"
 #include "runtime/console/builder/study_draft.hpp"
 #include "runtime/console/builder/typed_values.hpp"
 #include "runtime/drawing/text_painter.hpp"
@@ -93,6 +94,22 @@ TEST_CASE("A draft undoes a field's typing at once, and never overwrites another
   CHECK(draft.json().at("a").number() == 1);
   replace_file(file, "[1]");
   CHECK_THROWS_AS(draft.reload(), InputError);
+}
+
+TEST_CASE("A mistake is shown at its own field, and one in another file at none") {
+  const Json study = Json::parse(R"({"name": "a", "phases": [{"blocks": 0}]})", "a.json");
+  const auto found_for = [&](const Json& value, const std::string& rest) {
+    return mistake_in(study, value.place() + rest);
+  };
+  for (const JsonPath& path : {JsonPath{}, {"name"}, {"phases", "0"}, {"phases", "0", "blocks"}}) {
+    CHECK(found_for(*value_at(study, path), ": Wrong.").path == path);
+    CHECK(found_for(*value_at(study, path), ": Wrong.").words == "Wrong.");
+  }
+  CHECK(found_for(study.at("phases").items()[0], ", in condition b: Few.").brief ==
+        "At phases[0]: In condition b: Few.");
+  const Mistake elsewhere = found_for(Json::parse(R"({"name": 1})", "set.json").at("name"), ": Wrong.");
+  CHECK(elsewhere.path.empty());
+  CHECK(elsewhere.brief.starts_with("set.json"));
 }
 
 TEST_CASE("Right-to-left names are turned for drawing, and other text is not") {

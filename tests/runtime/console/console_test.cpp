@@ -127,6 +127,18 @@ TEST_CASE_FIXTURE(Office, "A session that dies is shown, with how to resume it; 
   CHECK(message.lines.back().starts_with("P002 is unfinished"));
 }
 
+TEST_CASE_FIXTURE(Office, "Drawing the preview gives way to a pilot, and is done afterwards") {
+  console.open(demo);
+  while (!chosen.study) console.update();
+  REQUIRE(console.task() != nullptr);
+  CHECK_FALSE(console.is_busy());
+  console.run_session({.pilot = true});
+  CHECK(console.is_busy());
+  settle();
+  CHECK(asked.pilot);
+  CHECK(chosen.preview_is_current);
+}
+
 TEST_CASE_FIXTURE(Office, "Likely slips are pointed out, and the shipped studies have none") {
   for (const std::filesystem::path& shipped : console.state().shipped.studies)
     CHECK(check_screens(load_study(shipped)) == Lines{});
