@@ -23,27 +23,6 @@
 namespace kindred {
 namespace {
 
-// The tests that some model can fit, and any sequence for learning models, with every trial given the first response.
-std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings) {
-  for (Trial& trial : participant.trials) {
-    // A table's training rows have no answers where they only list the items.
-    const bool listed = trial.role == Role::training && !trial.number && trial.response().empty();
-    if (listed || trial.answer_as<Chosen>() == nullptr || participant.categories.empty()) continue;
-    trial.answer = Chosen{trial.role == Role::recognition ? std::string(old_response) : participant.categories.front()};
-  }
-  std::vector<TestTaken> tests = tests_taken(participant, settings);
-  if (!sequence_models(settings).empty()) tests.push_back(learning_sequence(participant, settings));
-  std::erase_if(tests, [&](const TestTaken& test) { return test.answered == 0 || models_for(test, settings).empty(); });
-  for (TestTaken& test : tests) {
-    for (double& count : test.counts) count = count > 0 ? std::max(1.0, std::round(count)) : 0;
-    test.answered = std::accumulate(test.counts.begin(), test.counts.end(), 0.0);
-    adopt_settings(test, settings);
-  }
-  // Recognition comes first, and has every parameter that categorization has.
-  if (!tests.empty()) check_fixed_names(tests.front().design, settings);
-  return tests;
-}
-
 std::optional<TestTaken> last_test(const Participant& participant, std::span<const TestTaken> tests, Role role) {
   if (role == Role::learning && !tests.empty() && tests.back().role == role) return tests.back();
   for (const Trial& trial : std::views::reverse(participant.trials)) {
@@ -161,22 +140,27 @@ DesignSet designs_of_participants(std::span<const std::filesystem::path> inputs,
   return set;
 }
 
-void check_task_analysis(Participant participant, const AnalysisSettings& settings) {
-  // Neither ratings nor items without features are fitted by a model of learning.
-  if (participant.trials.empty() || participant.feature_names.empty()) return;
-  settle_prototypes(participant, settings);
-  ask_for_choices(participant);  // what cannot fit choices cannot fit judgments
-  for (const TestTaken& test : tests_taken(participant, settings)) {
-    if (test.obstacle.empty() && test.untaught == 0) continue;
-    throw InputError(fmt::format(
-        "Some of {} comes before training has shown every category, so no model could be fitted to it. Train every "
-        "category first, or mark the test as practice.",
-        test.title()));
-  }
-  unanswered_tests(std::move(participant), settings);
-}
-
 }  // namespace
+
+std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings) {
+  for (Trial& trial : participant.trials) {
+    // A table's training rows have no answers where they only list the items.
+    const bool listed = trial.role == Role::training && !trial.number && trial.response().empty();
+    if (listed || trial.answer_as<Chosen>() == nullptr || participant.categories.empty()) continue;
+    trial.answer = Chosen{trial.role == Role::recognition ? std::string(old_response) : participant.categories.front()};
+  }
+  std::vector<TestTaken> tests = tests_taken(participant, settings);
+  if (!sequence_models(settings).empty()) tests.push_back(learning_sequence(participant, settings));
+  std::erase_if(tests, [&](const TestTaken& test) { return test.answered == 0 || models_for(test, settings).empty(); });
+  for (TestTaken& test : tests) {
+    for (double& count : test.counts) count = count > 0 ? std::max(1.0, std::round(count)) : 0;
+    test.answered = std::accumulate(test.counts.begin(), test.counts.end(), 0.0);
+    adopt_settings(test, settings);
+  }
+  // Recognition comes first, and has every parameter that categorization has.
+  if (!tests.empty()) check_fixed_names(tests.front().design, settings);
+  return tests;
+}
 
 Study with_one_task(Study study, const std::string& name, std::vector<std::string>& notices) {
   std::vector<std::string> names;
@@ -191,9 +175,7 @@ Study with_one_task(Study study, const std::string& name, std::vector<std::strin
 
 std::vector<std::string> condition_names(const Study& study) {
   std::vector<std::string> conditions;
-  for (const Cell& cell : study.cells) {
-    if (std::ranges::count(conditions, cell.condition) == 0) conditions.push_back(cell.condition);
-  }
+  for (const Cell& cell : study.cells) place_among(conditions, cell.condition);
   return conditions;
 }
 
@@ -319,45 +301,6 @@ TestTaken with_counts(TestTaken test, std::span<const double> counts) {
 void ask_for_choices(Participant& participant) {
   for (Trial& trial : participant.trials) {
     if (trial.is_judged()) trial.answer = Chosen{};
-  }
-}
-
-void check_adaptive_tests(const Study& study) {
-  const AnalysisSettings settings = parse_settings(study.analysis);
-  for (const Cell& cell : study.cells) {
-    for (const TaskPlan& task : cell.tasks) {
-      const auto plan =
-          std::ranges::find_if(task.phases, [](const PhasePlan& one) { return one.adaptive.has_value(); });
-      if (plan == task.phases.end()) continue;
-      if (models_for(models::Task::categorization, settings).size() < 2 || settings.simulations == 0) {
-        throw InputError(
-            plan->place +
-            R"(: An adaptive test works towards a verdict. Under "analysis", name two models besides any that learn, and leave "simulations" above 0.)");
-      }
-      Cell alone = cell;
-      alone.tasks = {task};
-      const std::optional<PlannedDesign> design =
-          design_of(draw_schedule(study, alone, 0), Role::categorization, settings);
-      const std::string reason = design ? why_no_label(design->test, settings) : "Train every category before it.";
-      if (!reason.empty()) throw InputError(fmt::format("{}: This test cannot be adaptive. {}", plan->place, reason));
-    }
-  }
-}
-
-void check_analysis(const Study& study) {
-  check_adaptive_tests(study);
-  const AnalysisSettings settings = parse_settings(study.analysis);
-  for (const Cell& cell : study.cells) {
-    const Schedule schedule = draw_schedule(study, cell, 0);
-    for (std::size_t task = 0; task < schedule.tasks.size(); ++task) {
-      try {
-        check_task_analysis(participant_given(schedule, task), settings);
-      } catch (const InputError& error) {
-        const std::string which = cell.name_with({schedule.tasks[task].name});
-        throw InputError(fmt::format("The config's analysis could not run on its tests{}{}. {}",
-                                     which.empty() ? "" : " in ", which, error.what()));
-      }
-    }
   }
 }
 

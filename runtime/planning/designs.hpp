@@ -68,14 +68,11 @@ std::optional<PlannedDesign> design_of(Participant participant, Role phase, cons
 std::optional<PlannedDesign> design_of(const Schedule& schedule, Role phase, const AnalysisSettings& settings);
 // Someone who is shown the whole of one task, with the whole pool of an adaptive test, and answers nothing.
 Participant participant_given(const Schedule& schedule, std::size_t task_index = 0);
+// The tests that some model can fit, and any sequence for learning models, with every trial given the first response.
+std::vector<TestTaken> unanswered_tests(Participant participant, const AnalysisSettings& settings);
 // The test with these counts for its probes, and without the probes that have none.
 TestTaken with_counts(TestTaken test, std::span<const double> counts);
 // In place of any probability judgments.
 void ask_for_choices(Participant& participant);
-
-// Throws InputError if the study's analysis settings could not be used on its own tests.
-void check_analysis(const Study& study);
-// The part of that without which an adaptive test could not even be run.
-void check_adaptive_tests(const Study& study);
 
 }  // namespace kindred

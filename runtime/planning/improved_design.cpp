@@ -10,6 +10,7 @@
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/data/item_facts.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/planning/item_search.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 

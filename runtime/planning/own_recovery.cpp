@@ -1,6 +1,7 @@
 #include "runtime/planning/own_recovery.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "runtime/analysis/choices/model_choice.hpp"
 #include "runtime/analysis/choices/verdict.hpp"
@@ -16,19 +17,20 @@ DesignSet own_designs(const StudyResult& study, const std::string& task, Role ro
   DesignSet set{.settings = study.settings};
   set.settings.permutations = 0;
   set.settings.simulations = std::min<std::size_t>(set.settings.simulations, 50);
+  // By checksum, for the input's order must leave no trace, and no condition may come first by its IDs.
+  std::map<std::string, const Participant*> takers;
   for (const ParticipantResult& result : study.participants) {
     const auto has_verdict = [&](const PhaseResult& test) { return test.role == role && test.verdict; };
-    if (result.participant.task != task || !result.excluded.empty() || std::ranges::none_of(result.phases, has_verdict))
-      continue;
-    std::optional<PlannedDesign> design = design_of(result.participant, role, set.settings);
+    if (result.participant.task == task && result.excluded.empty() && std::ranges::any_of(result.phases, has_verdict))
+      takers[checksum(result.participant.id)] = &result.participant;
+  }
+  for (const auto& [order, taker] : takers) {
+    if (set.designs.size() == simulated_of_each_kind) break;
+    std::optional<PlannedDesign> design = design_of(*taker, role, set.settings);
     if (!design || design->test.adaptive) continue;
     design->condition.clear();
     set.designs.push_back(std::move(*design));
   }
-  // The input's order must leave no trace, and no condition may come first by its IDs.
-  std::ranges::sort(set.designs, {}, [](const PlannedDesign& design) { return checksum(design.participant.id); });
-  if (set.designs.size() > simulated_of_each_kind)
-    set.designs.erase(set.designs.begin() + simulated_of_each_kind, set.designs.end());
   if (set.designs.empty()) return set;
   const std::vector<std::string> kinds = candidate_names(set.designs.front().test, set.settings);
   std::erase_if(set.designs, [&](const PlannedDesign& design) {

@@ -11,7 +11,7 @@
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/pc_profile.hpp"
-#include "runtime/planning/designs.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/storage/import/maps/table_map.hpp"
 #include "tests/end_to_end/manual_pages.hpp"
 #include "tests/end_to_end/virtual_desktop.hpp"

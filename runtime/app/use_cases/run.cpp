@@ -14,6 +14,7 @@
 #include "runtime/display/checks/prototype_pictures.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/window/participant_window.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/session/item_chooser.hpp"
 #include "runtime/session/session.hpp"
 #include "runtime/storage/journal/materials.hpp"

@@ -5,7 +5,7 @@
 
 #include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/design/schedule/study.hpp"
-#include "runtime/planning/designs.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/session/item_chooser.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/session/session.hpp"

@@ -7,6 +7,7 @@
 #include "runtime/design/outline/summary.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/study_sheet.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 
 namespace kindred {

@@ -11,6 +11,7 @@
 #include "models/library/catalogue.hpp"
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/planning/plan_tables.hpp"
 #include "runtime/report/plans/plan_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"

@@ -11,6 +11,7 @@
 #include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/data/item_facts.hpp"
+#include "runtime/planning/analysis_checks.hpp"
 #include "runtime/planning/designs.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/session/seeds.hpp"
