@@ -5,20 +5,13 @@
 namespace kindred::report {
 namespace {
 
-// What stands before its colon or, without one, its task. Empty if it has neither.
-std::string topic_of(const std::string& heading) {
-  std::size_t end = heading.rfind(": ");
-  if (end == std::string::npos) end = heading.find(" · ");
-  return end == std::string::npos ? "" : heading.substr(0, end);
-}
-
 // Each is titled with what its section is about.
 Figures leading_figures(const Document& document) {
   constexpr std::size_t most = 8;
   Figures found;
   std::string topic;
   for (const Element& element : document.elements) {
-    if (const auto* const heading = std::get_if<Heading>(&element)) topic = topic_of(heading->text);
+    if (const auto* const heading = std::get_if<Heading>(&element)) topic = heading->topic;
     const auto* const figures = std::get_if<Figures>(&element);
     if (figures == nullptr) continue;
     for (const Figure& figure : *figures) {

@@ -16,7 +16,12 @@ struct Heading {
   std::string text;
   bool opens_part = false;  // such as all that is said of one task
   bool folded = false;      // with all up to the next heading
+  std::string topic;        // what its figures are about, for when they are shown elsewhere
 };
+
+inline Heading heading_on(const std::string& topic, const std::string& aspect) {
+  return {.text = topic + ": " + aspect, .topic = topic};
+}
 
 struct Paragraph {
   std::string text;

@@ -25,6 +25,12 @@ Sharers sharers_of(std::span<const Notice> notices, Sharers sharers = {}) {
   return sharers;
 }
 
+std::string plain_notices(std::span<const std::string> notices) {
+  std::string text;
+  for (const std::string& notice : notices) text += fmt::format("Notice: {}\n", notice);
+  return text;
+}
+
 }  // namespace
 
 std::optional<Callout> notices_box(std::vector<std::string> lines) {
@@ -45,12 +51,6 @@ std::optional<Callout> notices_box(const ParticipantResult& result) {
   for (const auto& [text, numbers] : segments)
     lines.push_back(fmt::format("Training ({}): {}", fmt::join(numbers, ", "), text));
   return notices_box(std::move(lines));
-}
-
-std::string plain_notices(std::span<const std::string> notices) {
-  std::string text;
-  for (const std::string& notice : notices) text += fmt::format("Notice: {}\n", notice);
-  return text;
 }
 
 std::string study_notices(const StudyResult& study) {

@@ -12,7 +12,6 @@ std::optional<Callout> notices_box(std::vector<std::string> lines);  // nothing 
 std::optional<Callout> notices_box(const ParticipantResult& result);
 
 // A line for each.
-std::string plain_notices(std::span<const std::string> notices);
 std::string study_notices(const StudyResult& study);
 std::string typicality_notices(const TypicalityResult& result);
 

@@ -86,8 +86,10 @@ Callout in_task(const std::string& task, Callout callout) {
 void add_task_part(Document& document, const std::string& task, Document part) {
   document.add(Heading{"Task: " + task_title(task), true});
   for (Element& element : part.elements) {
-    if (auto* const heading = std::get_if<Heading>(&element))
+    if (auto* const heading = std::get_if<Heading>(&element)) {
       heading->text = fmt::format("{} · {}", task_title(task), heading->text);
+      heading->topic = task_title(task) + (heading->topic.empty() ? "" : " · " + heading->topic);
+    }
     document.add(std::move(element));
   }
 }

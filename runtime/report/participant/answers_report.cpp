@@ -126,8 +126,9 @@ void add_answers(Document& document, const Participant& participant) {
 
 void add_answer_summary(Document& document, std::span<const ParticipantResult> results) {
   ByCondition<Respondents> groups;
-  for (const ParticipantResult& result : results) {
-    if (result.excluded.empty()) groups[condition_of(result.participant)].push_back(&result.participant);
+  for (const PersonResults& tasks : by_person(results)) {
+    const auto included = std::ranges::find_if(tasks, &std::string::empty, &ParticipantResult::excluded);
+    if (included != tasks.end()) groups[condition_of((*included)->participant)].push_back(&(*included)->participant);
   }
   if (Table visits = visits_by_condition(groups); !visits.rows.empty())
     document.add_section("Visits", std::move(visits));

@@ -12,7 +12,7 @@ namespace kindred::report {
 bool answers_differ_by_task(const PersonResults& tasks);
 
 void add_answers(Document& document, const Participant& participant);
-// By condition, of those who are not excluded.
+// By condition. Each person counts once, unless they are excluded from every task.
 void add_answer_summary(Document& document, std::span<const ParticipantResult> results);
 
 }  // namespace kindred::report

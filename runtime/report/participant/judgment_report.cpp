@@ -178,8 +178,8 @@ Callout judgment_finding(const JudgmentResult& test) {
 
 void add_judgments(Document& document, const JudgmentResult& test, const Participant& participant) {
   const JudgedOrder order(test);
-  document.add_section(judgment_name(test.segment) + ": fit, bias and variability",
-                       judged_figures(test, order, participant.categories.front()), judged_fits_table(test));
+  document.add(heading_on(judgment_name(test.segment), "fit, bias and variability"),
+               judged_figures(test, order, participant.categories.front()), judged_fits_table(test));
   const bool bounded = std::ranges::any_of(test.fits, [](const JudgmentFit& fit) { return !fit.at_bound.empty(); });
   document.add(Paragraph{fmt::format(
       "Each model was fitted by least squares to the item means of {}. RMSD is its root mean squared deviation from "
@@ -188,7 +188,7 @@ void add_judgments(Document& document, const JudgmentResult& test, const Partici
       counted(test.trials, "judgment"), bounded ? bound_key : "")});
   if (test.items.size() <= most_numbered_items) document.add(judged_items_table(test, order));
   if (!test.noise) return;
-  document.add(Heading{judgment_name(test.segment) + ": where the variability may come from"});
+  document.add(heading_on(judgment_name(test.segment), "where the variability may come from"));
   document.add(Paragraph{fmt::format(
       "Each source of noise makes different items vary. These signatures were simulated from the fitted {} model, on "
       "this person's training and test items and around their mean judgments. Each includes response noise, and is "

@@ -6,13 +6,17 @@
 
 namespace kindred::report {
 
+void TestCounts::offer_first_two(const PhaseResult& test) {
+  for (const ModelResult& model : std::span(test.models).first(std::min<std::size_t>(2, test.models.size())))
+    offered.insert(model.model);
+}
+
 void TestCounts::add(const PhaseResult& test, const Condition& condition) {
   if (label_of(test).empty()) return;
   ++all[label_of(test)];
   ++by_condition[condition][label_of(test)];
   if (!test.verdict) {
-    for (const ModelResult& model : std::span(test.models).first(std::min<std::size_t>(2, test.models.size())))
-      offered.insert(model.model);
+    offer_first_two(test);
     by_aic += test.strategy.empty() ? 1 : 0;
     return;
   }

@@ -22,6 +22,7 @@ struct TestCounts {
   ByCondition<LabelCounts> by_condition;
 
   void add(const PhaseResult& test, const Condition& condition);
+  void offer_first_two(const PhaseResult& test);  // of its models, as the permutation test does
 };
 
 // One part for each label that could be given in `test`, in a fixed order.

@@ -5,6 +5,7 @@
 #include "runtime/analysis/predicted_course.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/report/charts/charts.hpp"
+#include "runtime/report/charts/samples.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/curves.hpp"
 
@@ -16,12 +17,10 @@ class MeanLines {
  public:
   void add(const std::string& name, std::span<const Share> own) {
     if (own.empty()) return;
-    std::vector<std::vector<double>>& samples = samples_[place_among(names_, name)];
+    std::vector<Sample>& samples = samples_[place_among(names_, name)];
     samples.resize(std::max(samples.size(), own.size()));
     length_ = std::max(length_, own.size());
-    for (std::size_t part = 0; part < own.size(); ++part) {
-      if (const auto value = own[part].value()) samples[part].push_back(*value);
-    }
+    for (std::size_t part = 0; part < own.size(); ++part) note_value(samples[part], own[part].value());
   }
 
   [[nodiscard]] std::vector<Series> series() const {
@@ -37,7 +36,7 @@ class MeanLines {
 
  private:
   std::vector<std::string> names_;
-  std::map<std::size_t, std::vector<std::vector<double>>> samples_;
+  std::map<std::size_t, std::vector<Sample>> samples_;
   std::size_t length_ = 0;
 };
 
@@ -88,13 +87,12 @@ void add_predicted_learning(Document& document, std::span<const TestTaker> taker
   for (const auto& [condition, group] : groups)
     group.add_figures(figures, groups.size() > 1 ? ": " + condition_title(condition.name) : "");
   if (figures.empty()) return;
-  document.add_section(
-      "Learning: observed and predicted",
-      Paragraph{
-          fmt::format("Each model predicts every answer from the feedback before it, with the parameters that best "
-                      "fit the whole sequence.{}",
-                      takers.size() > 1 ? fmt::format(" Lines are means over people. {}", error_note) : "")},
-      std::move(figures));
+  document.add(heading_on("Learning", "observed and predicted"),
+               Paragraph{fmt::format(
+                   "Each model predicts every answer from the feedback before it, with the parameters that best "
+                   "fit the whole sequence.{}",
+                   takers.size() > 1 ? fmt::format(" Lines are means over people. {}", error_note) : "")},
+               std::move(figures));
 }
 
 }  // namespace kindred::report

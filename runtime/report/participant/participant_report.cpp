@@ -234,7 +234,7 @@ Paragraph fits_key(const PhaseResult& test, const AnalysisSettings& settings) {
 void add_evidence(Document& document, const PhaseResult& test, const ParticipantResult& result,
                   const AnalysisSettings& settings) {
   const Participant& participant = result.participant;
-  document.add(Heading{test_name(test) + ": how well the models fit"});
+  document.add(heading_on(test_name(test), "how well the models fit"));
   Figures nulls = null_figures(test, settings);
   if (!nulls.empty()) {
     const std::string shuffles = counted(settings.permutations, "shuffle");

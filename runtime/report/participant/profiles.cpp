@@ -147,8 +147,8 @@ void add_category_profiles(Document& document, const Profile& profile) {
                        fmt::format("SSD {:.3f}, over all items and answers.", fits[model].ssd),
                        profile_chart(points[model], "Column, as in the table", series_colour(model))});
   }
-  document.add_section(
-      test_name(profile.test) + ": observed and predicted answers",
+  document.add(
+      heading_on(test_name(profile.test), "observed and predicted answers"),
       Paragraph{"Each grey column shows how often the items of one category were put in it, and its dot shows what the "
                 "model predicts. Old items, those seen in training, are darker and stand on the left."},
       std::move(figures), std::move(table));
@@ -178,7 +178,7 @@ void add_advantage(Document& document, const Profile& profile, const FiveFour& s
   for (const ModelResult& model : profile.test.models) {
     add_row(model.model, model.predictions.at(a1).probabilities, model.predictions.at(a2).probabilities);
   }
-  document.add(Heading{test_name(profile.test) + ": the A2 advantage"});
+  document.add(heading_on(test_name(profile.test), "the A2 advantage"));
   document.add(Paragraph{fmt::format(
       "The training items form Medin and Schaffer's 5-4 structure. A1 ({}) is closer to the prototype of “{}” than A2 "
       "({}), but A2 is more like that category's other members and less like the other's. Prototype models therefore "
@@ -202,7 +202,7 @@ void add_profiles(Document& document, const PhaseResult& test, const Participant
       figures.push_back(profile_figure(profile, model, response));
     }
   }
-  document.add(Heading{test_name(test) + ": observed and predicted answers"});
+  document.add(heading_on(test_name(test), "observed and predicted answers"));
   document.add(
       Paragraph{"Each grey column shows how often an item got the answer, and its dot shows what the model predicts. "
                 "Old items, those seen in training, are darker and stand on the left."});

@@ -70,7 +70,7 @@ void add_noise_recovery(Document& document, const StructureVariability& structur
                             {decimal(recovery.signed_error, 2)}});
     }
   }
-  document.add(Heading{structure.study->name + ": parameter recovery"});
+  document.add(heading_on(structure.study->name, "parameter recovery"));
   document.add(Paragraph{
       "Each dot is a simulated person, whose choices were fitted by a model that knows of no noise. Dots below the "
       "diagonal are underestimates. The errors in the table are shares of the range that the true values came from."});
@@ -97,11 +97,11 @@ void add_noisy_items(Document& document, const StructureVariability& structure, 
   };
   const std::string name =
       structure.study->name + (summary.condition.value_or("").empty() ? "" : ", " + *summary.condition);
-  document.add_section(name + ": choices", Figures{{fmt::format("Share of “{}” answers", structure.category),
-                                                    "The mean over the runs.", lines(&NoisyItem::mean_share)},
-                                                   {"Variance of that share", "From one run to the next.",
-                                                    lines(&NoisyItem::share_variance)}});
-  document.add(Heading{name + ": variability of the predictions"});
+  document.add(heading_on(name, "choices"),
+               Figures{{fmt::format("Share of “{}” answers", structure.category), "The mean over the runs.",
+                        lines(&NoisyItem::mean_share)},
+                       {"Variance of that share", "From one run to the next.", lines(&NoisyItem::share_variance)}});
+  document.add(heading_on(name, "variability of the predictions"));
   Figures figures{{fmt::format("Probability of “{}”", structure.category), "The model's mean prediction.",
                    lines(&NoisyItem::mean_prediction)},
                   {"SD of that probability", "From trial to trial within a run; the median over the runs.",

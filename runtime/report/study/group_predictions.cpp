@@ -147,8 +147,8 @@ void add_group_predictions(Document& document, const StudyTest& test, bool leads
   for (std::size_t model = 0; model < test.models().size(); ++model)
     figures.push_back(leading(prediction_figure(test, model, by_item), leads && model < 2));
   if (figures.empty()) return;
-  document.add_section(
-      capitalised(test.title()) + ": observed and predicted answers",
+  document.add(
+      heading_on(capitalised(test.title()), "observed and predicted answers"),
       Paragraph{"Means over people, each with their own best fit. An exception is a training item that lies nearer to "
                 "another category's prototype. For an item with no right answer, the first category counts."},
       std::move(figures));
@@ -181,7 +181,7 @@ void add_segment_predictions(Document& document, const StudyResult& study) {
                          segment_chart(own, study.settings), own.size() > 1 && samples.size() == 1 && model < 2});
     }
   }
-  if (!figures.empty()) document.add_section("Training: observed and predicted answers", std::move(figures));
+  if (!figures.empty()) document.add(heading_on("Training", "observed and predicted answers"), std::move(figures));
 }
 
 }  // namespace kindred::report

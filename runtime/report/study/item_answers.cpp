@@ -127,10 +127,10 @@ void add_item_answers(Document& document, const StudyTest& test) {
        std::span(first.categories).first(first.categories.size() == 2 ? 1 : first.categories.size())) {
     const AnswersByItem items = answers_in(test, response);
     if (items.empty() || items.size() > most_compared_items) return;
-    document.add_section(fmt::format("{}: “{}” answers, item by item", capitalised(test.title()), response),
-                         Paragraph{fmt::format(
-                             "The mean share of the answers to each item that were “{}”.{}", response,
-                             mixed ? " Beside it is the share of the item's feedback in training that said so." : "")});
+    document.add(heading_on(capitalised(test.title()), fmt::format("“{}” answers, item by item", response)),
+                 Paragraph{fmt::format(
+                     "The mean share of the answers to each item that were “{}”.{}", response,
+                     mixed ? " Beside it is the share of the item's feedback in training that said so." : "")});
     add_answers_to(document, items, response, conditions, mixed);
   }
 }

@@ -8,6 +8,7 @@
 #include "runtime/report/charts/samples.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/report/participant/label_counts.hpp"
+#include "runtime/report/study/shares_report.hpp"
 
 namespace kindred::report {
 namespace {
@@ -41,10 +42,7 @@ std::vector<ModelTotals> model_totals(const StudyTest& test, std::size_t& people
 Table everyones_shares(const GroupShares& group) {
   Table table{{"Strategy", "Share of people (95% interval)", "Probability that it is the commonest"}};
   for (const StrategyShare& one : group.shares) {
-    table.rows.push_back(
-        {{one.strategy},
-         {fmt::format("{} ({} to {})", percent(one.share), percent(one.interval.low), percent(one.interval.high))},
-         {probability(one.commonest)}});
+    table.rows.push_back({{one.strategy}, {share_with_interval(one)}, {probability(one.commonest)}});
   }
   return table;
 }
@@ -78,7 +76,7 @@ void add_tests_of_role(Document& document, const StudyResult& study, std::span<c
   add_condition_lines(
       figures, scores,
       leading({"Accuracy from test to test", fmt::format("Proportion correct. {} {}", key, error_note)}), "Test");
-  document.add_section(capitalised(test_title(tests.front()->role, "")) + ": over time", std::move(figures));
+  document.add(heading_on(capitalised(test_title(tests.front()->role, "")), "over time"), std::move(figures));
 }
 
 }  // namespace
@@ -116,11 +114,10 @@ void add_model_comparison(Document& document, const StudyResult& study, const St
                           {above(bic, least_bic)},
                           {fmt::format("{} of {}", best_for, people)}});
   }
-  document.add_section(
-      capitalised(test.title()) + ": the models compared",
-      Paragraph{"Sums over people ask which one model describes everyone best, and one person can sway "
-                "them. The best fit for a person is by BIC, and a tie counts for neither."},
-      std::move(table));
+  document.add(heading_on(capitalised(test.title()), "the models compared"),
+               Paragraph{"Sums over people ask which one model describes everyone best, and one person can sway "
+                         "them. The best fit for a person is by BIC, and a tie counts for neither."},
+               std::move(table));
   const TestShares* const shares = shares_of(study, test.role, test.segment);
   if (shares == nullptr || shares->everyone.shares.empty()) return;
   document.add(
@@ -160,8 +157,8 @@ void add_own_recovery(Document& document, const OwnRecovery& recovery) {
                                  {decimal(own.median_error, 2)}});
     }
   }
-  document.add_section(
-      capitalised(recovery.test) + ": what this design can recover",
+  document.add(
+      heading_on(capitalised(recovery.test), "what this design can recover"),
       Paragraph{fmt::format("For each strategy, {} took these participants' own tests, with all conditions together, "
                             "and got a quicker form of the verdict. Parameters are posterior medians. The figures are "
                             "rough, and conditions can differ widely: the planner gives each its own.",

@@ -27,10 +27,7 @@ Table shares_table(const TestShares& test) {
   for (const GroupShares& group : test.groups) {
     auto& row = table.rows.emplace_back(
         std::vector<TableCell>{{condition_title(group.condition)}, {std::to_string(group.people)}});
-    for (const StrategyShare& share : group.shares) {
-      row.push_back({fmt::format("{} ({} to {})", percent(share.share), percent(share.interval.low),
-                                 percent(share.interval.high))});
-    }
+    for (const StrategyShare& share : group.shares) row.push_back({share_with_interval(share)});
   }
   return table;
 }
@@ -47,6 +44,10 @@ Table differences_table(const TestShares& test) {
 
 }  // namespace
 
+std::string share_with_interval(const StrategyShare& share) {
+  return fmt::format("{} ({} to {})", percent(share.share), percent(share.interval.low), percent(share.interval.high));
+}
+
 std::string differences_in_brief(const TestShares& test) {
   const auto [one, other, differ] = std::ranges::max(test.differences, {}, &ShareDifference::probability);
   const std::string pair = fmt::format("{} and {}", condition_title(one), condition_title(other));
@@ -62,8 +63,8 @@ std::string differences_in_brief(const TestShares& test) {
 void add_estimated_shares(Document& document, const TestShares& test) {
   Figures figures(test.groups.size());
   std::ranges::transform(test.groups, figures.begin(), shares_figure);
-  document.add_section(
-      capitalised(test_title(test.role, test.segment)) + ": the share of each strategy",
+  document.add(
+      heading_on(capitalised(test_title(test.role, test.segment)), "the share of each strategy"),
       Paragraph{"Counting verdicts would treat a doubtful one as certain, and some items leave more doubt than others. "
                 "These estimates weigh all of each person's evidence, so use them to compare conditions."},
       std::move(figures), shares_table(test), differences_table(test));

@@ -141,7 +141,7 @@ void add_label_comparison(Document& document, const StudyTest& test) {
       {"Labels by method",
        "Only the verdict can name a rule that is not among the models. The permutation test compares the first two.",
        stacked_counts(stacks)}};
-  document.add_section(capitalised(test.title()) + ": labels compared", std::move(figures), std::move(table));
+  document.add(heading_on(capitalised(test.title()), "labels compared"), std::move(figures), std::move(table));
 }
 
 void add_regression(Document& document, const StudyTest& test) {
@@ -164,7 +164,7 @@ void add_regression(Document& document, const StudyTest& test) {
     coding += fmt::format(" {} does not vary in this study, so it is left out.",
                           main.terms.front() == coherence_term ? "Set size" : "Coherence");
   }
-  document.add(Heading{capitalised(test.title()) + ": prototype use and the training set"});
+  document.add(heading_on(capitalised(test.title()), "prototype use and the training set"));
   if (!main.fit.coefficients.empty()) document.add(regression_finding(main));
   if (!unfitted.lines.empty()) document.add(std::move(unfitted));
   document.add(Paragraph{coding}, std::move(table));

@@ -268,7 +268,7 @@ void add_test_behaviour(Document& document, const StudyTest& test, bool leads) {
   }
   if (!accuracy.empty())
     figures.push_back({"Old and new items", std::string(error_note), mean_rows(accuracy, "Proportion correct"), leads});
-  document.add(Heading{capitalised(test.title()) + (recognition ? ": hits and false alarms" : ": accuracy")});
+  document.add(heading_on(capitalised(test.title()), recognition ? "hits and false alarms" : "accuracy"));
   document.add(Paragraph{fmt::format(
       "{} Trained items are in the Old column alone. {} The table gives means, with standard errors in brackets.",
       recognition ? "How often items were called old. For d′ and the criterion, half a count is added to each cell; a "
@@ -293,7 +293,7 @@ void add_test_confidence(Document& document, const StudyTest& test) {
     std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell{shown_condition(condition, groups.size())});
     for (const Sample& sample : samples) row.insert(row.end(), {mean_cell(sample), {std::to_string(sample.size())}});
   }
-  document.add(Heading{capitalised(test.title()) + ": confidence"});
+  document.add(heading_on(capitalised(test.title()), "confidence"));
   document.add(Paragraph{
       "The mean of people's mean confidence, from 0 at the low end of its scale to 1 at the high end, with standard "
       "errors in brackets. No model is fitted to it."});
@@ -312,7 +312,7 @@ void add_study_fits(Document& document, const StudyTest& test, const AnalysisSet
   Figures figures;
   add_fit_scatter(figures, test, settings);
   for (const auto& [place, sample] : samples) sample.add_figures(figures, models[place], series_colour(place));
-  document.add_section(capitalised(test.title()) + ": fits and parameters", std::move(figures));
+  document.add(heading_on(capitalised(test.title()), "fits and parameters"), std::move(figures));
   document.add(Paragraph{
       "Means over everyone included, whatever their verdict, with standard errors in brackets. Each person's "
       "parameters are their posterior medians where there are any. Best fits, which fits.csv has, can be extreme."});

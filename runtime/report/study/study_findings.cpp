@@ -53,7 +53,9 @@ Callout summary_of(const TestCounts& test, const StudyResult& study) {
   for (const ParticipantResult& result : study.participants) {
     const auto found = std::ranges::find(result.phases, test.name, test_name);
     if (!result.excluded.empty() || found == result.phases.end()) continue;
-    if (!found->strategy.empty()) ++published.all[found->strategy];
+    if (found->strategy.empty()) continue;
+    ++published.all[found->strategy];
+    published.offer_first_two(*found);
   }
   if (!published.all.empty())
     summary.lines.push_back(
@@ -69,25 +71,24 @@ Callout summary_of(const TestCounts& test, const StudyResult& study) {
 
 }  // namespace
 
-std::vector<TestCounts> count_labels(const StudyResult& study) {
-  std::vector<TestCounts> tests;
-  for (const StudyTest& test : tests_as_taken(study)) {
-    TestCounts& counts = tests.emplace_back(TestCounts{capitalised(test.title())});
-    for (const auto& [person, result] : test.takers) counts.add(*result, condition_of(*person));
+TaskTests::TaskTests(const StudyResult& task) : study(task), taken(tests_as_taken(task)) {
+  counts.reserve(taken.size());
+  for (const StudyTest& test : taken) {
+    TestCounts& own = counts.emplace_back(TestCounts{capitalised(test.title())});
+    for (const auto& [person, result] : test.takers) own.add(*result, condition_of(*person));
   }
-  // A test that only excluded people took still has its column.
   for (const ParticipantResult& result : study.participants) {
+    if (result.excluded.empty()) continue;
     for (const PhaseResult* const test : result.tests()) {
-      if (std::ranges::count(tests, test_name(*test), &TestCounts::name) == 0) tests.push_back({test_name(*test)});
+      if (std::ranges::count(counts, test_name(*test), &TestCounts::name) == 0) counts.push_back({test_name(*test)});
     }
   }
-  return tests;
 }
 
 std::string lines_of_summary(const StudyResult& study, const std::string& prefix) {
   std::string text;
   const auto add = [&](const std::string& line) { text.append("\n").append(prefix).append(line); };
-  for (const TestCounts& test : count_labels(study)) add(plain_text(summary_of(test, study)));
+  for (const TestCounts& test : TaskTests(study).counts) add(plain_text(summary_of(test, study)));
   for (const Callout& callout : judgment_summaries(study)) add(plain_text(callout));
   for (const std::string& line : segment_summary(study)) add(line);
   for (const ParticipantResult& mean : study.group_means) {
@@ -99,9 +100,11 @@ std::string lines_of_summary(const StudyResult& study, const std::string& prefix
   return text;
 }
 
-std::vector<Callout> study_findings(const StudyResult& study) {
+std::vector<Callout> study_findings(const TaskTests& task) {
+  const StudyResult& study = task.study;
   std::vector<Callout> findings;
-  for (const TestCounts& test : count_labels(study)) findings.push_back(summary_of(test, study));
+  findings.reserve(task.counts.size());
+  for (const TestCounts& test : task.counts) findings.push_back(summary_of(test, study));
   std::ranges::move(judgment_summaries(study), std::back_inserter(findings));
   if (const std::vector<std::string> segments = segment_summary(study); !segments.empty())
     findings.push_back({Tone::finding, "From the start of training to its end", segments});

@@ -126,9 +126,13 @@ struct LabelColumn {
   std::string test;
 };
 
-void add_label_columns(std::vector<LabelColumn>& columns, const StudyResult& task) {
-  for (const TestCounts& test : count_labels(task))
-    columns.push_back({task.participants.at(0).participant.task, test.name});
+std::vector<LabelColumn> label_columns(std::span<const TaskTests> tasks) {
+  std::vector<LabelColumn> columns;
+  for (const TaskTests& task : tasks) {
+    for (const TestCounts& test : task.counts)
+      columns.push_back({task.study.participants.at(0).participant.task, test.name});
+  }
+  return columns;
 }
 
 std::string note_on(const PersonResults& person) {
@@ -192,17 +196,6 @@ std::vector<std::string> notices_without_paths(const StudyResult& study) {
   return notices;
 }
 
-// Here someone counts as excluded only if they are so from every task.
-std::vector<ParticipantResult> one_for_each_person(const StudyResult& study) {
-  const std::vector<PersonResults> everyone = by_person(study.participants);
-  std::vector<ParticipantResult> people;
-  people.reserve(everyone.size());
-  for (const PersonResults& person : everyone)
-    people.push_back(
-        *std::ranges::min(person, {}, [](const ParticipantResult* task) { return task->excluded.size(); }));
-  return people;
-}
-
 void add_test_evidence(Document& document, const StudyResult& study, const StudyTest& test, bool leads) {
   if (test.role == Role::learning) {
     add_predicted_learning(document, test.takers);
@@ -220,10 +213,9 @@ void add_test_evidence(Document& document, const StudyResult& study, const Study
   add_regression(document, test);
 }
 
-void add_study_evidence(Document& document, const StudyResult& study, std::span<const OwnRecovery> recovery,
+void add_study_evidence(Document& document, const TaskTests& task, std::span<const OwnRecovery> recovery,
                         bool with_answers) {
-  const std::vector<TestCounts> tests = count_labels(study);
-  const std::vector<StudyTest> taken = tests_as_taken(study);
+  const auto& [study, taken, tests] = task;
   // Without a test, or block by block, the segments are what the study is about.
   const bool segments_lead = tests.empty() || study.settings.segments_are_blocks;
   if (segments_lead) add_study_segments(document, study);
@@ -243,11 +235,9 @@ void add_study_evidence(Document& document, const StudyResult& study, std::span<
   add_study_judgments(document, study);
   if (with_answers) add_answer_summary(document, study.participants);
   if (!study.group_means.empty()) {
-    std::vector<LabelColumn> columns;
-    add_label_columns(columns, study);
     document.add_section(
         "Group means", Paragraph{"These are fits to averaged answers. They are not people, and are in no count above."},
-        labels_table("Group", study.group_means, columns));
+        labels_table("Group", study.group_means, label_columns({&task, 1})));
   }
   if (Table exclusions = exclusions_table(study); !exclusions.rows.empty()) {
     drop_empty_columns(exclusions);
@@ -281,31 +271,30 @@ Document study_report(const StudyResult& study, std::span<const OwnRecovery> rec
                     head_count(study)};
   const std::vector<TaskResult> tasks =
       roster_of(study).names_tasks() ? split_by_task(study) : std::vector<TaskResult>();
-  if (tasks.empty()) document.add(study_findings(study));
+  std::vector<TaskTests> tests;  // of each task or, without any, of the study
+  tests.reserve(tasks.size() + 1);
+  if (tasks.empty()) document.add(study_findings(tests.emplace_back(study)));
   for (const TaskResult& task : tasks) {
-    for (Callout& callout : study_findings(task.study)) document.add(in_task(task.name, std::move(callout)));
+    for (Callout& callout : study_findings(tests.emplace_back(task.study)))
+      document.add(in_task(task.name, std::move(callout)));
   }
   document.add(origin_warning(first.origin));
   if (!study.shares.empty()) document.add(what_a_verdict_is_worth());
   document.add(notices_box(notices_without_paths(study)));
 
-  std::vector<LabelColumn> columns;
-  if (tasks.empty()) {
-    add_study_evidence(document, study, recovery, true);
-    add_label_columns(columns, study);
-  }
+  if (tasks.empty()) add_study_evidence(document, tests.front(), recovery, true);
   add_task_orders(document, study);
   add_labels_across_tasks(document, tasks, study.settings);
   const bool own_answers = std::ranges::any_of(by_person(study.participants), answers_differ_by_task);
-  if (!tasks.empty() && !own_answers) add_answer_summary(document, one_for_each_person(study));
-  for (const TaskResult& task : tasks) {
+  if (!tasks.empty() && !own_answers) add_answer_summary(document, study.participants);
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
     Document part;
-    part.add(Paragraph{head_count(task.study) + "."});
-    add_study_evidence(part, task.study, recovery, own_answers);
-    add_task_part(document, task.name, std::move(part));
-    add_label_columns(columns, task.study);
+    part.add(Paragraph{head_count(tasks[i].study) + "."});
+    add_study_evidence(part, tests[i], recovery, own_answers);
+    add_task_part(document, tasks[i].name, std::move(part));
   }
-  document.add(Heading{"Participants", !tasks.empty()}, labels_table("Participant", study.participants, columns));
+  document.add(Heading{"Participants", !tasks.empty()},
+               labels_table("Participant", study.participants, label_columns(tests)));
   document.add_section("Settings", settings_table(study.settings));
   document.add(
       Paragraph{fmt::format("Made by Kindred {} from {}. The file analysis.json lists the inputs with their checksums.",

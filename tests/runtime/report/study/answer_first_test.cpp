@@ -7,6 +7,8 @@
 #include "runtime/app/findings.hpp"
 #include "runtime/data/item_facts.hpp"
 #include "runtime/report/document/html.hpp"
+#include "runtime/report/document/wording.hpp"
+#include "runtime/report/study/study_report.hpp"
 #include "runtime/storage/import/inputs.hpp"
 #include "runtime/storage/sessions/live_session.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
@@ -41,6 +43,25 @@ TEST_CASE("A study's report leads with its answer, keeps the config's order, and
   for (const StrategyShare& share : findings.learning.value().shares.at(0).everyone.shares)
     commonest += share.commonest;
   CHECK(commonest == doctest::Approx(1));
+}
+
+TEST_CASE("A leading figure is titled with its task and its topic, whatever their names hold") {
+  const Figures figures{leading({"Curve"})};
+  Document part;
+  part.add(Heading{"Training"}, figures, heading_on("Test (a: b)", "accuracy"), figures);
+  Document whole;
+  add_task_part(whole, "Day 1: shapes", part);
+  const Figures shown = std::get<Figures>(answer_first(whole).elements.at(1));
+  CHECK(shown.at(0).title == "Day 1: shapes: Curve");
+  CHECK(shown.at(1).title == "Day 1: shapes · Test (a: b): Curve");
+}
+
+TEST_CASE("The permutation test's counts name only the models that it compared") {
+  const SettingTexts settings{{"models", "prototype,exemplar,mixture"}, {"exclude-one-response", "false"}};
+  const std::string summary = study_summary(find_all(RunLab(1).read(), settings, {}, {}).learning.value());
+  const std::size_t line = summary.find("By the published permutation test");
+  REQUIRE(line != std::string::npos);
+  CHECK(summary.substr(line, summary.find('\n', line) - line).find("mixture") == std::string::npos);
 }
 
 TEST_CASE("d′ and the criterion are those of R's qnorm, and stay finite for a perfect score") {
