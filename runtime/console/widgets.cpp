@@ -188,8 +188,8 @@ bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::st
   return chosen != before;
 }
 
-bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options) {
-  return combo(labelled(label, 320), chosen, options);
+bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options, float width) {
+  return combo(labelled(label, width), chosen, options);
 }
 
 bool inline_field(const std::string& label, std::string& value) {

@@ -41,7 +41,7 @@ bool field(const char* label, std::string& value, float width = 460);
 // A field with a button that opens the system's dialog, if it has one. True on Enter, or after a choice there.
 bool folder_field(const char* label, std::string& value, float width);
 bool combo(const std::string& id, std::size_t& chosen, const std::vector<std::string>& options);
-bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options);
+bool choice(const char* label, std::size_t& chosen, const std::vector<std::string>& options, float width = 320);
 // The same two, with the label to the left.
 bool inline_field(const std::string& label, std::string& value);
 bool inline_choice(const std::string& label, std::size_t& chosen, const std::vector<std::string>& options);

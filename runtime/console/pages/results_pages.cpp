@@ -4,6 +4,7 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/console/pages/pages.hpp"
+#include "runtime/console/pages/version_list.hpp"
 #include "runtime/console/widgets.hpp"
 
 namespace kindred::console {
@@ -11,23 +12,13 @@ namespace {
 
 // Empty while there is only one.
 std::string version_choice(const std::vector<ListedSession>& sessions, Forms& forms) {
-  const bool has_real = std::ranges::count(sessions, Origin::real, &ListedSession::origin) > 0;
-  std::vector<std::string> versions;
-  std::map<std::size_t, std::vector<const ListedSession*>> takers;
-  for (const ListedSession& session : sessions) {
-    if (session.trials > 0 && (session.origin == Origin::real || (!has_real && session.origin == Origin::simulated)))
-      takers[place_among(versions, session.version)].push_back(&session);
-  }
+  std::vector<ListedVersion> versions = versions_of(sessions);
   if (versions.size() < 2) return "";
-  std::vector<std::string> options;
-  options.reserve(takers.size() + 1);
-  for (const auto& [place, own] : takers)
-    options.push_back(
-        fmt::format("{}, from {:.10} ({})", counted(own.size(), "session"), own.back()->started, versions[place]));
-  options.emplace_back("All versions together");
-  versions.emplace_back("all");
-  ui::choice("The experiment has changed. Which version? The latest is first.", forms.version, options);
-  return versions[forms.version];
+  versions.push_back({"all", "All versions together"});
+  std::vector<std::string> options(versions.size());
+  std::ranges::transform(versions, options.begin(), &ListedVersion::description);
+  ui::choice("The experiment has changed. Which version? The latest is first.", forms.version, options, 460);
+  return versions[forms.version].name;
 }
 
 // Learning models need no test.
@@ -79,7 +70,7 @@ void planner_page(Console& console, Forms& forms) {
   ui::folder_field("Save in this folder", forms.plan_out, 620);
   ui::choice("Test", forms.plan_phase, {"Categorization", "Recognition"});
   ui::choice("Simulated people", forms.plan_size, {"Enough for firm figures", "A few, for a quick look"});
-  ui::tick("Also search for better test items, and save them as a new study in that folder", forms.improve);
+  ui::tick("Also search for better test items, and save a copy of the study with them in that folder", forms.improve);
   if (forms.improve) ui::tick("And for better training items", forms.improve_training);
   if (ui::main_button("Simulate", console.task() == nullptr)) {
     console.plan({.out = forms.plan_out,

@@ -4,9 +4,11 @@
 
 #include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
+#include "runtime/console/pages/version_list.hpp"
 #include "runtime/console/preview.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/drawing/picture_file.hpp"
+#include "runtime/report/study/study_report.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"
 #include "tests/runtime/storage/small_lab.hpp"
@@ -262,6 +264,36 @@ TEST_CASE_FIXTURE(OfficeWithData, "Changes to the record reach the session's rep
   console.go_to(Page::sessions);
   settle();
   CHECK_FALSE(exists(copy));
+}
+
+TEST_CASE_FIXTURE(OfficeWithData, "Each version that people took can be analysed alone, and the latest is first") {
+  lab.edit(R"("near")", R"("close")");
+  lab.run(lab.request("Rocinante"));
+  console.go_to(Page::analyse);
+  settle();
+  const std::vector<ListedVersion> versions = versions_of(chosen.sessions);
+  REQUIRE(versions.size() == 2);
+  console.analyse("out", versions[0].name);
+  settle();
+  CHECK(exists(home / "out" / report::participant_page(chosen.sessions[0].id)));
+  CHECK_FALSE(exists(home / "out" / report::participant_page(chosen.sessions[1].id)));
+  CHECK(chosen.report_page == home / "out/report.html");
+
+  const std::vector<ListedSession> simulated{
+      {.origin = Origin::simulated, .id = "sim0001", .version = "a", .trials = 9},
+      {.origin = Origin::simulated, .id = "sim0002", .version = "b", .trials = 9},
+      {.origin = Origin::simulated, .id = "sim0003", .version = "b", .trials = 9}};
+  CHECK(versions_of(simulated).at(0).description == "2 sessions, from sim0002 (b)");
+}
+
+TEST_CASE_FIXTURE(Office, "The planner's improved study can be opened") {
+  open(demo);
+  console.plan(
+      {.out = "plan", .participants = 2, .settings = {{"permutations", "0"}, {"simulations", "0"}}, .improve = true});
+  settle();
+  CHECK(console.state().page == Page::report);
+  open("plan/design_improved.json");
+  CHECK(chosen.problem == "");
 }
 
 TEST_CASE_FIXTURE(Office, "Long work can be cancelled, and leaves no report") {
