@@ -177,7 +177,7 @@ class Console {
   void open_draft();
   void begin_chore();
   bool finish_chore();
-  Task::Finish choose(const std::filesystem::path& file, Preferences preferences);
+  Task::Finish choose(const std::filesystem::path& file, Preferences preferences, const Progress& progress);
   Task::Finish showing(report::Document document, std::filesystem::path page, Message message);
   Task::Finish changed_sessions(Message message);
   [[nodiscard]] std::filesystem::path study_folder() const;

@@ -18,16 +18,18 @@ fs::file_time_type time_saved(const fs::path& file) {
 }
 
 // A study with a mistake keeps its name if it can, so that its sessions stay within reach.
-ChosenStudy checked_study(const fs::path& file) {
+ChosenStudy checked_study(const fs::path& file, const Progress& progress) {
   ChosenStudy chosen{.file = file, .saved = time_saved(file)};
   try {
     chosen.name = study_name(Json::read(file));
-    CheckedStudy checked = check_study({file});
+    CheckedStudy checked = check_study({file}, {[&](const std::string&) { return progress; }});
     chosen.summary = checked.summary;
     chosen.cautions = checked.cautions;
     chosen.study = std::make_shared<const Study>(std::move(checked.study));
   } catch (const std::runtime_error& error) {
     chosen.problem = error.what();
+  } catch (const Task::Cancelled&) {
+    chosen.problem = "Its check was cancelled. Open the study again to go on with it.";
   }
   return chosen;
 }
@@ -52,8 +54,8 @@ void Console::follow_study_file() {
 }
 
 void Console::read_study_again() {
-  begin("Checking the study", [this, file = state_.chosen.file](const Progress&) -> Task::Finish {
-    return [this, fresh = checked_study(file)] {
+  begin("Checking the study", [this, file = state_.chosen.file](const Progress& progress) -> Task::Finish {
+    return [this, fresh = checked_study(file, progress)] {
       const ChosenStudy before = std::exchange(state_.chosen, fresh);
       ChosenStudy& chosen = state_.chosen;
       if (chosen.name.empty()) chosen.name = before.name;
@@ -104,8 +106,8 @@ void Console::save_edits() {
   }
 }
 
-Task::Finish Console::choose(const fs::path& file, Preferences preferences) {
-  ChosenStudy chosen = checked_study(fs::weakly_canonical(file));
+Task::Finish Console::choose(const fs::path& file, Preferences preferences, const Progress& progress) {
+  ChosenStudy chosen = checked_study(fs::weakly_canonical(file), progress);
   if (fs::exists(file)) preferences.note_opened(chosen.file);
   Message message;
   try {
@@ -124,9 +126,9 @@ Task::Finish Console::choose(const fs::path& file, Preferences preferences) {
 }
 
 void Console::open(const fs::path& path) {
-  act("Opening", [this, path, preferences = state_.preferences](const Progress&) -> Task::Finish {
+  act("Opening", [this, path, preferences = state_.preferences](const Progress& progress) -> Task::Finish {
     const fs::path target = typed_path(path);
-    if (!fs::is_directory(target)) return choose(target, preferences);
+    if (!fs::is_directory(target)) return choose(target, preferences, progress);
     return [this, listing = list_folder(target)] { state_.browsed = listing; };
   });
 }
@@ -134,11 +136,11 @@ void Console::open(const fs::path& path) {
 void Console::create_study(const fs::path& shipped, const std::string& name) {
   act("Copying the study",
       [this, shipped, name = trimmed(name), folder = state_.browsed.path,
-       preferences = state_.preferences](const Progress&) -> Task::Finish {
+       preferences = state_.preferences](const Progress& progress) -> Task::Finish {
         if (!name.empty() && !find_journals(preferences.data / safe_folder_name(name)).empty()) {
           throw InputError(fmt::format("A study named \"{}\" already has sessions. Choose another name.", name));
         }
-        const Task::Finish chosen = choose(kindred::create_study({shipped, folder, name}), preferences);
+        const Task::Finish chosen = choose(kindred::create_study({shipped, folder, name}), preferences, progress);
         return [this, chosen, listing = list_folder(folder)] {
           chosen();
           state_.browsed = listing;

@@ -3,23 +3,27 @@
 #include <fmt/core.h>
 #include <libexif/exif-data.h>
 #include <stb_image.h>
+#include <stb_image_write.h>
 
 #include <algorithm>
 #include <boost/crc.hpp>
 #include <cstdint>
 #include <map>
+#include <new>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "models/core/errors.hpp"
 #include "runtime/drawing/colour_profile.hpp"
+#include "runtime/drawing/resizing.hpp"
 #include "runtime/drawing/stimulus_file.hpp"
 
 namespace kindred {
 namespace {
 using namespace std::string_view_literals;
 
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
+constexpr std::size_t png_signature_size = 8;
 constexpr std::string_view exif_signature = "Exif\0\0"sv;
 constexpr std::string_view damaged = "is damaged, or is not the kind of picture that its name says. Export it again.";
 
@@ -38,21 +42,41 @@ std::size_t big_endian(std::string_view bytes) {
   return number;
 }
 
-// The first of each kind. Nothing if the picture is cut short or fails a checksum, which the decoder would not notice.
-std::optional<std::map<std::string_view, std::string_view>> chunks_of(std::string_view png) {
-  std::map<std::string_view, std::string_view> chunks;
-  for (png.remove_prefix(png_signature.size()); !chunks.contains("IEND");) {
-    const std::size_t length = big_endian(png.substr(0, 4));
-    if (png.size() < length + 12) return std::nullopt;
-    const std::string_view kind = png.substr(4, 4);
-    boost::crc_32_type sum;
-    sum.process_bytes(png.data() + 4, length + 4);
-    const bool sound = sum.checksum() == big_endian(png.substr(length + 8, 4));
-    if (!sound && (kind[0] < 'a' || kind == "tRNS")) return std::nullopt;  // the others are only notes
-    if (sound) chunks.emplace(kind, png.substr(8, length));
-    png.remove_prefix(length + 12);
+// Each with its length, kind, data and checksum, up to the last. Nothing if the picture is cut short.
+std::vector<std::string_view> chunks_of(std::string_view png) {
+  std::vector<std::string_view> chunks;
+  for (png.remove_prefix(png_signature_size); chunks.empty() || chunks.back().substr(4, 4) != "IEND";) {
+    const std::size_t size = big_endian(png.substr(0, 4)) + 12;
+    if (png.size() < size) return {};
+    chunks.push_back(png.substr(0, size));
+    png.remove_prefix(size);
   }
   return chunks;
+}
+
+bool passes_checksum(std::string_view chunk) {
+  boost::crc_32_type sum;
+  sum.process_bytes(chunk.data() + 4, chunk.size() - 8);
+  return sum.checksum() == big_endian(chunk.substr(chunk.size() - 4));
+}
+
+// The decoder would notice neither a missing end nor a failed checksum.
+bool is_sound_png(std::string_view png) {
+  const std::vector<std::string_view> chunks = chunks_of(png);
+  return !chunks.empty() && std::ranges::all_of(chunks, [](std::string_view chunk) {
+    const bool only_a_note = chunk[4] >= 'a' && chunk.substr(4, 4) != "tRNS";
+    return only_a_note || passes_checksum(chunk);
+  });
+}
+
+// The data of the first sound one of each kind, but for the pixels.
+std::map<std::string_view, std::string_view> notes_among(const std::vector<std::string_view>& chunks) {
+  std::map<std::string_view, std::string_view> notes;
+  for (const std::string_view chunk : chunks) {
+    const std::string_view kind = chunk.substr(4, 4);
+    if (kind != "IDAT" && passes_checksum(chunk)) notes.emplace(kind, chunk.substr(8, chunk.size() - 12));
+  }
+  return notes;
 }
 
 // After its name, a zero and the number of its compression.
@@ -73,16 +97,15 @@ std::vector<double> png_fractions(std::string_view chunk) {
 }
 
 BitmapNotes png_notes(std::string_view png) {
-  auto chunks = chunks_of(png);
-  if (!chunks) return {.fault = damaged};
-  if (chunks->contains("acTL")) return {.fault = "is an animation. Export one frame of it."};
-  BitmapNotes notes{.exif = std::string(exif_signature).append((*chunks)["eXIf"])};
-  if (chunks->contains("iCCP")) {
-    notes.profile = unpacked_profile(chunks->at("iCCP"));
-  } else if (chunks->contains("cICP") && !chunks->at("cICP").starts_with("\x01\x0D")) {
+  auto chunks = notes_among(chunks_of(png));
+  if (chunks.contains("acTL")) return {.fault = "is an animation. Export one frame of it."};
+  BitmapNotes notes{.exif = std::string(exif_signature).append(chunks["eXIf"])};
+  if (chunks.contains("iCCP")) {
+    notes.profile = unpacked_profile(chunks.at("iCCP"));
+  } else if (chunks.contains("cICP") && !chunks.at("cICP").starts_with("\x01\x0D")) {
     notes.fault = "has the colours of a video or an HDR screen. Export it in sRGB.";
-  } else if (const auto gamma = png_fractions((*chunks)["gAMA"]); !gamma.empty() && !chunks->contains("sRGB")) {
-    notes.profile = profile_with(gamma.front(), png_fractions((*chunks)["cHRM"]));
+  } else if (const auto gamma = png_fractions(chunks["gAMA"]); !gamma.empty() && !chunks.contains("sRGB")) {
+    notes.profile = profile_with(gamma.front(), png_fractions(chunks["cHRM"]));
   }
   return notes;
 }
@@ -106,10 +129,14 @@ BitmapNotes jpeg_notes(std::string_view jpeg) {
     jpeg.remove_prefix(segment.size());
   }
   // Newer versions of the decoder make up the rest of a picture that stops before its end marker.
-  if (jpeg.find("\xFF\xD9") == std::string_view::npos) return {.fault = damaged};
+  if (jpeg.rfind("\xFF\xD9") == std::string_view::npos) return {.fault = damaged};
   // The decoder knows only Adobe's way of storing inks, and turns them into RGB before a profile could.
   if (four_inks && (!by_adobe || !notes.profile.empty())) notes.fault = "is in CMYK, for printing. Export it in sRGB.";
   return notes;
+}
+
+BitmapNotes notes_of(std::string_view contents) {
+  return is_jpeg(contents) ? jpeg_notes(contents) : png_notes(contents);
 }
 
 // A camera saves the pixels as its sensor lay, with a number from 1 to 8 that says how to turn them.
@@ -122,8 +149,10 @@ int exif_orientation(std::string_view notes) {
   return orientation <= 8 ? orientation : 1;
 }
 
+bool is_on_its_side(int orientation) { return orientation >= 5; }
+
 Surface upright(const SDL_Surface& saved, int orientation) {
-  const bool transposed = orientation >= 5;
+  const bool transposed = is_on_its_side(orientation);
   const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
   const bool from_below = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   Surface turned = transposed ? clear_surface(saved.h, saved.w) : clear_surface(saved.w, saved.h);
@@ -138,10 +167,10 @@ Surface upright(const SDL_Surface& saved, int orientation) {
 
 }  // namespace
 
-Surface read_bitmap(const std::filesystem::path& file, std::string_view contents) {
+Surface read_bitmap(const std::filesystem::path& file, std::string_view contents, int factor) {
   const auto refusal = [&](std::string_view fault) { return InputError(fmt::format("{}: {}", file.string(), fault)); };
-  if (!is_jpeg(contents) && !contents.starts_with(png_signature)) throw refusal(damaged);
-  const BitmapNotes notes = is_jpeg(contents) ? jpeg_notes(contents) : png_notes(contents);
+  if (!is_jpeg(contents) && !(is_png(contents) && is_sound_png(contents))) throw refusal(damaged);
+  const BitmapNotes notes = notes_of(contents);
   if (!notes.fault.empty()) throw refusal(notes.fault);
 
   int width = 0;
@@ -151,13 +180,37 @@ Surface read_bitmap(const std::filesystem::path& file, std::string_view contents
                             STBI_rgb_alpha),
       stbi_image_free);
   if (!pixels) throw refusal(damaged);
-  Surface picture = clear_surface(width, height);
-  std::copy_n(pixels.get(), sizeof(SDL_Color) * width * height, static_cast<Uint8*>(picture->pixels));
-  if (!notes.profile.empty() && !convert_to_srgb(*picture, notes.profile)) {
-    throw refusal("has a colour profile that cannot be read. Export it in sRGB.");
-  }
+  const auto colours = notes.profile.empty() ? ColourConversion() : conversion_to_srgb(notes.profile);
+  if (!colours) throw refusal("has a colour profile that cannot be read. Export it in sRGB.");
+
+  const Surface whole =
+      own(SDL_CreateRGBSurfaceWithFormatFrom(pixels.get(), width, height, 32, 4 * width, SDL_PIXELFORMAT_RGBA32),
+          "make room for a picture");
+  if (!colours->is_linear) colours->apply(*whole);
+  Surface picture = factor > 1 ? in_blocks(*whole, factor) : surface_from(pixels.get(), width, height);
+  if (colours->is_linear) colours->apply(*picture);
   const int orientation = exif_orientation(notes.exif);
   return orientation > 1 ? upright(*picture, orientation) : std::move(picture);
+}
+
+SDL_Point bitmap_size(std::string_view contents) {
+  SDL_Point size{};
+  if (!is_jpeg(contents) && !is_png(contents)) return {};
+  if (stbi_info_from_memory(bytes_of(contents), static_cast<int>(contents.size()), &size.x, &size.y, nullptr) == 0)
+    return {};
+  return is_on_its_side(exif_orientation(notes_of(contents).exif)) ? SDL_Point{size.y, size.x} : size;
+}
+
+std::string png_of(const SDL_Surface& picture) {
+  std::string bytes;
+  const auto append = [](void* target, void* data, int size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+  };
+  if (stbi_write_png_to_func(append, &bytes, picture.w, picture.h, picture.format->BytesPerPixel, picture.pixels,
+                             picture.pitch) == 0) {
+    throw std::bad_alloc();
+  }
+  return bytes;
 }
 
 }  // namespace kindred

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 namespace kindred {
 namespace {
@@ -31,21 +32,23 @@ bool changes_colours(const IccTransform& transform, bool grey) {
 
 }  // namespace
 
-bool convert_to_srgb(SDL_Surface& picture, std::string_view profile) {
+std::optional<ColourConversion> conversion_to_srgb(std::string_view profile) {
   const IccProfile source(cmsOpenProfileFromMem(profile.data(), profile.size()), cmsCloseProfile);
-  if (!source) return false;
+  if (!source) return std::nullopt;
   const IccProfile screen(cmsCreate_sRGBProfile(), cmsCloseProfile);
   const bool grey = cmsGetColorSpace(source.get()) == cmsSigGrayData;
   // Of a grey pixel's four bytes, the first is read. Alpha is left alone.
   const cmsUInt32Number layout = grey ? TYPE_GRAY_8 | EXTRA_SH(3) : TYPE_RGBA_8;
-  const IccTransform transform(cmsCreateTransform(source.get(), layout, screen.get(), TYPE_RGBA_8, INTENT_PERCEPTUAL,
-                                                  grey ? cmsFLAGS_NOOPTIMIZE : 0),
-                               cmsDeleteTransform);
-  if (!transform) return false;
-  if (changes_colours(transform, grey)) {
-    cmsDoTransform(transform.get(), picture.pixels, picture.pixels, picture.w * picture.h);
-  }
-  return true;
+  IccTransform transform(cmsCreateTransform(source.get(), layout, screen.get(), TYPE_RGBA_8, INTENT_PERCEPTUAL,
+                                            grey ? cmsFLAGS_NOOPTIMIZE : 0),
+                         cmsDeleteTransform);
+  if (!transform) return std::nullopt;
+  if (!changes_colours(transform, grey)) return ColourConversion();
+  const bool only_mixes = cmsIsMatrixShaper(source.get()) != 0 && !changes_colours(transform, true);
+  return ColourConversion{[shared = std::shared_ptr<void>(std::move(transform))](SDL_Surface& picture) {
+                            cmsDoTransform(shared.get(), picture.pixels, picture.pixels, picture.w * picture.h);
+                          },
+                          only_mixes};
 }
 
 std::string profile_with(double gamma, std::vector<double> chromaticities) {

@@ -1,17 +1,39 @@
 #include "runtime/drawing/differences.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <vector>
 
 namespace kindred {
 namespace {
 
+// Two pictures look the same unless this share of the frame changes by this much in some channel.
+constexpr double least_visible_share = 0.0005;
+constexpr int least_visible_step = 16;
+
+bool pixels_differ(SDL_Color one, SDL_Color other) {
+  const auto step = [&](int first, int second) { return std::abs(first * one.a - second * other.a) / 255; };
+  return std::max({step(one.r, other.r), step(one.g, other.g), step(one.b, other.b), std::abs(one.a - other.a)}) >=
+         least_visible_step;
+}
+
 bool is_other_pixel(SDL_Color one, SDL_Color other) {
   return (one.a > 0 || other.a > 0) && std::memcmp(&one, &other, sizeof one) != 0;
 }
 
 }  // namespace
+
+bool look_the_same(const SDL_Surface& one, const SDL_Surface& other) {
+  const auto* first = static_cast<const SDL_Color*>(one.pixels);
+  const auto* second = static_cast<const SDL_Color*>(other.pixels);
+  const int pixels = one.w * one.h;
+  int changed = 0;
+  for (int index = 0; index < pixels; ++index) {
+    if (pixels_differ(first[index], second[index]) && ++changed >= least_visible_share * pixels) return false;
+  }
+  return true;
+}
 
 Surface without_differences(const SDL_Surface& picture, const SDL_Surface& other) {
   constexpr SDL_Color veil{0xB4, 0xB8, 0xBE, SDL_ALPHA_OPAQUE};
@@ -44,14 +66,6 @@ Surface around_differences(const SDL_Surface& picture, const SDL_Surface& other)
   Surface part = clear_surface(area.w, area.h);
   for (int y = 0; y < area.h; ++y) std::copy_n(row_of(picture, area.y + y) + area.x, area.w, row_of(*part, y));
   return part;
-}
-
-Surface shrunk_to(Surface picture, int side) {
-  const int longest = std::max(picture->w, picture->h);
-  if (longest <= side) return picture;
-  Surface shrunk = clear_surface(std::max(1, picture->w * side / longest), std::max(1, picture->h * side / longest));
-  if (SDL_SoftStretchLinear(picture.get(), nullptr, shrunk.get(), nullptr) != 0) throw_sdl_error("shrink a picture");
-  return shrunk;
 }
 
 }  // namespace kindred

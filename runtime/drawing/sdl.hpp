@@ -38,6 +38,9 @@ SdlOwned<Resource> own(Resource* resource, std::string_view action) {
 // SDL_PIXELFORMAT_RGBA32, and transparent.
 Surface clear_surface(int width, int height);
 
+// A copy of RGBA32 pixels, which lie row after row.
+Surface surface_from(const void* pixels, int width, int height);
+
 // Of a surface with four bytes to a pixel.
 inline SDL_Color* row_of(const SDL_Surface& surface, int y) {
   return reinterpret_cast<SDL_Color*>(static_cast<Uint8*>(surface.pixels) + y * surface.pitch);

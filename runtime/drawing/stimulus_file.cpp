@@ -12,6 +12,13 @@
 
 namespace kindred {
 
+StimulusFile::StimulusFile(const std::filesystem::path& folder, std::string name_in_folder)
+    : name(std::move(name_in_folder)),
+      path(folder / name),
+      contents_(std::make_shared<const std::string>(read_file(path))) {
+  checksum = kindred::checksum(contents());
+}
+
 const StimulusFile& add_study_file(const Json& json, const std::filesystem::path& folder,
                                    std::vector<StimulusFile>& files) {
   const auto known = std::ranges::find(files, json.text(), &StimulusFile::name);
@@ -22,16 +29,14 @@ const StimulusFile& add_study_file(const Json& json, const std::filesystem::path
         "There is no file {}. Give its path from the folder of the file that names it; capital letters count.",
         file.string()));
   }
-  std::string contents = read_file(file);
-  return files.emplace_back(
-      StimulusFile{.name = json.text(), .checksum = checksum(contents), .contents = std::move(contents)});
+  return files.emplace_back(folder, json.text());
 }
 
 std::string add_picture_file(const Json& json, const std::filesystem::path& folder, std::vector<StimulusFile>& files) {
   const StimulusFile& file = add_study_file(json, folder, files);
   if (is_svg(file.name)) {
-    read_svg(file.contents, folder / file.name);
-  } else if (!file.contents.starts_with("\x89PNG") && !is_jpeg(file.contents)) {
+    read_svg(file.contents(), file.path);
+  } else if (!is_png(file.contents()) && !is_jpeg(file.contents())) {
     json.fail("This file is not a picture that can be shown. Save it as JPEG, PNG or SVG.");
   }
   return file.name;
@@ -48,6 +53,8 @@ bool names_png_or_jpeg(const std::filesystem::path& file) {
   const std::string ending = ascii_lower(file.extension().string());
   return ending == ".png" || ending == ".jpg" || ending == ".jpeg";
 }
+
+bool is_png(std::string_view contents) { return contents.starts_with("\x89PNG\r\n\x1A\n"); }
 
 bool is_jpeg(std::string_view contents) { return contents.starts_with("\xFF\xD8\xFF"); }
 

@@ -1,16 +1,29 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/common/json.hpp"
 
 namespace kindred {
 
-struct StimulusFile {
-  std::string name;  // relative to the set's folder
+// A file as it was when it was read, so that what is drawn is what was checksummed. Its copies share the bytes.
+class StimulusFile {
+ public:
+  // Fails as read_file does.
+  StimulusFile(const std::filesystem::path& folder, std::string name_in_folder);
+
+  [[nodiscard]] const std::string& contents() const { return *contents_; }
+
+  std::string name;
+  std::filesystem::path path;
   std::string checksum;
-  std::string contents;  // kept, so that what is drawn is what was checksummed
+
+ private:
+  std::shared_ptr<const std::string> contents_;
 };
 
 // Adds the file that `json` names, relative to `folder`.
@@ -21,6 +34,7 @@ std::string add_picture_file(const Json& json, const std::filesystem::path& fold
 // Throws InputError if there is none.
 const StimulusFile& file_named(const std::vector<StimulusFile>& files, const std::string& name);
 
+bool is_png(std::string_view contents);
 bool is_jpeg(std::string_view contents);
 bool names_png_or_jpeg(const std::filesystem::path& file);
 bool is_svg(const std::filesystem::path& file);

@@ -15,6 +15,8 @@ std::filesystem::path program_file();
 std::filesystem::path home_folder();
 // Where the user's programs keep their settings.
 std::filesystem::path config_folder();
+// Where they keep what they could make again.
+std::filesystem::path cache_folder();
 bool standard_error_is_terminal();
 // Whether `one` comes first when numbers count by their value: run2 before run10.
 bool in_natural_order(const std::filesystem::path& one, const std::filesystem::path& other);

@@ -77,6 +77,8 @@ class StimulusKind {
 
   // For squares of `size` pixels. It owns all that it uses, and needs no display.
   [[nodiscard]] virtual StimulusPainter painter(int size, const Typeface& typeface) const = 0;
+  // The files that the painter gives to fitted_picture for an item, so that they can be read ahead.
+  [[nodiscard]] virtual std::vector<StimulusFile> pictures_in(const DisplayedItem& /*item*/) const { return {}; }
   [[nodiscard]] virtual bool is_word(const std::string& /*name*/) const { return false; }
 
   // The lines under the title in a study's summary.
@@ -109,7 +111,7 @@ class StimulusKind {
   Distortions distortions;
   std::filesystem::path folder;
   std::vector<StimulusFile> files;       // a session records their checksums
-  bool has_whole_pictures = false;       // which are slow to decode, and show no feature by itself
+  bool has_whole_pictures = false;       // which show no feature by itself
   std::optional<std::uint8_t> surround;  // a grey for every screen, in place of the usual background
 };
 

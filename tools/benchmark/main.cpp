@@ -116,6 +116,7 @@ int run_sections(int argc, char** argv) {
   add_shares(app, shares_options);
   add_learning(app, learning_options);
   add_bounds(app, bounds_options);
+  app.add_subcommand("photographs", "The first and second check of a study of photographs")->callback(photographs);
   CLI11_PARSE(app, argc, argv);
   return EXIT_SUCCESS;
 }

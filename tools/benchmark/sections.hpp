@@ -73,6 +73,8 @@ struct BoundsOptions {
 };
 void bounds(const BoundsOptions& options);
 
+void photographs();
+
 struct PeakOptions {
   std::size_t descents = 2048;
   std::size_t rounds = 5;

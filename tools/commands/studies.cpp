@@ -17,7 +17,8 @@ void new_study(const NewOptions& options) {
 }
 
 void check(const CheckRequest& options) {
-  const CheckedStudy checked = check_study({shipped_studies().find(options.config), options.sheet_folder.value_or("")});
+  const CheckedStudy checked =
+      check_study({shipped_studies().find(options.config), options.sheet_folder.value_or("")}, terminal());
   print_remark({Remark::Kind::result,
                 fmt::format("{}\nNo mistakes found. The stimuli are drawn in {}", plain_text(checked.summary),
                             std::filesystem::absolute(checked.sheet).string())});

@@ -158,7 +158,7 @@ std::unique_ptr<OpenSession> begin(const RunRequest& options, SessionRequest req
                                    const Arrival& arrival, Window& window, const Observer& observer) {
   const Study study = load_study(request.config);
   check_analysis(study);
-  check_screens(study);
+  check_screens(study, observer.stage("Reading the pictures"));
   request.intake = parse_intake(study, options.intake);
   const std::string changes = check_before_start(study, request);
   const BackupFolders backups{study.backup, profile.backup_folder};
@@ -279,7 +279,7 @@ bool present(OpenSession& session, ParticipantWindow& window, bool resumed, cons
 
 }  // namespace
 
-RunResult run_participant(const RunRequest& options, const Observer& observer) {
+RunResult run_participant(const RunRequest& options, const Observer& observer) try {
   const bool has_session = !options.participant.empty() || options.pilot;
   if (!has_session && options.dropped_out.empty())
     throw InputError("Give the participant's ID with --participant, or use --pilot.");
@@ -310,6 +310,9 @@ RunResult run_participant(const RunRequest& options, const Observer& observer) {
   const bool go_on = report_wanted && confirmed(*window, "Not everything was saved",
                                                 fmt::to_string(fmt::join(ending.failures, "\n")), observer);
   return {ending.failures.empty(), go_on ? ending.report : std::nullopt};
+} catch (const SetUpCancelled&) {
+  observer.tell({Said::result, "Cancelled while the pictures were being read. No trial was shown."});
+  return {};
 }
 
 }  // namespace kindred

@@ -43,15 +43,15 @@ fs::path create_study(const NewStudyRequest& request) {
   return file;
 }
 
-CheckedStudy check_study(const CheckRequest& request) {
+CheckedStudy check_study(const CheckRequest& request, const Observer& observer) {
   const Study study = load_study(request.config);
   check_analysis(study);
-  const std::vector<std::string> cautions = check_screens(study);
+  const std::vector<std::string> cautions = check_screens(study, observer.stage("Reading the pictures"));
   CheckedStudy checked{study, summary_of(study), cautions};
   if (!request.sheet_folder) return checked;
   checked.sheet = *request.sheet_folder / (study.name + "-stimuli.png");
   write_stimulus_sheet(study.stimulus_sets, sheet_groups(study), checked.sheet,
-                       typeface_of(study.cells.front().language, study.files));
+                       typeface_of(study.cells.front().language, study.files), observer.stage("Drawing the sheet"));
   return checked;
 }
 

@@ -33,7 +33,7 @@ struct CheckedStudy {
   std::vector<std::string> cautions;
   std::filesystem::path sheet;
 };
-CheckedStudy check_study(const CheckRequest& request);
+CheckedStudy check_study(const CheckRequest& request, const Observer& observer);
 
 struct AnalyzeRequest {
   std::vector<std::filesystem::path> inputs;

@@ -77,7 +77,7 @@ Item read_item(const Json& json, const TaskPlan& task) {
 }
 
 ItemTable read_table(const Json& file, const TaskContext& context) {
-  return read_item_table(context.folder / file.text(), add_study_file(file, context.folder, context.files).contents,
+  return read_item_table(context.folder / file.text(), add_study_file(file, context.folder, context.files).contents(),
                          context.task.appearance.feature_names);
 }
 

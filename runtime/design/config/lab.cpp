@@ -26,7 +26,7 @@ Language read_language(const Json& json, const std::filesystem::path& folder, st
   if (const Json* font = json.find("font")) {
     const StimulusFile& file = add_study_file(*font, folder, files);
     const std::array<std::string_view, 4> signatures{std::string_view("\0\1\0\0", 4), "OTTO", "ttcf", "true"};
-    if (std::ranges::count(signatures, file.contents.substr(0, 4)) == 0) {
+    if (std::ranges::count(signatures, file.contents().substr(0, 4)) == 0) {
       font->fail("This file is not a font that can be used. Give a .ttf, .otf or .ttc file.");
     }
     language.font = file.name;

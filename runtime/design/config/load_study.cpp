@@ -96,8 +96,7 @@ std::size_t add_stimuli(const Json& config, const fs::path& folder, StimulusSets
 // This is not asked of the stimuli as they are read, because a session that has begun with them must go on.
 void refuse_nulls_in_manifest(const StimulusSet& set) {
   for (const StimulusFile& file : set->files) {
-    if (file.name.ends_with(".json"))
-      Json::parse(decoded(file.contents), (set->folder / file.name).string()).refuse_nulls();
+    if (file.name.ends_with(".json")) Json::parse(decoded(file.contents()), file.path.string()).refuse_nulls();
   }
 }
 

@@ -18,7 +18,7 @@ Sound read_sound(const Json& json, const TaskContext& context) {
   if (const Json* const file = json.find("sound")) {
     refuse_key(json, "tone", R"(There is a "sound" already. Remove one of the two.)");
     const StimulusFile& wav = add_study_file(*file, context.folder, context.files);
-    if (!wav.contents.starts_with("RIFF")) file->fail("This file is not a sound that can be played. Save it as WAV.");
+    if (!wav.contents().starts_with("RIFF")) file->fail("This file is not a sound that can be played. Save it as WAV.");
     return {wav.name};
   }
   if (tone == nullptr) return {};

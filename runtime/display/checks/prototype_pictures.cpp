@@ -6,7 +6,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/text.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/bitmap_file.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"
 
 namespace kindred {

@@ -6,7 +6,7 @@
 #include "models/core/errors.hpp"
 #include "runtime/display/checks/cautions.hpp"
 #include "runtime/display/sound/sdl_speaker.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/picture_store.hpp"
 #include "runtime/drawing/text_painter.hpp"
 
 namespace kindred {
@@ -74,7 +74,7 @@ struct Shown {
   void check(const Language& language, const StimulusSets& sets, const std::vector<StimulusFile>& study_files) const {
     TextPainter painter(typeface_of(language, study_files));
     for (const std::string& text : texts) painter.require_glyphs(text);
-    for (const std::string& name : files) fitted_picture(file_named(study_files, name), {64, 64});
+    for (const std::string& name : files) fitted_picture(file_named(study_files, name), {check_size, check_size});
     for (const Sound& sound : sounds) samples_of(sound, study_files);
     for (const auto& [set, name] : names) {
       if (sets.at(set)->is_word(name)) painter.require_glyphs(name);
@@ -93,7 +93,7 @@ struct Shown {
 }  // namespace
 
 Typeface typeface_of(const Language& language, const std::vector<StimulusFile>& files) {
-  return {language.font.empty() ? "" : file_named(files, language.font).contents, language.right_to_left};
+  return {language.font.empty() ? "" : file_named(files, language.font).contents(), language.right_to_left};
 }
 
 std::optional<std::uint8_t> surround_of(const Schedule& schedule, const StimulusSets& sets) {
@@ -115,7 +115,10 @@ void check_resolution(const Schedule& schedule, const StimulusSets& sets, int st
   shown.check_items(sets, stimulus_pixels);
 }
 
-std::vector<std::string> check_screens(const Study& study) {
+std::vector<std::string> check_screens(const Study& study, const Progress& progress) {
+  std::vector<StimulusFile> files = study.files;
+  for (const StimulusSet& set : study.stimulus_sets) std::ranges::copy(set->files, std::back_inserter(files));
+  picture_store().read_ahead(files, check_size, progress);
   std::vector<std::string> cautions = cautions_about(study);
   for (const StimulusSet& set : study.stimulus_sets) std::ranges::move(set->check(), std::back_inserter(cautions));
   Shown shown;

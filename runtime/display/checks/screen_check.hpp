@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/core/progress.hpp"
 #include "runtime/design/schedule/schedule.hpp"
 #include "runtime/design/schedule/study.hpp"
 #include "runtime/drawing/typeface.hpp"
@@ -19,6 +20,7 @@ void check_screens(const Schedule& schedule, const StimulusSets& sets, const std
 // Throws InputError if a stimulus this many pixels wide cannot show one of the schedule's items.
 void check_resolution(const Schedule& schedule, const StimulusSets& sets, int stimulus_pixels);
 // Checks the stimuli, and then a few schedules of each cell. Returns the cautions about the study and its stimuli.
-std::vector<std::string> check_screens(const Study& study);
+// `progress` is told only if there are large pictures that this PC has not read before.
+std::vector<std::string> check_screens(const Study& study, const Progress& progress = {});
 
 }  // namespace kindred

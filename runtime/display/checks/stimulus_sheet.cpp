@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/bitmap_file.hpp"
+#include "runtime/drawing/picture_store.hpp"
 #include "runtime/drawing/text_painter.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 
@@ -104,7 +106,13 @@ SheetGroup key_to(const StimulusSet& set, std::size_t set_index) {
 }  // namespace
 
 void write_stimulus_sheet(const StimulusSets& sets, const std::vector<SheetGroup>& groups,
-                          const std::filesystem::path& file, const Typeface& typeface) {
+                          const std::filesystem::path& file, const Typeface& typeface, const Progress& progress) {
+  std::vector<StimulusFile> pictures;
+  for (const SheetGroup& group : groups) {
+    for (const SheetItem& item : group.items)
+      std::ranges::move(sets.at(group.set)->pictures_in({item.displayed, item.name}), std::back_inserter(pictures));
+  }
+  picture_store().read_ahead(pictures, item_size, progress);
   Sheet sheet(sets, typeface);
   for (std::size_t set = 0; set < sets.size(); ++set) {
     if (sets[set]->feature_type == FeatureType::binary && !sets[set]->has_whole_pictures)

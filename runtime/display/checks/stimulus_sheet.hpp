@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/core/progress.hpp"
 #include "models/core/stimulus.hpp"
 #include "runtime/drawing/typeface.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"
@@ -28,6 +29,7 @@ struct SheetGroup {
 // Writes a PNG: first, where binary features can be drawn apart, a key to their values, then the groups. Needs no
 // display.
 void write_stimulus_sheet(const StimulusSets& sets, const std::vector<SheetGroup>& groups,
-                          const std::filesystem::path& file, const Typeface& typeface = {});
+                          const std::filesystem::path& file, const Typeface& typeface = {},
+                          const Progress& progress = {});
 
 }  // namespace kindred

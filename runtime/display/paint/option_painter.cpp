@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runtime/display/paint/screen_painter.hpp"
-#include "runtime/drawing/differences.hpp"
+#include "runtime/drawing/resizing.hpp"
 
 namespace kindred {
 namespace {

@@ -10,7 +10,7 @@
 #include "models/core/random.hpp"
 #include "runtime/display/paint/notice.hpp"
 #include "runtime/drawing/differences.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/picture_store.hpp"
 
 namespace kindred {
 namespace {
@@ -108,7 +108,7 @@ Surface ScreenPainter::page_picture(const screen::PagePicture& picture, SDL_Poin
   if (const auto* item = std::get_if<screen::Picture>(&picture.content)) {
     return sets_.at(item->set)->painter(std::min(room.x, room.y), style_.typeface)({item->displayed, item->name});
   }
-  return fitted_picture(file_named(style_.files, std::get<std::string>(picture.content)), room);
+  return paint_file(std::get<std::string>(picture.content), room);
 }
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Fixation& /*fixation*/) {
@@ -129,10 +129,8 @@ Sprite ScreenPainter::in_items_place(Surface square, screen::Side side) const {
   return layout_.centred(std::move(square), side == screen::Side::left ? -x : x, picture_y);
 }
 
-Surface ScreenPainter::paint_file(const std::string& name, SDL_Point room) {
-  Surface& kept = files_[{name, room.x, room.y}];
-  if (!kept) kept = fitted_picture(file_named(style_.files, name), room);
-  return own(SDL_DuplicateSurface(kept.get()), "copy a picture");
+Surface ScreenPainter::paint_file(const std::string& name, SDL_Point room) const {
+  return fitted_picture(file_named(style_.files, name), room);
 }
 
 Surface ScreenPainter::paint_item(const screen::Picture& picture) {

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "runtime/display/paint/layout.hpp"
@@ -57,7 +56,7 @@ class ScreenPainter {
   std::vector<Sprite> paint_part(const screen::Mask& mask);
   [[nodiscard]] SDL_Color ink(SDL_Color usual) const { return legible(usual, style_.background); }
   [[nodiscard]] Sprite in_items_place(Surface square, screen::Side side) const;
-  Surface paint_file(const std::string& name, SDL_Point room);
+  [[nodiscard]] Surface paint_file(const std::string& name, SDL_Point room) const;
   Surface paint_item(const screen::Picture& picture);
 
   // In option_painter.cpp.
@@ -75,8 +74,6 @@ class ScreenPainter {
   Layout layout_;
   int stimulus_pixels_;
   std::map<std::size_t, StimulusPainter> stimuli_;  // by set, each made when it is first needed
-  std::map<std::tuple<std::string, int, int>, Surface>
-      files_;  // by name and room; decoding takes longer than a trial can wait
 };
 
 }  // namespace kindred

@@ -37,7 +37,7 @@ Samples wav_samples(const StimulusFile& file) {
   SDL_AudioSpec format{};
   Uint8* bytes = nullptr;
   Uint32 size = 0;
-  SDL_RWops* const source = SDL_RWFromConstMem(file.contents.data(), static_cast<int>(file.contents.size()));
+  SDL_RWops* const source = SDL_RWFromConstMem(file.contents().data(), static_cast<int>(file.contents().size()));
   if (SDL_LoadWAV_RW(source, 1, &format, &bytes, &size) == nullptr) throw refusal(SDL_GetError());
   const std::unique_ptr<Uint8, decltype(&SDL_FreeWAV)> owned(bytes, SDL_FreeWAV);
   if (size == 0) throw refusal("it is empty");

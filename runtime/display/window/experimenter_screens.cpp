@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <ranges>
 #include <utility>
 
@@ -20,19 +21,23 @@ constexpr int lines_on_a_notice = 12;
 constexpr std::size_t fields_on_a_page = 6;
 constexpr std::size_t longest_value = 500;  // bytes
 
+bool cancels(const SDL_Event& event) {
+  if (event.type != SDL_KEYDOWN || event.key.repeat != 0) return event.type == SDL_QUIT;
+  const std::optional<Command> command = command_of(event.key.keysym);
+  return command == Command::quit || command == Command::pause;
+}
+
 // Waits for the next event that means something here. Nothing if the experimenter cancels, and an empty event
 // once `time_is_up`.
 std::optional<SDL_Event> next_action(const std::function<bool()>& time_is_up = [] { return false; }) {
   for (SDL_Event event;;) {
     if (time_is_up()) return SDL_Event{};
     if (SDL_WaitEventTimeout(&event, 100) == 0) continue;  // SDL notices a signal only when it wakes
-    if (event.type == SDL_QUIT) return std::nullopt;
+    if (cancels(event)) return std::nullopt;
     if (event.type == SDL_TEXTINPUT || needs_repaint(event)) return event;
     if (event.type != SDL_KEYDOWN) continue;
     // A held Enter must not run through one screen after another.
     if (event.key.repeat != 0 && event.key.keysym.scancode != SDL_SCANCODE_BACKSPACE) continue;
-    const std::optional<Command> command = command_of(event.key.keysym);
-    if (command == Command::quit || command == Command::pause) return std::nullopt;
     return event;
   }
 }
@@ -213,6 +218,25 @@ std::optional<std::vector<std::string>> run_form(SdlWindow& window, const std::s
   } while (event && !form.handle(*event));
   SDL_StopTextInput();
   return event ? std::optional(form.values()) : std::nullopt;
+}
+
+Progress progress_screen(SdlWindow& window, std::string title) {
+  constexpr Seconds patience = 0.5;
+  return [&window, title = std::move(title), start = window.clock().now(),
+          layout = std::shared_ptr<Layout>()](double share) mutable {
+    SDL_PumpEvents();  // or the desktop would take the window for hung
+    if (window.clock().now() < start + patience) return;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      if (cancels(event)) throw SetUpCancelled();
+    }
+    if (!layout) layout = std::make_shared<Layout>(window.size());
+    std::vector<Sprite> sprites = paint_notice(*layout, title, "", "Escape: cancel");
+    SDL_Rect bar = layout->area(0, 0, notice_width, 0.03);
+    sprites.push_back(plain_sprite(idle_field, bar));
+    bar.w = static_cast<int>(bar.w * share);
+    sprites.push_back(plain_sprite(chalk, bar));
+    window.show(sprites);
+  };
 }
 
 }  // namespace kindred

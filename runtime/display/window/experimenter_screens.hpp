@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/core/progress.hpp"
 #include "runtime/display/paint/notice.hpp"
 #include "runtime/display/window/participant_window.hpp"
 
@@ -18,5 +19,8 @@ std::optional<std::size_t> run_choice(SdlWindow& window, const std::string& titl
                                       const std::vector<std::string>& options);
 std::optional<std::vector<std::string>> run_form(SdlWindow& window, const std::string& title,
                                                  const std::vector<FormField>& fields, const FieldCheck& check);
+
+// Shows how far work has come, unless it is soon done. Cancelling throws SetUpCancelled.
+Progress progress_screen(SdlWindow& window, std::string title);
 
 }  // namespace kindred

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -15,6 +16,7 @@
 #include "runtime/display/sound/sdl_speaker.hpp"
 #include "runtime/display/window/experimenter_screens.hpp"
 #include "runtime/display/window/sdl_window.hpp"
+#include "runtime/drawing/picture_store.hpp"
 #include "runtime/session/code_line.hpp"
 #include "runtime/session/step_screens.hpp"
 
@@ -70,7 +72,7 @@ class ParticipantWindow::Window final : public Display {
     }
     measured_.stimulus_pixels = painter().stimulus_pixels();
     check_resolution(schedule, sets_, measured_.stimulus_pixels);
-    decode_pictures(schedule);
+    ready_pictures(schedule);
   }
 
   void prepare(std::span<const screen::Part> parts) override {
@@ -103,7 +105,7 @@ class ParticipantWindow::Window final : public Display {
   bool wants_buttons = false;
 
  private:
-  // The painter is kept if it will do, since it may hold many decoded pictures.
+  // The painter is kept if it will do, since it has loaded its fonts.
   void take_up_style(const Schedule& schedule, const std::vector<StimulusFile>& files) {
     const std::pair wanted(schedule.language, schedule.equipment.stimulus_degrees);
     if (styled_for_ == wanted && style_.background == schedule.equipment.background) return;
@@ -136,22 +138,26 @@ class ParticipantWindow::Window final : public Display {
     painter_.reset();
   }
 
-  // The painter keeps them, so that no trial waits for one.
-  void decode_pictures(const Schedule& schedule) {
+  // So that no trial waits for a file to be decoded, nor for its set's painter to be made.
+  void ready_pictures(const Schedule& schedule) {
     std::set<screen::Picture> pictures;
-    std::set<std::size_t> readied;  // a set's first item makes its painter
     for (const TrialStep* const trial : possible_trials(schedule)) {
-      std::vector<ShownStimulus> items = trial->stimuli;
-      items.insert(items.end(), trial->offered.begin(), trial->offered.end());
-      for (const ShownStimulus& item : items) {
-        const StimulusSet& set = sets_.at(item.set);
-        if (readied.insert(item.set).second || (set->has_whole_pictures && !set->files.empty()))
-          pictures.insert(picture_of(item));
-      }
+      for (const ShownStimulus& item : trial->stimuli) pictures.insert(picture_of(item));
+      for (const ShownStimulus& item : trial->offered) pictures.insert(picture_of(item));
     }
-    for (const screen::Picture& picture : pictures) {
-      painter().paint(picture);
+    std::vector<StimulusFile> files;
+    for (const screen::Picture& picture : pictures)
+      std::ranges::move(sets_.at(picture.set)->pictures_in({picture.displayed, picture.name}),
+                        std::back_inserter(files));
+    const int side = measured_.stimulus_pixels;
+    picture_store().read_ahead(files, side, progress_screen(sdl, "Reading the pictures"));
+    for (std::set<std::string> seen; const StimulusFile& file : files) {
+      if (!seen.insert(file.checksum).second) continue;
+      fitted_picture(file, {side, side});
       SDL_PumpEvents();  // or the desktop would take the window for hung
+    }
+    for (std::set<std::size_t> seen; const screen::Picture& picture : pictures) {
+      if (seen.insert(picture.set).second) painter().paint(picture);
     }
   }
 

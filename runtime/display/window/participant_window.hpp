@@ -23,6 +23,9 @@ struct FormField {
 // Why this value will not do for the field of this index; empty if it will. An InputError's message serves as well.
 using FieldCheck = std::function<std::string(std::size_t field, const std::string& value)>;
 
+// The experimenter would not wait for the window to be set up.
+struct SetUpCancelled {};
+
 // The window, titled "Kindred", in which a session is run, with its input devices and its clock.
 class ParticipantWindow {
  public:
@@ -33,7 +36,7 @@ class ParticipantWindow {
 
   // Call it before the journal is made, and before description(); the last call counts. Takes up the schedule's
   // language and equipment; `files` are Study::files. Throws InputError for a missing picture, font, monitor profile or
-  // serial port, or a stimulus that does not fit.
+  // serial port, or a stimulus that does not fit. May throw SetUpCancelled.
   void set_up(const Schedule& schedule, const std::vector<StimulusFile>& files);
 
   Clock& clock();

@@ -32,6 +32,11 @@ pid_t spawn_self(std::vector<std::string> words, const Descriptor& output) {
   return child;
 }
 
+fs::path xdg_folder(const char* variable, const char* usual) {
+  const char* const named = std::getenv(variable);
+  return named != nullptr && fs::path(named).is_absolute() ? named : home_folder() / usual;
+}
+
 }  // namespace
 
 void use_utf8_streams() {}
@@ -43,10 +48,9 @@ fs::path home_folder() {
   return home != nullptr ? home : fs::current_path();
 }
 
-fs::path config_folder() {
-  const char* const named = std::getenv("XDG_CONFIG_HOME");
-  return named != nullptr && fs::path(named).is_absolute() ? named : home_folder() / ".config";
-}
+fs::path config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
+
+fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 

@@ -39,6 +39,8 @@ fs::path config_folder() {
   return named != nullptr ? named : home_folder() / "AppData" / "Local";
 }
 
+fs::path cache_folder() { return config_folder(); }
+
 bool standard_error_is_terminal() {
   DWORD mode = 0;
   return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode);

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "runtime/drawing/palette.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/svg_picture.hpp"
 
 namespace kindred {
 namespace {
@@ -100,9 +100,9 @@ StimulusPainter Dots::painter(int size, const Typeface& typeface) const {
           polygon ? fmt::format("{},{} ", x, y) : fmt::format(R"(<circle cx="{}" cy="{}" r="{}"/>)", x, y, dot_radius);
     }
     if (polygon) shapes = fmt::format(R"(<polygon points="{}"/>)", shapes);
-    return picture_in_square(
-        "dots.svg", fmt::format(R"(<svg viewBox="0 0 {0} {0}"><g fill="{1}">{2}</g></svg>)", 2 * middle, fill, shapes),
-        size);
+    const std::string text =
+        fmt::format(R"(<svg viewBox="0 0 {0} {0}"><g fill="{1}">{2}</g></svg>)", 2 * middle, fill, shapes);
+    return draw_svg(read_svg(text, "dots.svg"), size);
   };
 }
 

@@ -6,7 +6,8 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/common/codes.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/differences.hpp"
+#include "runtime/drawing/picture_store.hpp"
 #include "runtime/drawing/svg_picture.hpp"
 #include "runtime/stimuli/layers/layers.hpp"
 
@@ -59,13 +60,15 @@ class LayerPainter {
   const Patch& patch_for(const LayerPicture& picture) {
     if (const auto known = patches_.find(picture); known != patches_.end()) return known->second;
 
-    const Surface layer = picture_in_square(set_.folder / picture.file, file_named(set_.files, picture.file).contents,
-                                            size_, picture.recolour);
+    const StimulusFile& file = file_named(set_.files, picture.file);
+    const Surface layer = picture.recolour.empty()
+                              ? fitted_picture(file, {size_, size_})
+                              : draw_svg(read_svg(file.contents(), file.path, picture.recolour), size_);
     if (!page_) page_ = SDL_Rect{(size_ - layer->w) / 2, (size_ - layer->h) / 2, layer->w, layer->h};
     if (std::abs(layer->w - page_->w) > 1 || std::abs(layer->h - page_->h) > 1) {
       throw InputError(
           fmt::format("{}: has other proportions than {}. Export every layer with the whole page, uncropped.",
-                      (set_.folder / picture.file).string(), patches_.begin()->first.file));
+                      file.path.string(), patches_.begin()->first.file));
     }
 
     const SDL_Rect area = drawn_area(*layer);

@@ -8,7 +8,6 @@
 
 #include "runtime/common/blanks.hpp"
 #include "runtime/common/file_errors.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/svg/svg_layer.hpp"
 #include "runtime/drawing/svg/svg_values.hpp"
@@ -86,13 +85,12 @@ void add_file(Layers& set, const std::string& name, const Json& place) {
     place.fail(fmt::format("\"{}\" is not .svg, .png or .jpg. Save the layer as one of them.", name));
   }
   if (std::ranges::count(set.files, name, &StimulusFile::name) > 0) return;
-  const fs::path file = set.folder / relative;
+  const fs::path file = set.folder / name;
   if (!fs::exists(file)) {
     place.fail(fmt::format("{} is missing. Add it, or correct the name; capital letters count.", file.string()));
   }
-  std::string contents = read_file(file);
-  if (is_svg(file)) read_svg(contents, file);
-  set.files.push_back({.name = name, .checksum = checksum(contents), .contents = std::move(contents)});
+  const StimulusFile& added = set.files.emplace_back(set.folder, name);
+  if (is_svg(file)) read_svg(added.contents(), file);
 }
 
 // Adds every file that the pattern can stand for.
@@ -118,7 +116,7 @@ StimulusLayer read_layer(const Json& json, const std::vector<StimulusFeature>& f
 }
 
 bool has_colour(const StimulusFile& file, const std::string& colour) {
-  return is_svg(file.name) && ascii_lower(file.contents).find(colour) != std::string::npos;
+  return is_svg(file.name) && ascii_lower(file.contents()).find(colour) != std::string::npos;
 }
 
 bool uses_colour(const Layers& set, const std::string& colour) {
@@ -160,13 +158,11 @@ bool Layers::is_in(const fs::path& set_folder) {
 Layers::Layers(const Json& /*section*/, const fs::path& set_folder) : StimulusKind(FeatureType::binary) {
   folder = set_folder;
   title = folder.filename().string();
-  const fs::path manifest_file = folder / stimulus_manifest_name;
-  const std::string text = read_file(manifest_file);
-  const Json manifest = Json::parse(decoded(text), manifest_file.string());
+  files.emplace_back(folder, std::string(stimulus_manifest_name));
+  const Json manifest = Json::parse(decoded(files.front().contents()), files.front().path.string());
   manifest.allow_keys({"features", "layers"});
 
   add_features(*this, manifest.at("features"));
-  files.push_back({.name = std::string(stimulus_manifest_name), .checksum = checksum(text), .contents = text});
   for (const Json& layer : manifest.at("layers").items()) {
     layers.push_back(read_layer(layer, features));
     add_files(*this, layers.back().file, layer.at("file"));
@@ -199,6 +195,14 @@ std::vector<LayerPicture> Layers::pictures_of(const models::Stimulus& displayed)
     pictures.push_back(std::move(picture));
   }
   return pictures;
+}
+
+std::vector<StimulusFile> Layers::pictures_in(const DisplayedItem& item) const {
+  std::vector<StimulusFile> used;
+  for (const LayerPicture& picture : pictures_of(item.displayed)) {
+    if (picture.recolour.empty()) used.push_back(file_named(files, picture.file));
+  }
+  return used;
 }
 
 }  // namespace kindred

@@ -36,6 +36,7 @@ struct Layers : StimulusKind {
   Layers(const Json& section, const std::filesystem::path& set_folder);
 
   [[nodiscard]] StimulusPainter painter(int size, const Typeface& typeface) const override;
+  [[nodiscard]] std::vector<StimulusFile> pictures_in(const DisplayedItem& item) const override;
   [[nodiscard]] std::vector<std::string> check() const override;
   [[nodiscard]] std::vector<LayerPicture> pictures_of(const models::Stimulus& displayed) const;  // back to front
 

@@ -18,7 +18,7 @@ ItemsInTable::ItemsInTable(const Json& section, const std::filesystem::path& con
   folder = config_folder;
   title = file.text();
   has_whole_pictures = true;
-  table = read_item_table(folder / file.text(), add_study_file(file, folder, files).contents,
+  table = read_item_table(folder / file.text(), add_study_file(file, folder, files).contents(),
                           wanted != nullptr ? wanted->texts() : std::vector<std::string>());
   if (wanted != nullptr && table.feature_names != wanted->texts())
     wanted->fail(fmt::format("{} lacks these columns. Name them as its header does.", title));

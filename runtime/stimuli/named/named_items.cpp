@@ -6,7 +6,8 @@
 
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/palette.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/picture_store.hpp"
+#include "runtime/drawing/resizing.hpp"
 #include "runtime/drawing/text_painter.hpp"
 
 namespace kindred {
@@ -69,9 +70,8 @@ NamedItems::NamedItems(const Json& config, const fs::path& config_folder) : Name
 
 StimulusPainter NamedItems::painter(int size, const Typeface& typeface) const {
   std::shared_ptr<TextPainter> text;  // made for the first word, as finding the fonts takes time
-  return [set = NamedItems(*this), kept = KeptPictures{folder, size}, size, typeface,
-          text](const DisplayedItem& item) mutable {
-    if (!set.is_word(item.name)) return kept.paint(file_named(set.files, set.pictures.at(item.name)));
+  return [set = NamedItems(*this), size, typeface, text](const DisplayedItem& item) mutable {
+    if (!set.is_word(item.name)) return in_middle(*fitted_picture(set.pictures_in(item).front(), {size, size}), size);
     if (!text) text = std::make_shared<TextPainter>(typeface);
     TextStyle style{.size = std::max(1, static_cast<int>(size * word_size)),
                     .colour = legible(screen_ink, typeface.background),
@@ -81,8 +81,13 @@ StimulusPainter NamedItems::painter(int size, const Typeface& typeface) const {
   };
 }
 
+std::vector<StimulusFile> NamedItems::pictures_in(const DisplayedItem& item) const {
+  if (is_word(item.name)) return {};
+  return {file_named(files, pictures.at(item.name))};
+}
+
 std::vector<std::string> NamedItems::check() const {
-  for (const auto& [name, file] : pictures) fitted_picture(file_named(files, file), {check_size, check_size}, folder);
+  for (const auto& [name, file] : pictures) fitted_picture(file_named(files, file), {check_size, check_size});
   return {};
 }
 

@@ -13,6 +13,7 @@ struct NamedItems : StimulusKind {
   NamedItems(const Json& config, const std::filesystem::path& config_folder);
 
   [[nodiscard]] StimulusPainter painter(int size, const Typeface& typeface) const override;
+  [[nodiscard]] std::vector<StimulusFile> pictures_in(const DisplayedItem& item) const override;
   [[nodiscard]] std::vector<std::string> check() const override;
   [[nodiscard]] bool is_word(const std::string& name) const override { return !pictures.contains(name); }
 

@@ -8,8 +8,9 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/codes.hpp"
 #include "runtime/common/file_errors.hpp"
-#include "runtime/common/files.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/differences.hpp"
+#include "runtime/drawing/picture_store.hpp"
+#include "runtime/drawing/resizing.hpp"
 
 namespace kindred {
 namespace {
@@ -62,18 +63,22 @@ FinishedPictures::FinishedPictures(const Json& /*section*/, const fs::path& set_
       throw InputError(
           fmt::format("{} and {} are pictures of the same item. Remove one.", file.string(), files.back().name));
     }
-    std::string contents = read_file(file);
-    files.push_back(
-        {.name = file.filename().string(), .checksum = checksum(contents), .contents = std::move(contents)});
+    files.emplace_back(folder, file.filename().string());
   }
 }
 
 StimulusPainter FinishedPictures::painter(int size, const Typeface& /*typeface*/) const {
-  return [set = *this, kept = KeptPictures{folder, size}](const DisplayedItem& item) mutable {
+  return [set = *this, size](const DisplayedItem& item) {
     const StimulusFile* file = picture_of(item.displayed, set.files);
-    if (file == nullptr) throw InputError(set.objection_to_item(item.displayed, kept.size));
-    return kept.paint(*file);
+    if (file == nullptr) throw InputError(set.objection_to_item(item.displayed, size));
+    return in_middle(*fitted_picture(*file, {size, size}), size);
   };
+}
+
+std::vector<StimulusFile> FinishedPictures::pictures_in(const DisplayedItem& item) const {
+  const StimulusFile* const file = picture_of(item.displayed, files);
+  if (file == nullptr) return {};
+  return {*file};
 }
 
 // The pictures need not cover every code, so each is compared with those that are there and one feature away.
@@ -82,7 +87,7 @@ std::vector<std::string> FinishedPictures::check() const {
   std::optional<int> first_excess;  // of width over height
   std::vector<std::string> cautions;
   for (const StimulusFile& file : files) {
-    const Surface fitted = fitted_picture(file, {check_size, check_size}, folder);
+    const Surface fitted = fitted_picture(file, {check_size, check_size});
     if (!first_excess) first_excess = fitted->w - fitted->h;
     // A picture's outline can give its category away.
     if (cautions.empty() && std::abs(fitted->w - fitted->h - *first_excess) > check_size / 50) {
@@ -97,7 +102,7 @@ std::vector<std::string> FinishedPictures::check() const {
       if (other == pictures.end() || !look_the_same(*picture, *other->second)) continue;
 
       throw InputError(fmt::format("{} and {} look the same, so feature {} cannot be seen. Replace one of them.",
-                                   (folder / file.name).string(), picture_of(other->first, files)->name, index + 1));
+                                   file.path.string(), picture_of(other->first, files)->name, index + 1));
     }
     pictures.emplace(std::move(item), std::move(picture));
   }

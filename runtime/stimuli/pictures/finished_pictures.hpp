@@ -11,6 +11,7 @@ struct FinishedPictures : StimulusKind {
   FinishedPictures(const Json& section, const std::filesystem::path& set_folder);
 
   [[nodiscard]] StimulusPainter painter(int size, const Typeface& typeface) const override;
+  [[nodiscard]] std::vector<StimulusFile> pictures_in(const DisplayedItem& item) const override;
   [[nodiscard]] std::vector<std::string> check() const override;
   [[nodiscard]] std::string objection_to_item(const models::Stimulus& displayed, int size) const override;
 };

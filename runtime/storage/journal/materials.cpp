@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/files.hpp"
 
 namespace kindred {
 namespace {
@@ -23,9 +22,7 @@ Materials with_study_files(const SessionHeader& header, StimulusSets sets, const
   Materials materials{.sets = std::move(sets)};
   for (const Json& file : header.stimulus_checksums.members()) {
     if (!file.key().starts_with(study_file_prefix)) continue;
-    const std::string name = file.key().substr(study_file_prefix.size());
-    const std::string contents = read_file(config_folder / name);
-    materials.files.push_back({name, checksum(contents), contents});
+    materials.files.emplace_back(config_folder, file.key().substr(study_file_prefix.size()));
   }
   require_same_files(header, materials);
   return materials;

@@ -7,7 +7,7 @@
 #include "runtime/console/pages/version_list.hpp"
 #include "runtime/console/preview.hpp"
 #include "runtime/display/checks/screen_check.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/bitmap_file.hpp"
 #include "runtime/report/study/study_report.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"

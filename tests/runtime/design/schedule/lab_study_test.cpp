@@ -202,7 +202,7 @@ TEST_CASE("Lab failure: a missing instruction image is refused at load") {
                              {"hands.svg", "", place, "There is no file"},
                              {"hands.svg", "study.json", place, "PNG or SVG"},
                              {R"("prototypes": {"A": "000", "B": "111"},)", "", "at phases[0]", "Add \"prototypes\""}});
-  CHECK(lab().files.at(0).checksum == checksum(lab().files[0].contents));
+  CHECK(lab().files.at(0).checksum == checksum(lab().files[0].contents()));
 }
 
 TEST_CASE("Lab failure: \"F\" or 1 in the config is the same key as \"f\" or \"1\"") {

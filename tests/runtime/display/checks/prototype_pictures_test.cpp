@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "runtime/common/files.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/differences.hpp"
 #include "runtime/report/document/html.hpp"
 #include "runtime/report/participant/participant_report.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"

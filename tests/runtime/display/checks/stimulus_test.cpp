@@ -11,7 +11,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/stimulus_sheet.hpp"
-#include "runtime/drawing/picture_file.hpp"
+#include "runtime/drawing/differences.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"
 #include "tests/support/folders.hpp"
 

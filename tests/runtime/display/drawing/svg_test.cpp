@@ -9,7 +9,6 @@
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/drawing/bitmap_file.hpp"
-#include "runtime/drawing/picture_file.hpp"
 #include "runtime/drawing/svg_picture.hpp"
 #include "tests/support/folders.hpp"
 
@@ -51,7 +50,7 @@ TEST_CASE("SVG: every accepted form is drawn as a browser draws it") {
   REQUIRE(forms.size() > 50);
   for (int index = 0; const std::string& form : forms) {
     CAPTURE(form);
-    const Surface picture = picture_in_square("form.svg", on_page(form), form_size);
+    const Surface picture = draw_svg(read_svg(on_page(form), "form.svg"), form_size);
     REQUIRE(std::min(picture->w, picture->h) >= form_size);
     CHECK(distance_from_sheet(*picture, *sheet, {index % 10 * form_size, index / 10 * form_size}) <= 32);
     ++index;
@@ -122,7 +121,7 @@ TEST_CASE("SVG: recolouring reaches a colour wherever it is written in full, and
       "<style>.a{fill:#FF0000}</style><linearGradient id='ff0000'><stop stop-color='#ff0000'/></linearGradient>"
       "<rect class='a' width='25' height='99'/><rect x='25' width='25' height='99' fill='url(#ff0000)'/>"
       "<rect x='50' width='25' height='99' fill='red'/>");
-  const Surface picture = picture_in_square("form.svg", drawing, 4, {{"#ff0000", "#0000ff"}});
+  const Surface picture = draw_svg(read_svg(drawing, "form.svg", {{"#ff0000", "#0000ff"}}), 4);
   CHECK(row_of(*picture, 1)[0].b == 255);
   CHECK(row_of(*picture, 1)[1].b == 255);
   CHECK(row_of(*picture, 1)[2].r == 255);

@@ -5,9 +5,11 @@
 #include <numbers>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/paint/screen_painter.hpp"
+#include "tests/support/folders.hpp"
 
 namespace kindred {
 namespace {
@@ -89,7 +91,10 @@ TEST_CASE("a pair and the texts of its scale stay in the window and apart, and a
 TEST_CASE("a named item is its picture if it has one, and a damaged picture is found before the session") {
   NamedItems set;
   set.pictures = {{"ruby", "ruby.svg"}};
-  set.files = {{"ruby.svg", "", R"(<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="#ff0000"/></svg>)"}};
+  const testing::ScratchFolder folder;
+  replace_file(folder / "ruby.svg", R"(<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="#ff0000"/></svg>)");
+  replace_file(folder / "jade.png", "not a picture");
+  set.files.emplace_back(folder.path(), "ruby.svg");
   const auto middle_of = [&](const std::string& name) {
     return static_cast<const SDL_Color*>(set.painter(51, {})({{}, name})->pixels)[51 * 25 + 25].r;
   };
@@ -97,7 +102,7 @@ TEST_CASE("a named item is its picture if it has one, and a damaged picture is f
   CHECK(middle_of("jade") < 255);
   CHECK(set.check().empty());
   set.pictures["jade"] = "jade.png";
-  set.files.push_back({"jade.png", "", "not a picture"});
+  set.files.emplace_back(folder.path(), "jade.png");
   CHECK_THROWS_WITH_AS(std::ignore = set.check(), doctest::Contains("jade.png"), InputError);
 }
 
