@@ -10,23 +10,11 @@
 #include <vector>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/csv_line.hpp"
 #include "runtime/common/formats/cell_splitter.hpp"
 #include "runtime/common/formats/table_text.hpp"
 
 namespace kindred {
-
-using CsvRow = std::vector<std::string>;
-
-std::string quoted_if_need_be(const std::string& text);
-// One line of a table. Text that a spreadsheet would run as a formula, or take for a missing value, gets an apostrophe.
-std::string csv_line(const CsvRow& cells);
-// One line of a BIDS table, guarded alike. An empty cell is n/a; a tab, a line break or a backslash is \t, \n, \r or
-// \\.
-std::string tsv_line(const CsvRow& cells);
-// Excel garbles letters beyond ASCII unless a byte-order mark leads the table. Plain tables are spared the mark.
-std::string marked_as_utf8(std::string table);
-// The shortest text that reads back as the same number; empty for none.
-std::string number_cell(std::optional<double> value);
 
 // A table that lacks the columns asked of it.
 struct ForeignTable : InputError {

@@ -8,8 +8,12 @@
 
 namespace kindred {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 std::string trimmed(std::string_view text);
 std::string ascii_lower(std::string_view text);
+// In bytes, of UTF-8; 0 if there is none.
+std::size_t start_of_last_character(std::string_view text);
 // The trimmed pieces between separators; none for blank text.
 std::vector<std::string> split(std::string_view text, char separator);
 // The place of a name among those seen so far, which it joins if it is new.

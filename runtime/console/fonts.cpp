@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/common/files.hpp"
+#include "runtime/drawing/installed_fonts.hpp"
 #include "runtime/drawing/text_painter.hpp"
 
 namespace kindred {

@@ -12,6 +12,9 @@ namespace kindred {
 inline constexpr SDL_Color screen_background{0xF4, 0xF5, 0xF7, SDL_ALPHA_OPAQUE};
 inline constexpr SDL_Color screen_ink{0x1C, 0x25, 0x30, SDL_ALPHA_OPAQUE};
 inline constexpr SDL_Color muted_ink{0x4A, 0x55, 0x62, SDL_ALPHA_OPAQUE};
+inline constexpr SDL_Color chosen_blue{0x0B, 0x5C, 0xC4, SDL_ALPHA_OPAQUE};
+inline constexpr SDL_Color right_green{0x00, 0x75, 0x55, SDL_ALPHA_OPAQUE};
+inline constexpr SDL_Color wrong_red{0xB8, 0x43, 0x00, SDL_ALPHA_OPAQUE};
 
 inline SDL_Color colour_of(Uint32 rgb) {
   return {static_cast<Uint8>(rgb >> 16), static_cast<Uint8>(rgb >> 8), static_cast<Uint8>(rgb), SDL_ALPHA_OPAQUE};
@@ -23,13 +26,16 @@ inline SDL_Color background_of(std::optional<Uint8> grey, std::optional<Uint32> 
   return chosen ? colour_of(*chosen) : screen_background;
 }
 
+// From 0 to 1, of a level of sRGB from 0 to 255.
+inline double linear_light(double level) {
+  const double share = level / 255;
+  return share <= 0.04045 ? share / 12.92 : std::pow((share + 0.055) / 1.055, 2.4);
+}
+
 // As WCAG 2 defines it: from 1 to 21.
 inline double contrast_ratio(SDL_Color one, SDL_Color other) {
-  const auto linear = [](Uint8 level) {
-    return level <= 10 ? level / 255.0 / 12.92 : std::pow((level / 255.0 + 0.055) / 1.055, 2.4);
-  };
-  const auto light = [&](SDL_Color colour) {
-    return 0.05 + 0.2126 * linear(colour.r) + 0.7152 * linear(colour.g) + 0.0722 * linear(colour.b);
+  const auto light = [](SDL_Color colour) {
+    return 0.05 + 0.2126 * linear_light(colour.r) + 0.7152 * linear_light(colour.g) + 0.0722 * linear_light(colour.b);
   };
   return std::max(light(one) / light(other), light(other) / light(one));
 }

@@ -9,6 +9,8 @@
 #include <new>
 #include <vector>
 
+#include "runtime/drawing/palette.hpp"
+
 namespace kindred {
 namespace {
 
@@ -19,13 +21,9 @@ struct LightTables {
   std::array<Uint8, white + 1> level{};
 
   LightTables() {
-    const auto light_of = [](double value) {
-      const double share = value / 255;
-      return white * (share <= 0.04045 ? share / 12.92 : std::pow((share + 0.055) / 1.055, 2.4));
-    };
     for (std::size_t value = 0, next = 0; value < light.size(); ++value) {
-      light[value] = static_cast<std::uint32_t>(std::lround(light_of(static_cast<double>(value))));
-      const double halfway = light_of(static_cast<double>(value) + 0.5);
+      light[value] = static_cast<std::uint32_t>(std::lround(white * linear_light(static_cast<double>(value))));
+      const double halfway = white * linear_light(static_cast<double>(value) + 0.5);
       for (; next < level.size() && static_cast<double>(next) < halfway; ++next)
         level[next] = static_cast<Uint8>(value);
     }

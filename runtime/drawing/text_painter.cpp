@@ -2,85 +2,30 @@
 
 #include <SDL_ttf.h>
 #include <fmt/core.h>
-#include <fontconfig/fontconfig.h>
 #include <fribidi.h>
 #include <hb.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
+#include <new>
 #include <ranges>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "models/core/errors.hpp"
-#include "runtime/common/files.hpp"
+#include "runtime/drawing/installed_fonts.hpp"
 
 namespace kindred {
 namespace {
 
 using Characters = std::vector<FriBidiChar>;
 
-struct FontDeleter {
-  void operator()(FcPattern* pattern) const { FcPatternDestroy(pattern); }
-  void operator()(FcFontSet* set) const { FcFontSetDestroy(set); }
+struct FontCloser {
   void operator()(TTF_Font* font) const { TTF_CloseFont(font); }
 };
-template <class Resource>
-using FontOwned = std::unique_ptr<Resource, FontDeleter>;
-
-// The PC's fonts, and any that come with Kindred. A PC without a desktop has no settings for fonts, which is no error.
-FcConfig* known_fonts() {
-  static FcConfig* const known = [] {
-    FcConfig* const config = FcConfigCreate();
-    FcConfigParseAndLoad(config, nullptr, FcFalse);
-    FcConfigBuildFonts(config);
-    std::error_code none_shipped;
-    for (const auto& file : std::filesystem::directory_iterator(resource_folder() / "fonts", none_shipped))
-      FcConfigAppFontAddFile(config, reinterpret_cast<const FcChar8*>(file.path().string().c_str()));
-    return config;
-  }();
-  return known;
-}
-
-// The known fonts, closest first, without those that add no character.
-FontOwned<FcFontSet> fonts_like(const std::string& family, bool bold) {
-  const FontOwned<FcPattern> wanted(FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, family.c_str(), FC_WEIGHT,
-                                                   FcTypeInteger, bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR, nullptr));
-  FcConfigSubstitute(known_fonts(), wanted.get(), FcMatchPattern);
-  FcDefaultSubstitute(wanted.get());
-  FcResult result{};
-  FontOwned<FcFontSet> fonts(FcFontSort(known_fonts(), wanted.get(), FcTrue, nullptr, &result));
-  if (!fonts || fonts->nfont == 0) throw std::runtime_error("No font is installed. Install fonts-noto-core.");
-  return fonts;
-}
-
-const char* file_of(const FcPattern* font) {
-  FcChar8* file = nullptr;
-  FcPatternGetString(font, FC_FILE, 0, &file);
-  return reinterpret_cast<const char*>(file);
-}
-
-bool covers(const FcPattern* font, FriBidiChar character) {
-  FcCharSet* characters = nullptr;
-  return FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
-         FcCharSetHasChar(characters, character) != 0;
-}
-
-const FcPattern* closest_with(const FcFontSet& set, FriBidiChar character) {
-  const std::ranges::subrange fonts(set.fonts, set.fonts + set.nfont);
-  auto* const found = std::ranges::find_if(fonts, [&](const FcPattern* font) { return covers(font, character); });
-  return found != fonts.end() ? *found : fonts.front();
-}
-
-int face_of(const FcPattern* font) {
-  int face = 0;
-  FcPatternGetInteger(font, FC_INDEX, 0, &face);
-  return face;
-}
+using OpenFont = std::unique_ptr<TTF_Font, FontCloser>;
 
 // Line ends, direction marks and variation selectors need no glyph.
 bool is_invisible(FriBidiChar character) {
@@ -226,17 +171,6 @@ void draw(const Line& line, SDL_Color colour, int left, int baseline, SDL_Surfac
 
 }  // namespace
 
-std::filesystem::path font_file(std::string_view family, bool bold) {
-  return file_of(fonts_like(std::string(family), bold)->fonts[0]);
-}
-
-FontFace font_with(char32_t character, bool bold) {
-  static const std::array fonts{fonts_like(std::string(default_font_family), false),
-                                fonts_like(std::string(default_font_family), true)};
-  const FcPattern* const font = closest_with(*fonts.at(bold ? 1 : 0), character);
-  return {file_of(font), face_of(font)};
-}
-
 std::u32string characters_of(std::string_view text) {
   const Characters characters = decode(text);
   return {characters.begin(), characters.end()};
@@ -258,10 +192,7 @@ std::string in_visual_order(std::string_view text) {
 
 class TextPainter::Fonts {
  public:
-  explicit Fonts(std::string own_font)
-      : own_font_(std::move(own_font)),
-        regular_(fonts_like(std::string(default_font_family), false)),
-        bold_(fonts_like(std::string(default_font_family), true)) {
+  explicit Fonts(std::string own_font) : own_font_(std::move(own_font)) {
     if (TTF_Init() != 0) throw_sdl_error("start drawing text");
   }
   ~Fonts() {
@@ -274,10 +205,10 @@ class TextPainter::Fonts {
       TTF_Font* const font = own_font(style.size);
       if (TTF_GlyphIsProvided32(font, character) != 0) return font;
     }
-    const FcPattern* const chosen = closest_with(style.bold ? *bold_ : *regular_, character);
-    FontOwned<TTF_Font>& font = opened_[{chosen, style.size}];
+    const FontFace face = font_with(character, style.bold);
+    OpenFont& font = opened_[{face.file.string(), face.index, style.size}];
     if (!font) {
-      font.reset(TTF_OpenFontIndex(file_of(chosen), style.size, face_of(chosen)));
+      font.reset(TTF_OpenFontIndex(face.file.string().c_str(), style.size, face.index));
       if (!font) throw_sdl_error("open a font");
       TTF_SetFontHinting(font.get(), TTF_HINTING_LIGHT);
     }
@@ -286,7 +217,7 @@ class TextPainter::Fonts {
 
  private:
   TTF_Font* own_font(int size) {
-    FontOwned<TTF_Font>& font = opened_[{nullptr, size}];
+    OpenFont& font = opened_[{"", 0, size}];
     if (!font)
       font.reset(TTF_OpenFontRW(SDL_RWFromConstMem(own_font_.data(), static_cast<int>(own_font_.size())), 1, size));
     if (!font) throw InputError("The study's font is damaged, or is not a font. Give a .ttf or .otf file.");
@@ -294,9 +225,7 @@ class TextPainter::Fonts {
   }
 
   std::string own_font_;
-  FontOwned<FcFontSet> regular_;
-  FontOwned<FcFontSet> bold_;
-  std::map<std::tuple<const FcPattern*, int>, FontOwned<TTF_Font>> opened_;
+  std::map<std::tuple<std::string, int, int>, OpenFont> opened_;  // by file, face and size
 };
 
 TextPainter::TextPainter(Typeface typeface)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,19 +8,6 @@
 #include "runtime/drawing/typeface.hpp"
 
 namespace kindred {
-
-inline constexpr std::string_view default_font_family = "Noto Sans";
-
-// The installed font file that is closest to this family.
-std::filesystem::path font_file(std::string_view family = default_font_family, bool bold = false);
-
-struct FontFace {
-  std::filesystem::path file;
-  int index = 0;
-  auto operator<=>(const FontFace&) const = default;
-};
-// The closest to the default font that has this character, or failing that the default.
-FontFace font_with(char32_t character, bool bold);
 
 std::u32string characters_of(std::string_view text);
 // For a window that cannot shape text: each line from left to right as it is seen, with Arabic letters joined.

@@ -83,7 +83,7 @@ DesignSet designs_of_config(const std::filesystem::path& file, const DesignReque
   const Study& study = *set.study;
   set.settings = settings_to_plan_with(study.analysis, request);
   std::map<const Cell*, std::size_t> drawn;
-  for (const std::string& condition : condition_names(study)) {
+  for (const std::string& condition : condition_names(study.cells)) {
     for (std::size_t person = 0; person < request.per_condition; ++person) {
       const Cell& cell = choose_cell(study, set.settings.seed, person, condition);
       const auto seed = seed_from(models::StreamKey(set.settings.seed).with("design").with(condition).with(person));
@@ -171,12 +171,6 @@ Study with_one_task(Study study, const std::string& name, std::vector<std::strin
   for (Cell& cell : study.cells) std::erase_if(cell.tasks, [&](const TaskPlan& task) { return task.name != chosen; });
   std::erase_if(study.cells, [](const Cell& cell) { return cell.tasks.empty(); });
   return study;
-}
-
-std::vector<std::string> condition_names(const Study& study) {
-  std::vector<std::string> conditions;
-  for (const Cell& cell : study.cells) place_among(conditions, cell.condition);
-  return conditions;
 }
 
 std::vector<std::string> DesignSet::conditions() const {

@@ -44,9 +44,6 @@ struct DesignSet {
 // says so in a notice.
 Study with_one_task(Study study, const std::string& name, std::vector<std::string>& notices);
 
-// In the config's order; one empty name for a study without conditions.
-std::vector<std::string> condition_names(const Study& study);
-
 struct DesignRequest {
   Role phase = Role::categorization;  // the last test with this role is planned or, with a learning model, all
   SettingTexts overrides;             // on top of the design's own analysis settings

@@ -55,7 +55,7 @@ StructureVariability prepare_structure(const std::filesystem::path& config, Vari
   std::erase_if(structure.settings.fixed, [](const auto& fixed) {
     return fixed.first != "c" && fixed.first != "tau" && !fixed.first.starts_with('w');
   });
-  structure.conditions = condition_names(*structure.study);
+  structure.conditions = condition_names(structure.study->cells);
   const std::string& first = structure.conditions.front();
   try {
     const TestTaken test = drawn_test(structure, first, 0, run_key(structure, first, 0));

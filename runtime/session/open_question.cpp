@@ -19,13 +19,6 @@ bool is_key(const KeyPress& press, std::string_view key) {
   return press.device == Device::keyboard && press.key == key;
 }
 
-// Of a text in UTF-8 that is not empty.
-std::size_t start_of_last_character(const std::string& text) {
-  std::size_t start = text.size() - 1;
-  while (start > 0 && (static_cast<unsigned char>(text[start]) & 0xC0) == 0x80) --start;
-  return start;
-}
-
 }  // namespace
 
 screen::Screen screen_of(const QuestionStep& question) {

@@ -111,7 +111,7 @@ class StimulusKind {
   Distortions distortions;
   std::filesystem::path folder;
   std::vector<StimulusFile> files;       // a session records their checksums
-  bool has_whole_pictures = false;       // which show no feature by itself
+  bool has_whole_pictures = false;       // so that no binary feature can be shown by itself
   std::optional<std::uint8_t> surround;  // a grey for every screen, in place of the usual background
 };
 

@@ -146,13 +146,18 @@ std::vector<std::string> keys_that_conditions_change() {
   return keys;
 }
 
+Json without_changes(Json config) {
+  for (const std::string_view key : {"conditions", "factors", "tasks"}) {
+    if (config.find(key) != nullptr) config.erase(key);
+  }
+  return config;
+}
+
 // The tasks are those of the last layer that lists any. They change what came before them, and later layers change
 // them.
 std::vector<TaskConfig> task_configs(const Json& config, std::span<const Json> layers) {
-  TaskConfig shared{.config = config, .owner = config.find("structure") != nullptr ? config.at("structure") : config};
-  for (const std::string_view key : {"conditions", "factors", "tasks"}) {
-    if (config.find(key) != nullptr) shared.config.erase(key);
-  }
+  TaskConfig shared{.config = without_changes(config),
+                    .owner = config.find("structure") != nullptr ? config.at("structure") : config};
   const auto last_list = std::find_if(layers.rbegin(), layers.rend(), lists_tasks);
   const auto after_list = last_list.base();
   for (const Json& layer : std::span(layers.begin(), after_list))

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "runtime/common/text.hpp"
 #include "runtime/design/config/sections.hpp"
@@ -13,6 +15,7 @@ namespace {
 
 constexpr std::size_t max_drawn_items = 1000;  // of one category
 constexpr std::size_t max_grid_points = 32;    // on one feature
+constexpr double max_grid_items = 10000;
 
 // What is given once for all categories, or for each by its name.
 Json given_for(const Json& json, const std::string& category, const TaskPlan& task) {
@@ -108,6 +111,11 @@ std::vector<models::Stimulus> read_grid(const Json& json, const ItemPool& pool, 
   for (std::size_t k = 0; k < features; ++k) {
     points[k] = (counts.is_list() ? read_list(counts, features, features, "numbers, one for each feature")[k] : counts)
                     .whole(2, max_grid_points);
+  }
+  if (std::accumulate(points.begin(), points.end(), 1.0, std::multiplies()) > max_grid_items) {
+    counts.fail(
+        fmt::format(R"(Over {} features, this makes more than {}. Give fewer points, or list "transfer" items.)",
+                    features, counted(max_grid_items, "item")));
   }
   return grid_over(ranges, points, 12);
 }

@@ -23,9 +23,7 @@ std::string wording_or(const Json& json, std::string_view key, const std::string
   return text;
 }
 
-TextStep plain_page(const std::string& text, const Cell& cell) {
-  return {.text = trimmed(text + "\n\n" + cell.continue_text)};
-}
+TextStep plain_page(const std::string& text, const Cell& cell) { return {.text = cell.with_way_on(text)}; }
 
 std::vector<Step> plain_pages(const std::vector<Json>& pages, const Cell& cell) {
   std::vector<Step> steps;
@@ -54,9 +52,8 @@ std::string usual_hint(const QuestionStep& question) {
   if (question.scale) return question.scale->hint;
   if (question.kind == QuestionKind::choice) return "Choose with the keys shown or the arrows, then press {key}.";
   if (question.kind == QuestionKind::text) return "Type your answer, then press {key}.";
-  return fmt::format("Type a {}number{}{}, then press {{key}}.", question.kind == QuestionKind::whole ? "whole " : "",
-                     question.low ? fmt::format(" from {}", *question.low) : "",
-                     question.high ? fmt::format(" up to {}", *question.high) : "");
+  return fmt::format("Type {}, then press {{key}}.",
+                     number_wanted(question.kind == QuestionKind::whole, question.low, question.high));
 }
 
 // Return confirms whatever is typed or chosen. So does the continue key, where it has no other use.

@@ -93,6 +93,10 @@ std::size_t add_stimuli(const Json& config, const fs::path& folder, StimulusSets
   return sets.size() - 1;
 }
 
+void refuse_meaningless_nulls(const Json& config) {
+  config.refuse_nulls({"structure.*", "timing.stimulus", "timing.response-window"});
+}
+
 // This is not asked of the stimuli as they are read, because a session that has begun with them must go on.
 void refuse_nulls_in_manifest(const StimulusSet& set) {
   for (const StimulusFile& file : set->files) {
@@ -125,8 +129,7 @@ TaskPlan read_task(const config::TaskConfig& given, const Cell& cell, const fs::
 Cell read_cell(config::CellChanges changes, const fs::path& folder, Study& study) {
   Cell& cell = changes.cell;
   const std::vector<config::TaskConfig> tasks = config::task_configs(study.config, changes.layers);
-  for (const config::TaskConfig& task : tasks)
-    task.config.refuse_nulls({"structure.*", "timing.stimulus", "timing.response-window"});
+  for (const config::TaskConfig& task : tasks) refuse_meaningless_nulls(task.config);
   // Tasks cannot change what concerns the whole session, so any of them has it.
   const Json& shared = tasks.front().config;
   config::read_session_sections(shared, folder, study.files, cell);
@@ -212,10 +215,11 @@ SettingTexts study_settings(const Json& config) {
   return texts;
 }
 
-std::vector<std::string> condition_names(const Json& config) {
-  std::vector<std::string> names;
-  for (const config::CellChanges& changes : config::read_conditions(config)) place_among(names, changes.cell.condition);
-  return names;
+std::vector<Cell> study_cells(const Json& config) {
+  const std::vector<config::CellChanges> all = config::read_conditions(config);
+  std::vector<Cell> cells(all.size());
+  std::ranges::transform(all, cells.begin(), &config::CellChanges::cell);
+  return cells;
 }
 
 StimulusSets study_stimuli(const Json& config, const fs::path& config_folder) {
@@ -235,11 +239,7 @@ Study load_study(const fs::path& file) {
                            "assignment-seed"});
   json.allow_keys(keys);
   // Among changes a null removes something, so those are looked at once they have been made.
-  Json unchanging = json;
-  for (const std::string_view key : {"conditions", "factors", "tasks"}) {
-    if (json.find(key) != nullptr) unchanging.erase(key);
-  }
-  unchanging.refuse_nulls({"structure.*", "timing.stimulus", "timing.response-window"});
+  refuse_meaningless_nulls(config::without_changes(json));
   study.name = study_name(json);
   study.analysis = study_settings(json);
   study.backup = study_backup(json, file.parent_path());

@@ -29,6 +29,8 @@ struct TaskConfig {
   Json owner;  // the part to blame for a key that the structure lacks
 };
 std::vector<std::string> keys_that_conditions_change();
+// Without its conditions, factors and tasks.
+Json without_changes(Json config);
 std::vector<TaskConfig> task_configs(const Json& config, std::span<const Json> layers);
 // Fails if laying `later` over `earlier` would undo one of its changes.
 void refuse_undoing(const Json& earlier, const Json& later);

@@ -42,14 +42,21 @@ std::string Cell::name_with(const TaskPlan& task) const {
   return name() + (condition.empty() || task.name.empty() ? "" : ", ") + task.name;
 }
 
+std::string Cell::with_way_on(const std::string& text) const { return trimmed(text + "\n\n" + continue_text); }
+
+std::vector<std::string> condition_names(const std::vector<Cell>& cells) {
+  std::vector<std::string> names;
+  for (const Cell& cell : cells) place_among(names, cell.condition);
+  return names;
+}
+
 const Cell& choose_cell(const Study& study, std::uint64_t seed, std::size_t sequence, std::string_view condition) {
   std::vector<const Cell*> round;
-  std::vector<std::string> names;
   for (const Cell& cell : study.cells) {
     if (condition.empty() || cell.condition == condition) round.insert(round.end(), cell.weight, &cell);
-    if (names.empty() || names.back() != cell.condition) names.push_back(cell.condition);
   }
   if (round.empty()) {
+    const std::vector<std::string> names = condition_names(study.cells);
     throw InputError(
         fmt::format("The study {} has no condition \"{}\". {}", study.name, condition,
                     names.front().empty() ? "It has none: leave out --condition." : suggestion(condition, names)));

@@ -154,10 +154,6 @@ class TaskDrawer {
     return filled_in(text, "keys", keys);
   }
 
-  [[nodiscard]] std::string with_way_on(const std::string& text) const {
-    return trimmed(text + "\n\n" + cell_.continue_text);
-  }
-
   [[nodiscard]] ShownStimulus shown(const Item& item, bool rated = false) const {
     return {item.features, given_.mapping.displayed(item.features), rated ? task_.appearance.name_of(item) : item.name,
             task_.appearance.set_index};
@@ -177,7 +173,7 @@ class TaskDrawer {
   [[nodiscard]] std::vector<TextStep> draw_pages(std::size_t phase) const {
     std::vector<TextStep> pages;
     for (const PagePlan& plan : task_.phases[phase].instructions) {
-      TextStep& page = pages.emplace_back(TextStep{.text = with_way_on(worded(plan.text, phase))});
+      TextStep& page = pages.emplace_back(TextStep{.text = cell_.with_way_on(worded(plan.text, phase))});
       for (const PicturePlan& picture : plan.pictures) page.pictures.push_back(draw_picture(picture, phase));
     }
     return pages;
@@ -281,7 +277,7 @@ class TaskDrawer {
     }
     schedule_.steps.emplace_back(
         TextStep{.kind = TextStep::Kind::rest,
-                 .text = with_way_on(text),
+                 .text = cell_.with_way_on(text),
                  .minimum = plan.rest_minimum,
                  .waiting_text = plan.rest_minimum > 0 ? text : "",
                  .scored_from = text.find("{accuracy}") != std::string::npos ? since_break : std::nullopt});

@@ -20,12 +20,15 @@ std::string intake_number(const IntakeField& field, std::string typed) {
       *number >= field.low.value_or(*number) && *number <= field.high.value_or(*number)) {
     return fmt::format("{}", *number);
   }
-  throw InputError(fmt::format("{}: give a {}number{}{}.", field.label, whole ? "whole " : "",
-                               field.low ? fmt::format(" from {}", *field.low) : "",
-                               field.high ? fmt::format(" up to {}", *field.high) : ""));
+  throw InputError(fmt::format("{}: give {}.", field.label, number_wanted(whole, field.low, field.high)));
 }
 
 }  // namespace
+
+std::string number_wanted(bool whole, std::optional<double> low, std::optional<double> high) {
+  return fmt::format("a {}number{}{}", whole ? "whole " : "", low ? fmt::format(" from {}", *low) : "",
+                     high ? fmt::format(" up to {}", *high) : "");
+}
 
 std::string intake_value(const IntakeField& field, std::string_view typed) {
   std::string value = trimmed(typed);

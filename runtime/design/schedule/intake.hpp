@@ -20,6 +20,9 @@ struct IntakeField {
   bool identifying = false;  // kept out of exports and reports
 };
 
+// "a whole number from 1 up to 9"
+std::string number_wanted(bool whole, std::optional<double> low, std::optional<double> high);
+
 // What was typed, as it is to be stored: trimmed, a choice spelt as in the config, a number with a decimal point.
 // Throws InputError, saying what to type, if the field does not allow it.
 std::string intake_value(const IntakeField& field, std::string_view typed);

@@ -166,6 +166,8 @@ struct Cell {
   [[nodiscard]] std::string name() const;  // "8x75 (a)"
   // Its name and the task's, as far as they have any: "8x75 (a), animals".
   [[nodiscard]] std::string name_with(const TaskPlan& task) const;
+  // A page's text, and then how to continue.
+  [[nodiscard]] std::string with_way_on(const std::string& text) const;
 };
 
 struct Consent {
@@ -187,6 +189,9 @@ struct Study {
   std::optional<Consent> consent;
 };
 
+// In their order; one empty name if there are no conditions.
+std::vector<std::string> condition_names(const std::vector<Cell>& cells);
+
 // Throws InputError, with the place and a remedy, for any mistake.
 Study load_study(const std::filesystem::path& file);
 
@@ -195,7 +200,7 @@ std::string study_name(const Json& config);
 StimulusSets study_stimuli(const Json& config, const std::filesystem::path& config_folder);
 std::filesystem::path study_backup(const Json& config, const std::filesystem::path& config_folder);
 SettingTexts study_settings(const Json& config);
-std::vector<std::string> condition_names(const Json& config);  // in its order; one empty name if it has none
+std::vector<Cell> study_cells(const Json& config);  // with only their names, weights and levels
 
 // Of a config's condition or version, apart from any versions within it.
 bool changes_only_items(Json condition);

@@ -7,17 +7,12 @@
 #include <cmath>
 
 #include "models/core/errors.hpp"
+#include "runtime/design/structure/structure.hpp"
 
 namespace kindred {
 namespace {
 
 using Departures = std::vector<std::uint32_t>;  // for each item, a bit for each feature that differs from the prototype
-
-double items_at_distance(std::size_t features, std::size_t distance) {
-  double count = 1;
-  for (std::size_t i = 0; i < distance; ++i) count = count * (features - i) / (i + 1.0);
-  return count;
-}
 
 // `odd` items of the set depart from the prototype on each feature.
 bool can_exist(std::size_t features, std::size_t size, std::size_t odd) {

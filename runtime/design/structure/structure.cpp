@@ -42,9 +42,7 @@ std::optional<std::size_t> a_or_not_a(const models::Stimulus& item, const models
 std::vector<Code> unused_members(const std::vector<Code>& prototypes, std::size_t category, std::size_t distance,
                                  const std::set<Code>& used, bool lone) {
   const Code& prototype = prototypes[category];
-  double count = 1;
-  for (std::size_t i = 0; i < distance; ++i) count = count * (prototype.size() - i) / (i + 1.0);
-  if (count > max_items_at_one_distance) {
+  if (items_at_distance(prototype.size(), distance) > max_items_at_one_distance) {
     throw InputError(fmt::format("Over {} items lie at distance {}, too many to draw from. List \"transfer\" items.",
                                  max_items_at_one_distance, distance));
   }
@@ -161,6 +159,12 @@ std::vector<FeatureRange> extent_of(const ItemPool& pool) {
     for (std::size_t k = 0; k < normal.mean.size(); ++k) reach(k, normal.reach(k));
   }
   return extent;
+}
+
+double items_at_distance(std::size_t features, std::size_t distance) {
+  double count = 1;
+  for (std::size_t i = 0; i < distance; ++i) count = count * (features - i) / (i + 1.0);
+  return count;
 }
 
 std::vector<models::Stimulus> binary_items(std::size_t features, std::size_t most_features,

@@ -85,6 +85,9 @@ std::optional<std::size_t> category_of(const models::Stimulus& item, const ItemP
 // On each feature, the range of every item that the pool has or could draw.
 std::vector<FeatureRange> extent_of(const ItemPool& pool);
 
+// How many binary items differ from any one in just so many features.
+double items_at_distance(std::size_t features, std::size_t distance);
+
 // Every item of this many binary features or, beyond `most_features`, as many as that would give, drawn at random.
 std::vector<models::Stimulus> binary_items(std::size_t features, std::size_t most_features,
                                            models::RandomStream& random);

@@ -9,8 +9,6 @@ namespace {
 // Options and boxes have their own ground, so their ink is the same on any background.
 constexpr SDL_Color form_paper{0xFF, 0xFF, 0xFF, SDL_ALPHA_OPAQUE};
 constexpr SDL_Color form_edge{0x9A, 0xA4, 0xB0, SDL_ALPHA_OPAQUE};
-constexpr SDL_Color form_blue{0x0B, 0x5C, 0xC4, SDL_ALPHA_OPAQUE};
-constexpr SDL_Color form_red{0xB8, 0x43, 0x00, SDL_ALPHA_OPAQUE};
 
 // In the layout's units.
 constexpr double form_width = 1.0;
@@ -57,7 +55,7 @@ std::vector<Sprite> ScreenPainter::paint_part(const screen::Question& question) 
   const TextStyle hint{.size = layout_.pixels(form_hint_size),
                        .colour = question.refused ? form_paper : ink(muted_ink),
                        .bold = question.refused};
-  if (question.refused) sprites.push_back(plain_sprite(form_red, layout_.area(0, form_hint_y, 1.3, 0.052)));
+  if (question.refused) sprites.push_back(plain_sprite(wrong_red, layout_.area(0, form_hint_y, 1.3, 0.052)));
   sprites.push_back(layout_.centred(layout_.fitted_text(question.hint, hint, 1.26, 0.05), 0, form_hint_y));
   return sprites;
 }
@@ -75,7 +73,7 @@ void ScreenPainter::add_form_options(std::vector<Sprite>& sprites, const screen:
     const bool chosen = index + 1 == question.chosen;
     const double y = option_y(question, index);
     add_bordered(sprites, layout_.area(0, y, form_width, height), layout_.pixels(form_border / 2), form_edge,
-                 chosen ? form_blue : form_paper);
+                 chosen ? chosen_blue : form_paper);
     const double side = from_right ? 1 : -1;
     add_key(sprites, question.options[index].key, side * (form_width - key_room) / 2, y, height * 0.76, key_room * 0.6);
     style.colour = chosen ? form_paper : screen_ink;
@@ -91,7 +89,7 @@ void ScreenPainter::add_typing_box(std::vector<Sprite>& sprites, const screen::Q
   const double height = one_line ? tallest_option : answering_height;
   const double y = answering_top + height / 2;
   const SDL_Rect box = layout_.area(0, y, width, height);
-  add_bordered(sprites, box, layout_.pixels(form_border), form_blue, form_paper);
+  add_bordered(sprites, box, layout_.pixels(form_border), chosen_blue, form_paper);
   const TextStyle style{.size = layout_.pixels(form_text_size), .colour = screen_ink, .alignment = Alignment::start};
   // The caret is a character, so that it follows the text in either direction.
   Sprite typed = layout_.centred(

@@ -7,8 +7,6 @@
 namespace kindred {
 namespace {
 
-constexpr SDL_Color marker_blue{0x0B, 0x5C, 0xC4, SDL_ALPHA_OPAQUE};
-
 // In the layout's units.
 constexpr double scale_length = 0.96;
 constexpr double scale_y = 0.312;
@@ -74,7 +72,7 @@ std::vector<Sprite> ScreenPainter::paint_part(const screen::RatingScale& scale) 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Marker& marker) {
   const double x = scale_x(marker.share);
   std::vector<Sprite> sprites;
-  sprites.push_back(plain_sprite(ink(marker_blue),
+  sprites.push_back(plain_sprite(ink(chosen_blue),
                                  marker.on_key ? layout_.area(x, scale_y + scale_key_size * 0.62, scale_key_size, 0.01)
                                                : layout_.area(x, scale_y, marker_width, marker_height)));
   return sprites;

@@ -15,9 +15,6 @@
 namespace kindred {
 namespace {
 
-constexpr SDL_Color green{0x00, 0x75, 0x55, SDL_ALPHA_OPAQUE};
-constexpr SDL_Color red{0xB8, 0x43, 0x00, SDL_ALPHA_OPAQUE};
-
 // In the layout's units.
 constexpr double text_size = 0.032;
 constexpr double line_width = 1.2;
@@ -180,9 +177,9 @@ void ScreenPainter::add_key(std::vector<Sprite>& sprites, const std::string& key
 
 std::vector<Sprite> ScreenPainter::paint_part(const screen::Feedback& feedback) {
   TextStyle style{.size = layout_.pixels(feedback_size), .colour = muted_ink, .bold = true};
-  if (feedback.verdict == screen::Verdict::correct) style.colour = green;
+  if (feedback.verdict == screen::Verdict::correct) style.colour = right_green;
   if (feedback.verdict == screen::Verdict::label) style.colour = screen_ink;
-  if (feedback.verdict == screen::Verdict::wrong) style.colour = red;
+  if (feedback.verdict == screen::Verdict::wrong) style.colour = wrong_red;
   style.colour = ink(style.colour);
   if (feedback.picture.empty())
     return only(layout_.centred(layout_.fitted_text(feedback.text, style, line_width, feedback_height), 0, feedback_y));

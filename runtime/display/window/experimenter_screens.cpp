@@ -83,7 +83,7 @@ class Form {
     std::string& value = fields_[current_].value;
     const std::string key = key_of(event);
     if (event.type == SDL_TEXTINPUT && value.size() < longest_value) value += event.text.text;
-    if (key == "backspace") erase_last_character(value);
+    if (key == "backspace") value.resize(start_of_last_character(value));
     const bool back = key == "up" || (key == "tab" && (event.key.keysym.mod & KMOD_SHIFT) != 0);
     if (back || key == "down" || key == "tab") {
       current_ = (current_ + (back ? fields_.size() - 1 : 1)) % fields_.size();
@@ -136,11 +136,6 @@ class Form {
   }
 
  private:
-  static void erase_last_character(std::string& text) {
-    while (!text.empty() && (text.back() & 0xC0) == 0x80) text.pop_back();
-    if (!text.empty()) text.pop_back();
-  }
-
   bool passes(std::size_t field) {
     try {
       problem_ = check_(field, trimmed(fields_[field].value));

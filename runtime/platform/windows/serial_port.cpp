@@ -1,26 +1,28 @@
 #include "runtime/platform/serial_port.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <string>
 
-#include "models/core/errors.hpp"
+#include "runtime/platform/serial_faults.hpp"
 #include "runtime/platform/windows/handle.hpp"
 
 namespace kindred {
 namespace {
 
-// What is wrong, or nothing once the line is set up. The profile's keys for this port begin with `key`.
-std::string set_up_line(HANDLE port, int baud, std::string_view key) {
-  if (port == nullptr) {
-    if (GetLastError() == ERROR_ACCESS_DENIED) return "is in use. Close the other program that has it open.";
-    return fmt::format("cannot be opened ({}). Plug the device in, or correct \"{}-port\" in this PC's profile.",
-                       last_error().message(), key);
+Handle open_line(const std::filesystem::path& device, DWORD flags, int baud, std::string_view key) {
+  const SerialFaults faults{device, key};
+  // Without this prefix, only COM1 to COM9 are found.
+  const std::wstring name = (device.has_parent_path() ? L"" : LR"(\\.\)") + device.native();
+  Handle port =
+      owned(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, flags, nullptr));
+  if (!port) {
+    if (GetLastError() == ERROR_ACCESS_DENIED)
+      throw faults.other("is in use. Close the other program that has it open.");
+    const std::error_code cause = last_error();
+    throw faults.absent(cause.message());
   }
   DCB line{.DCBlength = sizeof line};
-  if (!GetCommState(port, &line))
-    return fmt::format("is not a serial port. Correct \"{}-port\" in this PC's profile.", key);
+  if (!GetCommState(port.get(), &line)) throw faults.not_serial();
   line.BaudRate = baud;
   line.ByteSize = 8;
   line.Parity = NOPARITY;
@@ -31,19 +33,7 @@ std::string set_up_line(HANDLE port, int baud, std::string_view key) {
   line.fRtsControl = RTS_CONTROL_ENABLE;
   // A read returns at once, and a byte that has not gone after a tenth of a second is given up.
   COMMTIMEOUTS waits{.ReadIntervalTimeout = MAXDWORD, .WriteTotalTimeoutConstant = 100};
-  if (!SetCommState(port, &line) || !SetCommTimeouts(port, &waits)) {
-    return fmt::format("cannot run at {} baud. Set \"{}-baud\" to a usual rate, such as 9600 or 115200.", baud, key);
-  }
-  return {};
-}
-
-Handle open_line(const std::filesystem::path& device, DWORD flags, int baud, std::string_view key) {
-  // Without this prefix, only COM1 to COM9 are found.
-  const std::wstring name = (device.has_parent_path() ? L"" : LR"(\\.\)") + device.native();
-  Handle port =
-      owned(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, flags, nullptr));
-  if (const std::string fault = set_up_line(port.get(), baud, key); !fault.empty())
-    throw InputError(fmt::format("{}: {}", device.string(), fault));
+  if (!SetCommState(port.get(), &line) || !SetCommTimeouts(port.get(), &waits)) throw faults.wrong_rate(baud);
   return port;
 }
 

@@ -55,6 +55,10 @@ models::Stimulus made_up_features(const TrialStep& trial) {
   return features;
 }
 
+InputEvent answer_on_scale(const std::vector<std::string>& keys, std::size_t point, Seconds time) {
+  return keys.empty() ? InputEvent(SliderTouch{point, time}) : KeyPress{keys[point], time};
+}
+
 std::string made_up_text(const QuestionStep& question, models::RandomStream& random) {
   if (question.kind == QuestionStep::Kind::text) return "simulated";
   constexpr double usual_range = 10;
@@ -205,9 +209,7 @@ void SimulatedParticipant::fill_in(const screen::Question& shown) {
   if (question.is_typed()) {
     planned_ = TypedText{made_up_text(question, form_random_)};
   } else if (const std::optional<Scale>& scale = question.scale) {
-    const std::size_t point = form_random_.below(scale->points);
-    planned_ = scale->keys.empty() ? InputEvent(SliderTouch{point, planned_time_})
-                                   : KeyPress{scale->keys[point], planned_time_};
+    planned_ = answer_on_scale(scale->keys, form_random_.below(scale->points), planned_time_);
   } else {
     planned_ = KeyPress{question.choices[form_random_.below(question.choices.size())].key, planned_time_};
   }
@@ -218,8 +220,7 @@ void SimulatedParticipant::rate(const screen::RatingScale& scale) {
   const double share = confidence ? *confidence : intent().share;
   const auto point = static_cast<std::size_t>(std::lround(share * (scale.points - 1)));
   planned_time_ = confidence ? now_ + quickest_answer : time_of_answer();
-  planned_ =
-      scale.keys.empty() ? InputEvent(SliderTouch{point, planned_time_}) : KeyPress{scale.keys[point], planned_time_};
+  planned_ = answer_on_scale(scale.keys, point, planned_time_);
 }
 
 }  // namespace kindred

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <vector>
 
+#include "runtime/drawing/palette.hpp"
 #include "runtime/drawing/sdl.hpp"
 #include "runtime/stimuli/gratings/gratings.hpp"
 
@@ -17,7 +18,7 @@ constexpr int wave_steps = 2048;          // from the mean to a crest; finer tha
 // The pixel value for each height of the wave, from a trough to a crest.
 const auto& wave_levels() {
   static const auto levels = [] {
-    const double mean = std::pow((Gratings::grey / 255.0 + 0.055) / 1.055, 2.4);
+    const double mean = linear_light(Gratings::grey);
     std::array<Uint8, 2 * wave_steps + 1> table{};
     for (int step = -wave_steps; step <= wave_steps; ++step) {
       const double light = mean * (1 + grating_contrast * step / wave_steps);

@@ -17,7 +17,6 @@ ItemsInTable::ItemsInTable(const Json& section, const std::filesystem::path& con
   feature_type = FeatureType::listed;
   folder = config_folder;
   title = file.text();
-  has_whole_pictures = true;
   table = read_item_table(folder / file.text(), add_study_file(file, folder, files).contents(),
                           wanted != nullptr ? wanted->texts() : std::vector<std::string>());
   if (wanted != nullptr && table.feature_names != wanted->texts())

@@ -54,7 +54,6 @@ std::string read_named_item(const Json& json, std::vector<std::string>& taken,
 NamedItems::NamedItems(const Json& config, const fs::path& config_folder) : NamedItems() {
   folder = config_folder;
   title = "named items";
-  has_whole_pictures = true;
   std::map<std::string, std::string> so_far;
   for (const Json& category : config.at("categories").items()) {
     std::vector<std::string>& names = item_names.emplace_back();
@@ -69,7 +68,7 @@ NamedItems::NamedItems(const Json& config, const fs::path& config_folder) : Name
 }
 
 StimulusPainter NamedItems::painter(int size, const Typeface& typeface) const {
-  std::shared_ptr<TextPainter> text;  // made for the first word, as finding the fonts takes time
+  std::shared_ptr<TextPainter> text;  // made for the first word, as pictures need no fonts
   return [set = NamedItems(*this), size, typeface, text](const DisplayedItem& item) mutable {
     if (!set.is_word(item.name)) return in_middle(*fitted_picture(set.pictures_in(item).front(), {size, size}), size);
     if (!text) text = std::make_shared<TextPainter>(typeface);

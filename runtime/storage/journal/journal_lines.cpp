@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/common/files.hpp"
+#include "runtime/common/text.hpp"
 
 namespace kindred {
 namespace {
@@ -71,7 +72,6 @@ std::string sealed(std::string_view line, std::size_t serial) {
 }
 
 JournalLines unseal(std::string_view text, std::string_view source) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   JournalLines lines{.end = {.mid_line = !text.ends_with('\n')}};
   lines.header = next_line(text);

@@ -52,7 +52,7 @@ void add_stimuli(const SessionHeader& header, std::size_t set, Participant& part
 
 std::string condition_position(const SessionHeader& header) {
   try {
-    std::vector<std::string> conditions = condition_names(header.config);
+    std::vector<std::string> conditions = condition_names(study_cells(header.config));
     return std::to_string(place_among(conditions, header.schedule.condition) + 1);
   } catch (const InputError&) {
     return "";  // a journal must open whatever this version thinks of its config

@@ -296,6 +296,18 @@ TEST_CASE_FIXTURE(Office, "The planner's improved study can be opened") {
   CHECK(chosen.problem == "");
 }
 
+TEST_CASE_FIXTURE(Office, "The check of large pictures can be cancelled, and then does not start again by itself") {
+  replace_file(home / "large.png", png_of(*clear_surface(1500, 1500)));
+  replace_file(home / "study.json", R"({"name": "large", "categories": [{"name": "A", "items": ["large.png", "word"]}],
+    "phases": [{"role": "typicality"}]})");
+  console.open(home / "study.json");
+  console.cancel();
+  settle();
+  CHECK(chosen.problem.starts_with("Its check was cancelled"));
+  open(home / "study.json");
+  CHECK(chosen.study);
+}
+
 TEST_CASE_FIXTURE(Office, "Long work can be cancelled, and leaves no report") {
   open(demo);
   console.plan({.out = "plan", .participants = 10000});

@@ -19,8 +19,10 @@ inline std::vector<std::filesystem::path> shipped_configs() {
   return files;
 }
 
+inline constexpr std::string_view usual_table = "name,category,x\nelm,A,1\noak,B,2\n";
+
 // `table` is saved beside it, as table.csv.
-inline Study study_from(std::string_view text, std::string_view table = "name,category,x\nelm,A,1\noak,B,2\n") {
+inline Study study_from(std::string_view text, std::string_view table = usual_table) {
   const ScratchFolder folder;
   replace_file(folder / "table.csv", table);
   replace_file(folder / "study.json", text);

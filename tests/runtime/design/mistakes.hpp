@@ -12,6 +12,16 @@ inline std::string edited(std::string_view config, const std::string& from, cons
   return std::string(config).replace(config.find(from), from.size(), to);
 }
 
+// Empty if the config is accepted. `table` is as for study_from.
+inline std::string refusal_of(std::string_view config, std::string_view table = usual_table) {
+  try {
+    study_from(config, table);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
 struct Mistake {
   std::string from;
   std::string to;
@@ -21,12 +31,7 @@ struct Mistake {
 
 inline void check_mistakes(std::string_view config, const std::vector<Mistake>& mistakes) {
   for (const Mistake& mistake : mistakes) {
-    std::string message;
-    try {
-      study_from(edited(config, mistake.from, mistake.to));
-    } catch (const InputError& error) {
-      message = error.what();
-    }
+    const std::string message = refusal_of(edited(config, mistake.from, mistake.to));
     INFO(mistake.to, " gave: ", message);
     for (const std::string& part : {std::string("study.json, line "), mistake.place, mistake.remedy}) {
       CHECK(message.find(part) != std::string::npos);

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <numbers>
@@ -103,6 +104,19 @@ TEST_CASE("gratings can be listed in their own units, with one feature held fixe
   CHECK(study.cells[0].tasks[0].appearance.displayed(transfer[1].features) == models::Stimulus{8, 0.3});
   CHECK(transfer[0].category == 0U);
   CHECK(!transfer[1].category);
+}
+
+TEST_CASE("a grid that no memory could hold is refused before it is made") {
+  const auto study_with = [](std::size_t dots, int points) {
+    const Json ranges(std::vector(2 * dots, std::vector{-9, 9}));
+    return study_from(fmt::format(R"({{"name": "dots", "stimuli": {{"dots": {{"count": {}}}}},
+      "categories": [{{"name": "A", "key": "F"}}, {{"name": "B", "key": "J"}}], "phases": [{{"role": "training"}}],
+      "structure": {{"training": {{"A": [{}], "B": [{}]}}, "grid": {{"points": {}, "ranges": {}}}}}}})",
+                                  dots, Json(std::vector(2 * dots, 1)).compact(),
+                                  Json(std::vector(2 * dots, 2)).compact(), points, ranges.compact()));
+  };
+  CHECK(study_with(2, 3).cells[0].tasks[0].structure.listed.transfer.size() == 81);
+  CHECK_THROWS_WITH_AS(study_with(9, 5), doctest::Contains("at structure.grid.points: Over 18 features"), InputError);
 }
 
 TEST_CASE("a mistake with gratings is refused with its place and a remedy") {

@@ -4,7 +4,7 @@
 
 #include "models/core/errors.hpp"
 #include "runtime/design/outline/summary.hpp"
-#include "tests/runtime/design/configs.hpp"
+#include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -14,11 +14,6 @@ std::string kinds_of_steps(const Schedule& schedule) {
   std::string kinds;
   for (const Step& step : schedule.steps) kinds += std::string_view("ptq|").at(step.index());
   return kinds;
-}
-
-std::string asking_with(const std::string& from, const std::string& to) {
-  std::string text(forms_and_visits);
-  return text.replace(text.find(from), from.size(), to);
 }
 
 TEST_CASE("forms and visits come where they are listed, in any order of the tasks, and conditions change them") {
@@ -37,8 +32,8 @@ TEST_CASE("forms and visits come where they are listed, in any order of the task
 }
 
 TEST_CASE("meeting a criterion skips neither a form nor the end of a visit") {
-  const Study study = study_from(
-      asking_with(R"({"role": "training"})", R"({"role": "training", "blocks": 3, "criterion": {"accuracy": 0.5}})"));
+  const Study study = study_from(edited(forms_and_visits, R"({"role": "training"})",
+                                        R"({"role": "training", "blocks": 3, "criterion": {"accuracy": 0.5}})"));
   const Schedule schedule = draw_schedule(study, study.cells[0], 0);
   CHECK(kinds_of_steps(schedule).substr(std::get<TrialStep>(schedule.steps[2]).criterion.value().skip_to, 4) == "pqq|");
 }
@@ -65,8 +60,8 @@ TEST_CASE("mistakes in forms and visits are refused with their remedy") {
       {R"("decline": "No")", R"("decline": "yes")", "already taken"}};
   for (const auto& mistake : mistakes) {
     INFO(mistake[1]);
-    CHECK_THROWS_WITH_AS(study_from(asking_with(mistake[0], mistake[1])), doctest::Contains(mistake[2].c_str()),
-                         InputError);
+    CHECK_THROWS_WITH_AS(study_from(edited(forms_and_visits, mistake[0], mistake[1])),
+                         doctest::Contains(mistake[2].c_str()), InputError);
   }
 }
 

@@ -6,15 +6,6 @@
 namespace kindred::testing {
 namespace {
 
-std::string refusal_of(const std::string& config) {
-  try {
-    study_from(config);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "";
-}
-
 std::string with_two_names(std::string_view config, const std::string& first, const std::string& second) {
   return edited(edited(config, "@1", first), "@2", second);
 }

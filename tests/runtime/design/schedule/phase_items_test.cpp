@@ -6,7 +6,7 @@
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "tests/runtime/design/configs.hpp"
+#include "tests/runtime/design/mistakes.hpp"
 
 namespace kindred::testing {
 namespace {
@@ -49,15 +49,6 @@ std::size_t switches_in(const std::string& letters) {
   std::size_t switches = 0;
   for (std::size_t i = 1; i < letters.size(); ++i) switches += letters[i] != letters[i - 1] ? 1 : 0;
   return switches;
-}
-
-std::string why_refused(const std::string& config, std::string_view table = "item\n") {
-  try {
-    study_from(config, table);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "";
 }
 
 TEST_CASE("every block has each item at its frequency, within the limit on runs") {
@@ -233,7 +224,7 @@ TEST_CASE("a mistake in a table is refused with its row and a remedy") {
            {list, "item,prompt-delay\n100000,2\n", "row 2", "shorter"},
            {list, "f1,f2,f3,f4,f5,f6\n1,2,1,1,1,1\n", "row 2", "0 or 1"},
            {list, "animal,note\n100000,x\n", "row 1", "which item"}}) {
-    const std::string message = why_refused(config, table);
+    const std::string message = refusal_of(config, table);
     CHECK(message.c_str() == doctest::Contains(place.c_str()));
     CHECK(message.c_str() == doctest::Contains(remedy.c_str()));
   }
@@ -242,7 +233,7 @@ TEST_CASE("a mistake in a table is refused with its row and a remedy") {
                                       {R"("order": "interleaved", "frequencies": {"A": 2})", "equally many"},
                                       {R"("validity": 80)", "from 0 to 1"},
                                       {R"("new-draws": true)", "Nothing is drawn"}}) {
-    CHECK(why_refused(config_with(fmt::format(R"({{"role": "training", {}}})", phase))).c_str() ==
+    CHECK(refusal_of(config_with(fmt::format(R"({{"role": "training", {}}})", phase))).c_str() ==
           doctest::Contains(remedy));
   }
 }

@@ -11,6 +11,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/display/checks/screen_check.hpp"
 #include "runtime/display/checks/stimulus_sheet.hpp"
+#include "runtime/drawing/bitmap_file.hpp"
 #include "runtime/drawing/differences.hpp"
 #include "runtime/stimuli/stimulus_set.hpp"
 #include "tests/support/folders.hpp"
@@ -296,6 +297,36 @@ TEST_CASE_FIXTURE(TileSet, "Lab failure: finished pictures that are missing, mis
   CHECK_THROWS_WITH_AS(check_study("10"), doctest::Contains("10.png: is damaged"), InputError);
   write_png("1.png", 40, 40);
   CHECK_THROWS_WITH_AS(check_study("11"), doctest::Contains("leading zeros"), InputError);
+}
+
+TEST_CASE_FIXTURE(TileSet, "every kind of set tells progress the first time that its large pictures are checked") {
+  int height = 500;
+  const auto check_twice = [&](const std::string& stimuli) {
+    write_png("0.png", 1000, ++height);
+    write("1.png", png_of(*clear_surface(1000, height)));
+    write("study.json",
+          R"({"name": "own", "stimuli": )" + stimuli + R"(, "structure": {"training": {"A": ["0"], "B": ["1"]}},
+      "categories": [{"name": "A", "key": "F"}, {"name": "B", "key": "J"}], "phases": [{"role": "training"}]})");
+    const Study study = load_study(folder / "study.json");
+    const auto used = study.stimulus_sets[0]->pictures_in({{1}, "1"});
+    REQUIRE(used.size() == 1);
+    CHECK(used[0].name == "1.png");
+    struct Stop {};
+    const Progress stop = [](double) { throw Stop(); };
+    CHECK_THROWS_AS(check_screens(study, stop), Stop);
+    double share = 0;
+    write_stimulus_sheet(study.stimulus_sets, {{"", {{{1}, "", "1"}}}}, folder / "sheet.png", {},
+                         [&](double now) { share = now; });
+    CHECK(share == 1);
+    check_screens(study);
+    CHECK_NOTHROW(check_screens(study, stop));
+  };
+  check_twice(R"({"set": "."})");
+  write("table.csv", "picture,category\n0.png,A\n1.png,B\n");
+  check_twice(R"({"table": "table.csv"})");
+  write("manifest.json",
+        R"({"features": [{"name": "kind", "values": ["0", "1"]}], "layers": [{"file": "{kind}.png"}]})");
+  check_twice(R"({"set": "."})");
 }
 
 TEST_CASE_FIXTURE(TileSet, "a sheet holds the key and every item, with room for labels") {

@@ -11,6 +11,7 @@
 #include "runtime/common/files.hpp"
 #include "runtime/display/input/input_devices.hpp"
 #include "runtime/display/window/timing_report.hpp"
+#include "runtime/drawing/installed_fonts.hpp"
 #include "runtime/drawing/text_painter.hpp"
 #include "runtime/platform/serial_port.hpp"
 #include "tests/support/folders.hpp"
@@ -129,7 +130,7 @@ TEST_CASE("a character that no font has is refused, and invisible ones are not")
   painter.require_glyphs("Größe\n\u200Fשלום سلام\tПривет");
   CHECK_THROWS_WITH_AS(painter.require_glyphs("a\U0010FFF0"), Contains("U+10FFF0"), InputError);
   CHECK_THROWS_AS(TextPainter({.font = "not a font"}).require_glyphs("a"), InputError);
-  TextPainter own_font({.font = read_file(font_file("Noto Serif"))});
+  TextPainter own_font({.font = read_file(font_with(U'a', true).file)});
   CHECK(own_font.paint("illicit still", {})->w != painter.paint("illicit still", {})->w);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/display/input/keyboard.hpp"
 #include "runtime/display/paint/screen_painter.hpp"
 #include "runtime/display/sound/sdl_speaker.hpp"
+#include "tests/support/folders.hpp"
 
 namespace kindred {
 namespace {
@@ -41,7 +42,7 @@ TEST_CASE("ten labels have one size and one line, do not touch, and can be click
 
 TEST_CASE("text is legible on any background") {
   for (Uint32 colour = 0; colour <= 0xFFFFFF; colour += 0x0F1B3) {
-    for (const SDL_Color ink : {screen_ink, muted_ink, SDL_Color{0xB8, 0x43, 0}})
+    for (const SDL_Color ink : {screen_ink, muted_ink, wrong_red, right_green, chosen_blue})
       CHECK(contrast_ratio(legible(ink, colour), colour_of(colour)) >= 4.5);
   }
 }
@@ -86,10 +87,14 @@ TEST_CASE("a tone has its pitch and length, a WAV file is converted, and a damag
   const std::string wav =
       "RIFF\xF4\x07\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1F\0\0\x40\x1F\0\0\1\0\x08\0data\xD0\x07\0\0"s +
       std::string(2000, '\xC0');
-  const Samples converted = samples_of({"a.wav"}, {{"a.wav", "", wav}});
+  const testing::ScratchFolder folder;
+  replace_file(folder / "a.wav", wav);
+  replace_file(folder / "cut.wav", wav.substr(0, 20));
+  const std::vector<StimulusFile> files{{folder.path(), "a.wav"}, {folder.path(), "cut.wav"}};
+  const Samples converted = samples_of({"a.wav"}, files);
   CHECK(converted.size() == doctest::Approx(sample_rate / 2.0).epsilon(0.02));
   CHECK(converted.at(converted.size() / 2) == doctest::Approx(0.5).epsilon(0.1));
-  CHECK_THROWS_AS(samples_of({"a.wav"}, {{"a.wav", "", wav.substr(0, 20)}}), InputError);
+  CHECK_THROWS_AS(samples_of({"cut.wav"}, files), InputError);
 }
 
 TEST_CASE("a speaker plays on a device, and says so when there is none") {

@@ -9,16 +9,12 @@
 #include "runtime/planning/designs.hpp"
 #include "runtime/session/item_chooser.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
+#include "tests/runtime/design/mistakes.hpp"
 #include "tests/runtime/session/lab.hpp"
 #include "tests/runtime/session/simulated/simulated_study.hpp"
 
 namespace kindred::testing {
 namespace {
-
-std::string adaptive_study_with(std::string_view from, std::string_view to) {
-  std::string text(adaptive_study);
-  return text.replace(text.find(from), from.size(), to);
-}
 
 struct AdaptiveSession {
   AdaptiveSession(const Study& study, const char* model, std::uint64_t seed, bool looks_ahead = true)
@@ -101,7 +97,7 @@ TEST_CASE("a damaged choice costs its own trial alone, and says so") {
 }
 
 TEST_CASE("the next item is painted before it is due, whatever the answer and without a cross") {
-  const Study study = study_from(adaptive_study_with(R"("blocks": 2,)", R"("timing": {"fixation": 0},)"));
+  const Study study = study_from(edited(adaptive_study, R"("blocks": 2,)", R"("timing": {"fixation": 0},)"));
   Schedule schedule = draw_schedule(study, study.cells[0], 1);
   std::deque<KeyPress> keys;
   for (int second = 1; second < 400; ++second)
@@ -151,7 +147,7 @@ TEST_CASE("an adaptive test that could not be run is refused with the config") {
                                  {R"("stop-at": 0.9,)", ""},
                                  {R"("blocks": 2,)", R"("max-run": 2,)"},
                                  {R"({"role": "training"})", R"({"role": "training", "adaptive": {"trials": 5}})"}})
-    CHECK_THROWS_AS(study_from(adaptive_study_with(from, to)), InputError);
+    CHECK_THROWS_AS(study_from(edited(adaptive_study, from, to)), InputError);
 }
 
 }  // namespace
