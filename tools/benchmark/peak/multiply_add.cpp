@@ -1,10 +1,10 @@
-#include "tools/benchmark/multiply_add.hpp"
+#include "tools/benchmark/peak/multiply_add.hpp"
 
 // As in the kernel, vectors are kept in an array, which needs their width at compile time.
 #undef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tools/benchmark/multiply_add.cpp"
+#define HWY_TARGET_INCLUDE "tools/benchmark/peak/multiply_add.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

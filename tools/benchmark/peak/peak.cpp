@@ -4,7 +4,7 @@
 
 #include "models/fit/starts.hpp"
 #include "tools/benchmark/measure.hpp"
-#include "tools/benchmark/multiply_add.hpp"
+#include "tools/benchmark/peak/multiply_add.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 
