@@ -30,8 +30,8 @@ struct ItemPrediction {
   std::optional<double> log_summed_similarity;  // a logarithm, because the sum itself can be as small as exp(-700)
   std::vector<double> observed;                 // each response's share; empty if the item was never answered
   bool old = false;
-  std::size_t stage = 0;  // of a test with training between its parts
-  std::optional<models::LearningState> state;
+  std::size_t stage = 0;                               // of a test with training between its parts
+  std::shared_ptr<const models::LearningState> state;  // null unless the model learns
 };
 
 // 95%.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/app/output_files.hpp"
 #include "runtime/data/forms_and_visits.hpp"
 #include "runtime/report/participant/answers_report.hpp"
@@ -66,7 +65,8 @@ std::filesystem::path Findings::ratings_folder(const std::filesystem::path& out)
   return folder_for_ratings(out, learning.has_value());
 }
 
-Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& progress, const Illustrate& illustrate) {
+Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& progress, const Illustrate& illustrate,
+                  const HearVerdicts& hear) {
   Findings findings;
   const bool rated = has_item_ratings(data);
   const bool learnt = has_learning(data);
@@ -74,7 +74,7 @@ Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& p
   if (rated) findings.ratings = analyze_typicality(data, overrides, part_of(progress, 0, share));
   if (learnt) {
     drop_rating_tasks(data.participants);
-    findings.learning = analyze(std::move(data), overrides, part_of(progress, 1 - share, share));
+    findings.learning = analyze(std::move(data), overrides, part_of(progress, 1 - share, share), hear);
     if (illustrate) illustrate(*findings.learning);
   }
   return findings;

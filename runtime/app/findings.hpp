@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/analysis/results.hpp"
+#include "runtime/analysis/study/analyze.hpp"
 #include "runtime/analysis/typicality/typicality.hpp"
 #include "runtime/planning/own_recovery.hpp"
 #include "runtime/report/document/document.hpp"
@@ -26,7 +27,8 @@ struct Findings {
   [[nodiscard]] std::filesystem::path ratings_folder(const std::filesystem::path& out) const;
 };
 
-Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& progress, const Illustrate& illustrate);
+Findings find_all(Dataset data, const SettingTexts& overrides, const Progress& progress, const Illustrate& illustrate,
+                  const HearVerdicts& hear = {});
 // The same, with every table and report written to `out`, which is checked before the long work.
 Findings analyze_into(const std::filesystem::path& out, Dataset data, const SettingTexts& overrides,
                       const Progress& progress, const Illustrate& illustrate);

@@ -7,7 +7,6 @@
 #include "models/core/errors.hpp"
 #include "runtime/analysis/judgments/judgment_tables.hpp"
 #include "runtime/analysis/study/result_tables.hpp"
-#include "runtime/analysis/study/study_statistics.hpp"
 #include "runtime/analysis/typicality/typicality_tables.hpp"
 #include "runtime/common/csv.hpp"
 #include "runtime/common/text.hpp"
@@ -31,6 +30,7 @@ template <class Result>
 struct ResultFile {
   std::string_view name;
   std::string (*text)(const Result&);  // empty where the result has no such file
+  void (*write_pieces)(const Result&, const TakeLines&) = nullptr;  // instead, for a long table
 };
 
 constexpr auto analysis_files = std::to_array<ResultFile<StudyResult>>({
@@ -41,7 +41,7 @@ constexpr auto analysis_files = std::to_array<ResultFile<StudyResult>>({
     {"shares.csv", shares_csv},
     {"share_differences.csv", share_differences_csv},
     {"statistics.csv", statistics_csv},
-    {"predictions.csv", predictions_csv},
+    {"predictions.csv", nullptr, write_predictions_csv},
     {"judgment_fits.csv", judgment_fits_csv},
     {"judgment_items.csv", judgment_items_csv},
     {"noise_sources.csv", noise_sources_csv},
@@ -95,15 +95,19 @@ NamePatterns with_figures(NamePatterns names, const fs::path& within = {}) {
 // A folder holds the results of one run, whichever command made them.
 OutputKind any_results() {
   OutputKind kind{"results", {"participants/p-*.html", "participants/mean-*.html"}};
-  for (const NamePatterns& names : {with_figures(file_names(analysis_files)), file_names(typicality_files),
-                                    file_names(plan_files), file_names(variability_files),
-                                    with_figures(file_names(typicality_files, ratings_subfolder), ratings_subfolder)})
+  for (const NamePatterns& names :
+       {with_figures(file_names(analysis_files)), file_names(typicality_files), file_names(plan_files), file_names(variability_files),
+        with_figures(file_names(typicality_files, ratings_subfolder), ratings_subfolder)})
     kind.files.insert(kind.files.end(), names.begin(), names.end());
   return kind;
 }
 
 void write_tables(OutputFolder& folder, const fs::path& within, const auto& files, const auto& result) {
   for (const auto& file : files) {
+    if (file.write_pieces != nullptr) {
+      folder.add_table(within / file.name, [&](const TakeLines& take) { file.write_pieces(result, take); });
+      continue;
+    }
     std::string text = file.text(result);
     if (text.empty()) continue;
     folder.add(within / file.name, file.name.ends_with(".csv") ? marked_as_utf8(std::move(text)) : std::move(text));

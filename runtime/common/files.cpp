@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <fstream>
 #include <memory>
+#include <utility>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
@@ -16,27 +17,57 @@
 
 namespace kindred {
 namespace fs = std::filesystem;
+namespace {
+
+// Not a stream, which takes a failed read for the end of the file.
+class FileBlocks {
+ public:
+  explicit FileBlocks(const fs::path& file) : file_(file), input_(std::fopen(file.string().c_str(), "rb")) {
+    if (!input_) fail_to_read(file_, {errno, std::generic_category()});
+  }
+
+  // Empty at the end.
+  std::string_view next() {
+    if (std::feof(input_.get()) != 0) return {};
+    const std::size_t count = std::fread(block_.data(), 1, block_.size(), input_.get());
+    if (std::ferror(input_.get()) != 0) fail_to_read(file_, {errno, std::generic_category()});
+    return {block_.data(), count};
+  }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* opened) const { std::fclose(opened); }
+  };
+  const fs::path& file_;
+  std::unique_ptr<std::FILE, Close> input_;
+  std::array<char, 1 << 16> block_{};
+};
+
+// Each line of a journal has a checksum, and fmt would take longer over the digits than the sum takes.
+std::string in_hexadecimal(const std::array<unsigned char, 32>& digest) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text(2 * digest.size(), '0');
+  for (std::size_t place = 0; const unsigned char byte : digest) {
+    text[place++] = digits[byte / 16];
+    text[place++] = digits[byte % 16];
+  }
+  return text;
+}
+
+}  // namespace
 
 fs::path resource_folder() { return program_file().parent_path().parent_path() / "share" / "kindred"; }
 
-// Not with a stream, which takes a failed read for the end of the file.
 std::string read_file(const fs::path& file) {
   const fs::file_status status = visible_status(file);
   if (fs::is_directory(status)) throw InputError(fmt::format("{}: is a folder. Name a file instead.", file.string()));
-  const auto close = [](std::FILE* opened) { std::fclose(opened); };
-  const std::unique_ptr<std::FILE, decltype(close)> input(std::fopen(file.string().c_str(), "rb"), close);
-  if (!input) fail_to_read(file, {errno, std::generic_category()});
+  FileBlocks blocks(file);
   const std::uintmax_t size = fs::is_regular_file(status) ? fs::file_size(file) : 0;
   if (size > (1U << 30))
     throw InputError(fmt::format("{}: is over the limit of 1 GiB for one file. Split it.", file.string()));
   std::string bytes;
   bytes.reserve(size);
-  std::array<char, 1 << 16> block{};
-  while (std::feof(input.get()) == 0) {
-    const std::size_t count = std::fread(block.data(), 1, block.size(), input.get());
-    if (std::ferror(input.get()) != 0) fail_to_read(file, {errno, std::generic_category()});
-    bytes.append(block.data(), count);
-  }
+  for (std::string_view block = blocks.next(); !block.empty(); block = blocks.next()) bytes += block;
   return bytes;
 }
 
@@ -72,6 +103,13 @@ void save_verified(const fs::path& file, std::string_view bytes) {
   }
 }
 
-std::string checksum(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(sha256(bytes), "")); }
+std::string checksum(std::string_view bytes) {
+  return in_hexadecimal(sha256([&] { return std::exchange(bytes, {}); }));
+}
+
+std::string checksum_of_file(const fs::path& file) {
+  FileBlocks blocks(file);
+  return in_hexadecimal(sha256([&] { return blocks.next(); }));
+}
 
 }  // namespace kindred

@@ -21,5 +21,6 @@ void save_verified(const std::filesystem::path& file, std::string_view bytes);
 
 // SHA-256, in hexadecimal.
 std::string checksum(std::string_view bytes);
+std::string checksum_of_file(const std::filesystem::path& file);
 
 }  // namespace kindred

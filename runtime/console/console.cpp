@@ -106,9 +106,13 @@ bool Console::update() {
   if (!task_ && state_.imported.is_stale) try_map();
   const bool chore_ended = chore_ && chore_->done() && finish_chore();
   if (!chore_) begin_chore();
-  if (!task_ || !task_->done()) return chore_ended;
+  const auto verdict = verdict_.take();
+  if (verdict) state_.verdict = *verdict;
+  if (!task_ || !task_->done()) return chore_ended || verdict;
   const std::unique_ptr<Task> ended = std::move(task_);
   in_session_ = in_preview_ = false;
+  verdict_.take();  // in case it has only just come
+  state_.verdict.clear();
   try {
     ended->finish();
   } catch (const Task::Cancelled&) {
@@ -165,7 +169,7 @@ void Console::check_timing(bool photodiode) {
   act("The timing check is running",
       [this, request = TimingRequest{state_.preferences.data, photodiode}](const Progress& progress) -> Task::Finish {
         Message message;
-        for (const Remark& remark : check_timing_in_child(request, progress)) message.add(remark);
+        check_timing_in_child(request, {one_bar(progress).stage, [&](const Remark& remark) { message.add(remark); }});
         return [this, message] {
           state_.timing = message.failure ? std::vector<std::string>() : message.lines;
           if (message.failure) state_.message = message;

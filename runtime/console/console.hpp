@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/app/mailbox.hpp"
 #include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/console/builder/study_draft.hpp"
 #include "runtime/console/import_state.hpp"
@@ -91,6 +92,7 @@ struct ConsoleState {
   ChosenStudy chosen;
   std::optional<StudyDraft> draft;  // none for a shipped study, or a file that is not JSON
   std::optional<LiveSession> live;
+  std::vector<std::string> verdict;  // of the running session, while its report is being made
   ImportState imported;
   std::vector<std::string> timing;  // what the last timing check said
   Message message;
@@ -101,7 +103,7 @@ inline Observer one_bar(const Progress& progress) {
   return {[progress](const std::string&) { return progress; }};
 }
 
-using SessionRunner = std::function<std::vector<Remark>(const RunRequest&, const Progress&)>;
+using SessionRunner = std::function<void(const RunRequest&, const Observer&)>;
 
 // What the console knows and does, without any drawing. Every action returns at once: its work is a Task, one at a
 // time, whose outcome update() puts in the state. An action is ignored while the console is busy.
@@ -116,7 +118,7 @@ class Console {
   [[nodiscard]] bool is_busy() const { return task_ && !in_preview_; }
   [[nodiscard]] bool in_session() const { return in_session_; }
   [[nodiscard]] std::filesystem::path results_folder(const std::string& name) const;
-  // True if a task has ended. While there is none, it reads the study again if its file has been saved.
+  // True if there is news to draw. While there is none, it reads the study again if its file has been saved.
   bool update();
   void cancel();
   void go_to(Page page);
@@ -193,6 +195,7 @@ class Console {
   bool follows_sessions_ = false;
   std::filesystem::file_time_type session_began_;
   std::chrono::steady_clock::time_point next_look_;
+  Mailbox<std::vector<std::string>> verdict_;
   // Last, so that they end before the rest goes. A chore is brief work that nobody asked for, and keeps nothing
   // waiting.
   std::unique_ptr<Task> chore_;

@@ -49,10 +49,11 @@ std::map<std::string, ConditionCount> count_conditions(const ChosenStudy& chosen
 // Null if none did, as when the start was refused or cancelled.
 const ListedSession* session_that_grew(const std::vector<ListedSession>& before,
                                        const std::vector<ListedSession>& after) {
+  std::map<fs::path, std::uintmax_t> sizes;
+  for (const ListedSession& session : before) sizes[session.folder] = session.journal_size;
   const auto grown = std::ranges::find_if(after, [&](const ListedSession& session) {
-    const auto earlier = std::ranges::find(before, session.folder, &ListedSession::folder);
     return session.status != ListedSession::Status::running &&
-           (earlier == before.end() || earlier->journal_size != session.journal_size);
+           (!sizes.contains(session.folder) || sizes.at(session.folder) != session.journal_size);
   });
   return grown == after.end() ? nullptr : &*grown;
 }
@@ -111,7 +112,10 @@ void Console::run_session(RunRequest request) {
        known = state_.chosen.sessions](const Progress& progress) -> Task::Finish {
         const std::vector<ListedSession> before = list_sessions(folder, known, progress);
         Message message;
-        for (const Remark& remark : runner_(request, progress)) message.add(remark);
+        const auto hear = [&](const Remark& remark) {
+          remark.kind == Remark::Kind::verdict ? verdict_.post(split(remark.text, '\n')) : message.add(remark);
+        };
+        runner_(request, {one_bar(progress).stage, hear});
         return [this, message, before, after = list_sessions(folder, before, progress)] {
           const ListedSession* const ran = session_that_grew(before, after);
           state_.message = message;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,9 +22,33 @@ inline constexpr std::string_view probability_prefix = "probability_";
 // Before a model's name and one of its quantities, in an export with regressors.
 inline constexpr std::string_view regressor_prefix = "model_";
 
-inline bool is_adaptive(const Details& details) {
-  return std::ranges::any_of(
-      details, [](const auto& detail) { return detail.first == adaptive_column && detail.second == "1"; });
+// The same for a trial, of which a large study has a million. Trials with the same columns share one list of names.
+class PackedDetails {
+ public:
+  PackedDetails() = default;
+  PackedDetails(const Details& details);
+  PackedDetails(std::initializer_list<Details::value_type> details) : PackedDetails(Details(details)) {}
+
+  [[nodiscard]] Details unpacked() const;
+  // Empty if there is none.
+  [[nodiscard]] std::string_view value_of(std::string_view name) const;
+  [[nodiscard]] bool empty() const { return names_ == nullptr; }
+  [[nodiscard]] bool has_names_of(const PackedDetails& other) const { return names_ == other.names_; }
+  void emplace_back(std::string_view name, std::string_view value);
+  bool operator==(const PackedDetails&) const = default;
+
+ private:
+  // In both, each text follows its length.
+  const std::string* names_ = nullptr;
+  std::string values_;
+};
+
+// Empty if there is none.
+std::string detail_named(const Details& details, std::string_view name);
+inline std::string detail_named(const PackedDetails& details, std::string_view name) {
+  return std::string(details.value_of(name));
 }
+
+inline constexpr auto is_adaptive = [](const auto& details) { return detail_named(details, adaptive_column) == "1"; };
 
 }  // namespace kindred

@@ -21,24 +21,8 @@ void require_few_enough(const CsvReader& table, std::size_t features) {
                          features, models::max_features));
 }
 
-std::size_t most_features(std::span<const Participant> participants) {
-  std::size_t most = 0;
-  for (const Participant& participant : participants) most = std::max(most, participant.feature_names.size());
-  return most;
-}
-
 void add_numbered_names(CsvRow& header, std::string_view prefix, std::size_t count) {
   for (std::size_t k = 1; k <= count; ++k) header.push_back(fmt::format("{}{}", prefix, k));
-}
-
-void add_item_names(CsvRow& header, std::size_t features) {
-  header.emplace_back("stimulus");
-  add_numbered_names(header, "f", features);
-}
-
-void add_item(CsvRow& row, const models::Stimulus& item, std::size_t features) {
-  row.push_back(models::is_binary(item) ? code_of(item) : "");
-  for (std::size_t k = 0; k < features; ++k) row.push_back(k < item.size() ? number_cell(item[k]) : "");
 }
 
 FeatureColumns::FeatureColumns(CsvReader& table) : table_(table), code_(table.column("stimulus")) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -17,13 +16,8 @@ inline constexpr std::string_view restore_codes =
 // Fails at the current row if there are more than the models can take.
 void require_few_enough(const CsvReader& table, std::size_t features);
 
-std::size_t most_features(std::span<const Participant> participants);
 // Appends prefix1...prefixN.
 void add_numbered_names(CsvRow& header, std::string_view prefix, std::size_t count);
-
-// Append the code and then f1...fn. The code is empty unless every feature is binary.
-void add_item_names(CsvRow& header, std::size_t features);
-void add_item(CsvRow& row, const models::Stimulus& item, std::size_t features);
 
 class FeatureColumns {
  public:

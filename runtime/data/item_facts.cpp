@@ -45,11 +45,6 @@ bool is_in_order(const Participant& participant) {
 
 }  // namespace
 
-std::string detail_named(const Details& details, std::string_view name) {
-  const auto found = std::ranges::find(details, name, &Details::value_type::first);
-  return found == details.end() ? "" : found->second;
-}
-
 ItemId item_id(const Trial& trial) { return {trial.features, trial.features.empty() ? trial.item : ""}; }
 
 bool learnt_without_features(const Participant& participant) {

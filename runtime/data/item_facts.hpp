@@ -14,8 +14,6 @@ namespace kindred {
 // Among a trial's details: the config's name for its phase, and its item's own category where feedback may mislead.
 inline constexpr std::string_view phase_name_column = "phase_name";
 inline constexpr std::string_view usual_category_column = "usual_category";
-// Empty if there is none.
-std::string detail_named(const Details& details, std::string_view name);
 
 // Items are told apart by their features, or by their names where they have none.
 using ItemId = std::pair<models::Stimulus, std::string>;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <utility>
 
 #include "runtime/common/csv.hpp"
 #include "runtime/data/trials.hpp"
@@ -20,8 +22,11 @@ using Fields = std::vector<Field>;
 Fields operator+(Fields first, const Fields& second);
 // prefix1...prefixN, empty where the values run out.
 Fields numbered_fields(std::string_view prefix, std::span<const double> values, std::size_t count);
-// The code, and then f1...fn.
+// The code, which is empty unless every feature is binary, and then f1...fn.
 Fields item_fields(const models::Stimulus& item, std::size_t features);
+
+// Takes the next piece of a table that is too long to be held whole.
+using TakeLines = std::function<void(const std::string&)>;
 
 // The text of a CSV file, whose rows name their own columns.
 class ResultTable {
@@ -35,6 +40,8 @@ class ResultTable {
   // Throws std::logic_error for a row whose columns are not the header's.
   void add(Fields row);
   [[nodiscard]] const std::string& text() const { return text_; }
+  // What has come since it was last taken.
+  std::string take_text() { return std::exchange(text_, {}); }
 
  private:
   Fields ending_;

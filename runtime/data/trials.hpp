@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -29,7 +31,7 @@ struct Trial {
   // Only a journal, and its export, record these two.
   std::optional<int> late_frames;
   std::optional<bool> interrupted;
-  Details details;
+  PackedDetails details;
   std::string item;  // its name, if it has one
 
   // Null for an answer of another kind.
@@ -50,6 +52,13 @@ struct Trial {
   [[nodiscard]] bool is_watched() const { return answer_as<Watched>() != nullptr; }
 };
 
+// What it takes to draw a session's items again.
+struct StimuliSeen {
+  Json config;  // its section "stimuli"
+  std::string folder;
+  std::map<std::string, std::string> checksums;  // by file
+};
+
 // One person in one task.
 struct Participant {
   std::string id;
@@ -62,17 +71,17 @@ struct Participant {
   std::vector<models::Stimulus> prototypes;  // one for each category; empty where the design gives none
   std::vector<Trial> trials;                 // in order of presentation
   Details details;
-  std::string excluded;         // the experimenter's reason, if any
-  bool unsynchronised = false;  // known to have run on a display that did not wait for its frames
-  // For drawing their items. Only a journal has these.
-  Json stimuli;  // that section of the config
-  std::string stimulus_folder;
-  std::map<std::string, std::string> stimulus_checksums;
+  std::string excluded;                          // the experimenter's reason, if any
+  bool unsynchronised = false;                   // known to have run on a display that did not wait for its frames
+  std::shared_ptr<const StimuliSeen> stimuli;    // only a journal has it
   std::string task;                              // empty unless the study names its tasks
   std::map<std::string, std::string> questions;  // their wording, by the detail with the answer; only a journal has it
   std::string procedure;                         // in sentences for a paper; only a journal has it
   std::size_t condition_place = 0;               // in the config; an analysis sets it
 };
+
+// Which of its details a session's trial is given. No analysis looks at keys, devices, or the times of events.
+enum class TrialColumns { all, analysed };
 
 struct InputFile {
   std::string path;

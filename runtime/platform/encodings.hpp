@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,7 @@ namespace kindred {
 // A file's text as UTF-8, whether it was saved so, as UTF-16 with a byte-order mark, or as Windows-1252.
 std::string decoded(std::string_view bytes);
 std::string to_base64(std::string_view bytes);
-std::array<unsigned char, 32> sha256(std::string_view bytes);
+// Of all that `next` gives, up to its first empty piece.
+std::array<unsigned char, 32> sha256(const std::function<std::string_view()>& next);
 
 }  // namespace kindred

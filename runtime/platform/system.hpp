@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // What the operating system knows of this program and its user.
@@ -25,8 +26,8 @@ struct ChildExit {
   std::string failure;  // such as "signal 11"; empty after success
   std::string output;   // what it wrote to standard output
 };
-// Runs this program again, and calls `waiting` about ten times a second until it ends. If that throws, or this process
-// ends, the child goes on unharmed.
-ChildExit run_self(std::vector<std::string> arguments, const std::function<void()>& waiting);
+// Runs this program again, and gives `waiting` its output so far, about ten times a second until it ends. If that
+// throws, or this process ends, the child goes on unharmed.
+ChildExit run_self(std::vector<std::string> arguments, const std::function<void(std::string_view)>& waiting);
 
 }  // namespace kindred

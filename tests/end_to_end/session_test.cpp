@@ -157,6 +157,7 @@ TEST_CASE("a session in a real window ends with every response in the export and
 
   const fs::path report = booth.journal.parent_path() / "report.html";
   booth.wait_for("the report's path", [&] { return booth.kindred->output().find(report) != std::string::npos; });
+  CHECK(booth.kindred->errors().c_str() == Contains("The verdict:\nRecognition: "));
   CHECK(booth.desktop.colours_in_window("Kindred report") == 0);
   booth.desktop.press({"Control_L", "Shift_L", "r"});
   booth.wait_for("the report's window", [&] { return booth.desktop.colours_in_window("Kindred report") > 10; });

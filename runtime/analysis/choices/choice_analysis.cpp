@@ -114,69 +114,84 @@ std::vector<std::vector<double>> fit_shuffles(std::span<const std::unique_ptr<mo
 
 }  // namespace
 
-PhaseResult analyze_test(const Participant& participant, const TestTaken& test, std::span<const TestTaken> tests,
-                         const AnalysisContext& context) {
+TestAnalysis::TestAnalysis(const Participant& participant, const TestTaken& test, std::span<const TestTaken> tests,
+                           const AnalysisContext& context)
+    : context_(context),
+      key_(streams_of(participant, context.settings)),
+      result_{.role = test.role,
+              .segment = test.segment,
+              .responses = test.responses,
+              .trials = test.answered,
+              .stage_starts = test.stage_starts,
+              .rows = test.rows} {
+  if (test.design.memories.empty()) return;  // the items have no features
   const AnalysisSettings& settings = context.settings;
-  PhaseResult result{.role = test.role,
-                     .segment = test.segment,
-                     .responses = test.responses,
-                     .trials = test.answered,
-                     .stage_starts = test.stage_starts,
-                     .rows = test.rows};
-  if (test.design.memories.empty()) {  // the items have no features
-    context.advance(1);
-    return result;
-  }
-  const TestFitting fitting(test, tests, settings);
-  result.notices = fitting.notices(participant.feature_names);
+  const TestFitting& fitting = fitting_.emplace(test, tests, settings);
+  result_.notices = fitting.notices(participant.feature_names);
 
   const bool learning = test.role == Role::learning;
   const std::vector<models::Model> chosen = models_for(test, settings);
-  std::vector<std::unique_ptr<models::Fitter>> fitters(chosen.size());
-  result.models.resize(chosen.size());
+  fitters_.resize(chosen.size());
+  result_.models.resize(chosen.size());
   const auto effort = learning && context.labels_only ? models::Effort::quick : models::Effort::full;
   context.workers.for_each(chosen.size(), [&](std::size_t i) {
-    fitters[i] = models::fitter_for(chosen[i], fitting.request(chosen[i]));
-    result.models[i] = describe_fit(chosen[i], *fitters[i], fitters[i]->fit(fitting.counts(), effort).front(), fitting);
+    fitters_[i] = models::fitter_for(chosen[i], fitting.request(chosen[i]));
+    result_.models[i] =
+        describe_fit(chosen[i], *fitters_[i], fitters_[i]->fit(fitting.counts(), effort).front(), fitting);
     context.advance(0);
   });
   if (std::string reason = why_no_label(test, settings); !reason.empty()) {
-    result.notices.push_back(std::move(reason));
-    context.advance(1);
-    return result;
+    result_.notices.push_back(std::move(reason));
+    fitting_.reset();
+    return;
   }
-  label_by_criteria(result, test);
-  if (result.models.size() > 1) {
-    result.difference = models::fit_difference(result.models[0].fit, result.models[1].fit, settings.raw_difference);
+  label_by_criteria(result_, test);
+  if (result_.models.size() > 1) {
+    result_.difference = models::fit_difference(result_.models[0].fit, result_.models[1].fit, settings.raw_difference);
   }
 
-  const auto key = streams_of(participant, settings);
+  if (settings.simulations > 0 && can_be_shuffled(test) && test.members.empty() && (learning || fitters_.size() > 1))
+    add_verdict(result_, test, key_.with("verdict").with(test.title()), context);
+}
+
+PhaseResult TestAnalysis::finish() && {
+  if (!fitting_) {
+    context_.advance(1);
+    return std::move(result_);
+  }
+  const AnalysisSettings& settings = context_.settings;
+  const TestFitting& fitting = *fitting_;
+  const TestTaken& test = fitting.test();
   const bool whole = can_be_shuffled(test);
-  if (settings.simulations > 0 && whole && test.members.empty() && (learning || fitters.size() > 1))
-    add_verdict(result, test, key.with("verdict").with(test.title()), context);
   // Thousands of fits of a learning model would take hours.
-  const bool resamples = whole && !test.adaptive && !learning;
-  for (std::size_t model = 0; model < 2 && resamples && result.verdict && !context.labels_only; ++model) {
+  const bool resamples = whole && !test.adaptive && test.role != Role::learning;
+  for (std::size_t model = 0; model < 2 && resamples && result_.verdict && !context_.labels_only; ++model) {
     const auto held_out =
-        held_out_probabilities(*fitters[model], fitting, key.with("checks").with(test.title()).with("folds"));
-    if (!held_out.empty()) result.models[model].cross_validation = score_held_out(held_out, test);
+        held_out_probabilities(*fitters_[model], fitting, key_.with("checks").with(test.title()).with("folds"));
+    if (!held_out.empty()) result_.models[model].cross_validation = score_held_out(held_out, test);
   }
   // One bound mostly contains another, so the difference between their fits would always favour the larger.
+  const std::vector<models::Model> chosen = models_for(test, settings);
   const bool nested = chosen.size() > 1 && chosen[0].is_bound() && chosen[1].is_bound();
   const bool shuffles = settings.permutations > 0 && resamples && !nested;
-  context.advance(shuffles ? 1 - shuffles_share : 1);
+  context_.advance(shuffles ? 1 - shuffles_share : 1);
   if (shuffles) {
-    label_by_shuffles(result, fit_shuffles(fitters, fitting, key.with("shuffle").with(test.title()), context),
+    label_by_shuffles(result_, fit_shuffles(fitters_, fitting, key_.with("shuffle").with(test.title()), context_),
                       settings);
   } else if (test.adaptive) {
-    result.notices.emplace_back(
+    result_.notices.emplace_back(
         "Each item was chosen from the answers before it, so the answers cannot be shuffled or held out. There is no "
         "permutation test and no cross-validation. The verdict is valid as it is.");
   } else if (settings.permutations > 0 && !whole) {
-    result.notices.emplace_back(
+    result_.notices.emplace_back(
         "Fractional counts cannot be shuffled, so there is no permutation test and no verdict.");
   }
-  return result;
+  return std::move(result_);
+}
+
+PhaseResult analyze_test(const Participant& participant, const TestTaken& test, std::span<const TestTaken> tests,
+                         const AnalysisContext& context) {
+  return TestAnalysis(participant, test, tests, context).finish();
 }
 
 }  // namespace kindred

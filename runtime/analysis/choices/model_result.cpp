@@ -64,11 +64,12 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
   const models::Predictions predicted = models::predict(model, design, parameters);
   const std::size_t responses = design.responses();
   std::vector<ItemPrediction> items;
+  items.reserve(design.probes.size());
   std::size_t answered = 0;  // both lists of probes are sorted
   for (const models::Probe& probe : design.probes) {
     ItemPrediction item{.item = probe.features, .old = design.studied(probe) != nullptr, .stage = probe.memory};
     if (!predicted.log_similarities.empty()) item.log_summed_similarity = predicted.log_similarities[items.size()];
-    if (!predicted.states.empty()) item.state = predicted.states[items.size()];
+    if (!predicted.states.empty()) item.state = std::make_shared<models::LearningState>(predicted.states[items.size()]);
     for (std::size_t r = 0; r < responses; ++r)
       item.probabilities.push_back(std::exp(predicted.log_probabilities[items.size() * responses + r]));
     if (is_test(test.role) && answered < test.design.probes.size() &&

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
 #include "models/core/errors.hpp"
 #include "models/fit/kernel.hpp"
 #include "runtime/analysis/choices/choice_analysis.hpp"
@@ -50,88 +54,136 @@ bool only_lists_training(const Participant& participant) {
   });
 }
 
-// All that can be wrong with a participant's data comes to light here, before the long work begins.
-void prepare(Subject& subject, const AnalysisSettings& settings) {
+// Gives a person their tests, with any reason to exclude them. The notices say what is left out.
+std::vector<std::string> find_tests(Subject& subject, const AnalysisSettings& settings) {
   auto& [result, tests, judged] = subject;
-  Participant& participant = result.participant;
-  if (auto notice = settle_prototypes(participant, settings)) result.notices.push_back(std::move(*notice));
+  const Participant& participant = result.participant;
+  std::vector<std::string> notices;
   tests = tests_taken(participant, settings);
   judged = judged_tests(participant, settings);
   std::vector<TestTaken> all = tests;
   all.insert(all.end(), judged.begin(), judged.end());
   result.excluded = exclusion_reason(participant, all, settings);
   if (learnt_without_features(participant)) {
-    result.notices.emplace_back(
+    notices.emplace_back(
         "The items have no features, so no model is fitted. To fit models, give each item its features or "
         "coordinates.");
     judged.clear();
-    return;
+    return notices;
   }
   const bool learns = !sequence_models(settings).empty();
   if (settings.segments > 0 || settings.segments_are_blocks) {
     const std::vector<TestTaken> segments = training_segments(participant, settings);
-    if (segments.empty()) result.notices.emplace_back("There are no training responses to fit in segments.");
+    if (segments.empty()) notices.emplace_back("There are no training responses to fit in segments.");
     tests.insert(tests.begin(), segments.begin(), segments.end());
   } else if (all.empty() && !rated_items(participant) && !learns) {
-    result.notices.emplace_back("There are no test trials to fit. To fit the training responses, use --segments.");
+    notices.emplace_back("There are no test trials to fit. To fit the training responses, use --segments.");
   }
   if (learns && !participant.feature_names.empty()) {
     tests.push_back(learning_sequence(participant, settings));
     if (only_lists_training(participant)) {
-      result.notices.emplace_back(
+      notices.emplace_back(
           "The training rows have no answers, and no item recurs. Learning models take each row as one trial: if they "
           "only list the items, give the trials as they were shown.");
     }
   }
-  for (std::vector<TestTaken>* const some : {&tests, &judged}) keep_fittable(*some, settings, result.notices);
+  for (std::vector<TestTaken>* const some : {&tests, &judged}) keep_fittable(*some, settings, notices);
   if (tests.empty() && !judged.empty()) check_fixed_names(judged.front().design, settings);
   // Recognition has every parameter that categorization has, and one more.
   const auto fullest = std::ranges::max_element(tests, {}, [](const TestTaken& test) { return test.design.task; });
   if (fullest != tests.end()) check_fixed_names(fullest->design, settings);
+  return notices;
 }
 
-std::vector<Subject> prepare_people(std::vector<Participant> participants, const AnalysisSettings& settings) {
-  std::vector<Subject> people;
-  for (Participant& participant : participants) {
-    Subject& person = people.emplace_back(Subject{{std::move(participant)}});
-    try {
-      prepare(person, settings);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("Participant {}: {}", id_with_task(person.result.participant), error.what()));
-    }
+std::size_t test_count(const Subject& subject) { return subject.tests.size() + subject.judged.size(); }
+
+// A large study has no room for everyone's tests, so a person's are found again when their turn comes.
+void forget_tests(Subject& subject) { subject = {std::move(subject.result)}; }
+
+// All that can be wrong with a participant's data comes to light here, before the long work begins.
+Subject prepared(Participant participant, const AnalysisSettings& settings) {
+  Subject person{{std::move(participant)}};
+  ParticipantResult& result = person.result;
+  try {
+    if (auto notice = settle_prototypes(result.participant, settings)) result.notices.push_back(std::move(*notice));
+    std::ranges::move(find_tests(person, settings), std::back_inserter(result.notices));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("Participant {}: {}", id_with_task(result.participant), error.what()));
   }
-  return people;
+  return person;
+}
+
+using BegunTests = std::vector<std::optional<TestAnalysis>>;
+
+BegunTests begin_tests(Subject& subject, const AnalysisContext& context) {
+  if (subject.result.group_size == 0) find_tests(subject, context.settings);
+  BegunTests begun(subject.tests.size());
+  context.workers.for_each(begun.size(), [&](std::size_t test) {
+    begun[test].emplace(subject.result.participant, subject.tests[test], subject.tests, context);
+  });
+  return begun;
+}
+
+void finish_tests(Subject& subject, BegunTests begun, const AnalysisContext& context) {
+  ParticipantResult& result = subject.result;
+  result.ideal_bound = ideal_bound(result.participant, context.settings);
+  result.phases.resize(begun.size());
+  context.workers.for_each(begun.size(),
+                           [&](std::size_t test) { result.phases[test] = std::move(*begun[test]).finish(); });
+  begun.clear();
+  for (const TestTaken& test : subject.judged)
+    result.judgments.push_back(analyze_judgments(result.participant, test, context));
+  forget_tests(subject);
+}
+
+void analyze_verdicts_first(std::span<Subject> subjects, const AnalysisContext& context, const HearVerdicts& hear) {
+  std::vector<BegunTests> begun(subjects.size());
+  context.workers.for_each(subjects.size(), [&](std::size_t i) { begun[i] = begin_tests(subjects[i], context); });
+  std::vector<EarlyVerdict> verdicts;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    const Participant& participant = subjects[i].result.participant;
+    const std::size_t first = verdicts.size();
+    for (const std::optional<TestAnalysis>& test : begun[i]) {
+      if (test->so_far().verdict) verdicts.push_back({&participant, &test->so_far()});
+    }
+    std::ranges::stable_sort(std::span(verdicts).subspan(first), {},
+                             [&](const EarlyVerdict& one) { return one.test->first_row(participant); });
+  }
+  if (!verdicts.empty()) hear(verdicts);
+  context.workers.for_each(subjects.size(),
+                           [&](std::size_t i) { finish_tests(subjects[i], std::move(begun[i]), context); });
 }
 
 }  // namespace
 
-StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress& progress) {
+StudyResult analyze(Dataset data, const SettingTexts& overrides, const Progress& progress, const HearVerdicts& hear) {
   for (const auto& [name, text] : overrides) data.settings[name] = text;
   StudyResult study{.settings = parse_settings(data.settings),
                     .simd_target = models::simd_target(),
                     .inputs = std::move(data.inputs),
                     .notices = std::move(data.notices)};
   place_conditions(data.participants);
-  std::vector<Subject> subjects = prepare_people(std::move(data.participants), study.settings);
-  std::ranges::move(group_means(subjects, study.settings.group_means, study.notices), std::back_inserter(subjects));
-  std::size_t test_count = 0;
-  for (const Subject& subject : subjects) test_count += subject.tests.size() + subject.judged.size();
+  std::vector<Subject> subjects;
+  subjects.reserve(data.participants.size());
+  std::size_t tests = 0;
+  for (Participant& participant : std::exchange(data.participants, {})) {
+    tests += test_count(subjects.emplace_back(prepared(std::move(participant), study.settings)));
+    if (study.settings.group_means == GroupMeans::off) forget_tests(subjects.back());
+  }
+  for (Subject& group : group_means(subjects, study.settings.group_means, study.notices))
+    tests += test_count(subjects.emplace_back(std::move(group)));
 
   models::Workers workers(study.settings.threads);
   AnalysisContext context{.settings = study.settings, .workers = workers};
-  ProgressCounter counter(progress, test_count);
+  ProgressCounter counter(progress, tests);
   context.advance = [&](double share) { counter.advance(share); };
-  workers.for_each(subjects.size(), [&](std::size_t index) {
-    ParticipantResult& result = subjects[index].result;
-    const std::vector<TestTaken>& tests = subjects[index].tests;
-    result.ideal_bound = ideal_bound(result.participant, study.settings);
-    result.phases.resize(tests.size());
-    workers.for_each(tests.size(), [&](std::size_t test) {
-      result.phases[test] = analyze_test(result.participant, tests[test], tests, context);
-    });
-    for (const TestTaken& test : subjects[index].judged)
-      result.judgments.push_back(analyze_judgments(result.participant, test, context));
-  });
+  if (hear) {
+    analyze_verdicts_first(subjects, context, hear);
+  } else {
+    workers.for_each(subjects.size(),
+                     [&](std::size_t i) { finish_tests(subjects[i], begin_tests(subjects[i], context), context); });
+  }
+  study.participants.reserve(subjects.size());
   for (Subject& subject : subjects) {
     (subject.result.group_size > 0 ? study.group_means : study.participants).push_back(std::move(subject.result));
   }

@@ -27,8 +27,9 @@ Fields regressors_of(const PhaseResult& phase, const ItemPrediction& prediction,
          numbered_fields("attention", state.attention, state.attention.size());
 }
 
-// `fitted` is the analysis's copy of the person.
-void add_model(const Participant& fitted, const PhaseResult& phase, const ModelResult& model, Participant& person) {
+// `rows` has the details of each of the person's trials.
+void add_model(const Participant& fitted, const PhaseResult& phase, const ModelResult& model,
+               std::vector<Details>& rows) {
   std::string prefix =
       std::string(regressor_prefix) + model.model + (phase.role == Role::learning ? "_learning_" : "_");
   std::ranges::replace_if(prefix, [](char letter) { return letter == '+' || letter == '-'; }, '_');
@@ -41,7 +42,7 @@ void add_model(const Participant& fitted, const PhaseResult& phase, const ModelR
     const std::string old_or_new(facts.is_old(trial) ? old_response : new_response);
     for (const auto& [name, text] : regressors_of(phase, *found, trial.response(),
                                                   trial.role == Role::recognition ? old_or_new : trial.category)) {
-      if (!text.empty()) person.trials[row].details.emplace_back(prefix + name, text);
+      if (!text.empty()) rows[row].emplace_back(prefix + name, text);
     }
   }
 }
@@ -53,12 +54,17 @@ void add_regressors(Dataset& data, const Progress& progress) {
       analyze(data, {{"permutations", "0"}, {"simulations", "0"}, {"group-means", "off"}}, progress);
   for (std::size_t i = 0; i < data.participants.size(); ++i) {
     Participant& person = data.participants[i];
-    for (Trial& trial : person.trials)
-      std::erase_if(trial.details, [](const auto& detail) { return detail.first.starts_with(regressor_prefix); });
+    std::vector<Details> rows;
+    rows.reserve(person.trials.size());
+    for (const Trial& trial : person.trials) {
+      std::erase_if(rows.emplace_back(trial.details.unpacked()),
+                    [](const auto& detail) { return detail.first.starts_with(regressor_prefix); });
+    }
     const ParticipantResult& result = study.participants[i];
     for (const PhaseResult& phase : result.phases) {
-      for (const ModelResult& model : phase.models) add_model(result.participant, phase, model, person);
+      for (const ModelResult& model : phase.models) add_model(result.participant, phase, model, rows);
     }
+    for (std::size_t row = 0; row < rows.size(); ++row) person.trials[row].details = rows[row];
   }
 }
 

@@ -145,7 +145,7 @@ Fields prediction_fields(const PhaseResult& phase, const std::string& model, con
       std::move(fields) + Fields{{"summed_similarity", log_similarity ? number_cell(std::exp(*log_similarity)) : ""},
                                  {"log_summed_similarity", log_similarity}};
   if (!columns.learning) return fields;
-  const models::LearningState state = prediction.state.value_or(models::LearningState());
+  const models::LearningState state = prediction.state ? *prediction.state : models::LearningState();
   return std::move(fields) +
          Fields{{"fitted_to", name_of(phase.role)},
                 {"prediction_error", state.prediction_error},
@@ -288,13 +288,13 @@ std::string share_differences_csv(const StudyResult& study) {
   return table.text();
 }
 
-std::string predictions_csv(const StudyResult& study) {
+void write_predictions_csv(const StudyResult& study, const TakeLines& take) {
   const OpenColumns columns = open_columns(study);
   ResultTable table(about_test(columns, {}, {}, prediction_fields({}, {}, {}, 0, {}, columns)));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     for (const PhaseResult& phase : result.phases) add_predictions(table, result, phase, columns);
+    take(table.take_text());
   }
-  return table.text();
 }
 
 Json inputs_json(std::span<const InputFile> inputs) {

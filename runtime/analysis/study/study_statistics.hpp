@@ -60,7 +60,4 @@ struct PhaseComparison {
 // Every pair of tests that has people in common.
 std::vector<PhaseComparison> compare_phases(std::span<const StudyTest> tests);
 
-// The text of statistics.csv.
-std::string statistics_csv(const StudyResult& study);
-
 }  // namespace kindred

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "runtime/display/window/description.hpp"
 #include "runtime/session/session.hpp"
 #include "runtime/storage/sessions/declines.hpp"
 
@@ -34,6 +37,51 @@ bool confirmed(ParticipantWindow& window, const std::string& title, const std::s
   observer.tell({Remark::Kind::aside,
                  fmt::format("{}\n{}\nPress Enter in Kindred's window to go on, or Escape to cancel.", title, text)});
   return window.confirm(title, text);
+}
+
+bool button_box_accepted(ParticipantWindow& window, const Observer& observer) {
+  return confirmed(window, "No button box is plugged in",
+                   "This study takes answers from a button box or a gamepad. Plug it in now: it works as soon as it is "
+                   "connected. Without one, the keys still answer.",
+                   observer);
+}
+
+bool silence_accepted(ParticipantWindow& window, const Observer& observer) {
+  return !window.lacks_sound() ||
+         confirmed(
+             window, "This PC cannot play sound",
+             "This study gives feedback by sound. Cancel, connect speakers or headphones, and start again. If you "
+             "go on, the session is silent, and its sound_onset is empty.",
+             observer);
+}
+
+bool timing_accepted(ParticipantWindow& window, const Observer& observer) {
+  const std::vector<std::string> faults = display_faults(window.description());
+  if (faults.empty()) return true;
+  observer.tell({Remark::Kind::notice, fmt::format("timing is not exact on this PC. {}", fmt::join(faults, " "))});
+  return window.inform("Timing will not be exact",
+                       fmt::format("{}\n\nChoices are still recorded correctly.", fmt::join(faults, "\n\n")));
+}
+
+bool complete_intake(ParticipantWindow& window, const Study& study, SessionRequest& request) {
+  const auto wanted = [&](const IntakeField& field) {
+    return request.intake.empty() || (field.required && !request.intake.contains(field.name));
+  };
+  if (request.pilot || std::ranges::none_of(study.intake, wanted)) return true;
+  std::vector<FormField> form;
+  form.reserve(study.intake.size());
+  for (const IntakeField& field : study.intake) {
+    form.push_back(
+        {field.choices.empty() ? field.label : fmt::format("{} ({})", field.label, fmt::join(field.choices, ", ")),
+         request.intake[field.name]});
+  }
+  const auto values = window.ask(request.participant, form, [&](std::size_t index, const std::string& typed) {
+    intake_value(study.intake[index], typed);
+    return std::string();
+  });
+  if (!values) return false;
+  for (std::size_t i = 0; i < form.size(); ++i) request.intake[study.intake[i].name] = (*values)[i];
+  return true;
 }
 
 bool first_visit_accepted(ParticipantWindow& window, const Study& study, const SessionRequest& request,

@@ -7,13 +7,15 @@
 
 namespace kindred {
 
-// Something for the user to read while the work goes on. An aside is of use only at a terminal.
+// Something for the user to read while the work goes on. An aside is of use only at a terminal. A verdict is
+// for the experimenter's eyes alone, and has a line for each test.
 struct Remark {
-  enum class Kind { result, notice, warning, error, aside };
+  enum class Kind { result, notice, warning, error, aside, verdict };
   Kind kind = Kind::result;
   std::string text;
 
   [[nodiscard]] std::string labelled() const {
+    if (kind == Kind::verdict) return "\nThe verdict:\n" + text;  // it interrupts a progress bar
     return (kind == Kind::notice ? "Notice: " : kind == Kind::warning ? "WARNING: " : "") + text;
   }
 };

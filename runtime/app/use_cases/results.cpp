@@ -1,13 +1,10 @@
 #include <fmt/core.h>
 
-#include "runtime/analysis/choices/verdict.hpp"
 #include "runtime/analysis/study/regressors.hpp"
 #include "runtime/app/output_files.hpp"
 #include "runtime/app/use_cases/use_cases.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/display/checks/prototype_pictures.hpp"
-#include "runtime/planning/improved_design.hpp"
-#include "runtime/planning/improvement.hpp"
 #include "runtime/report/document/wording.hpp"
 #include "runtime/storage/export/output_folder.hpp"
 #include "runtime/storage/import/import_summary.hpp"
@@ -20,7 +17,7 @@ namespace {
 
 Dataset read_or_draft(const AnalyzeRequest& request) {
   try {
-    return read_inputs(request.inputs, request.settings, request.version, request.config);
+    return read_inputs(request.inputs, request.settings, request.version, request.config, TrialColumns::analysed);
   } catch (const ForeignTable& table) {
     const std::filesystem::path draft = request.out / "draft-map.json";
     // One that is there already may have been filled in.
@@ -78,60 +75,10 @@ std::string export_study(const ExportRequest& request, const Observer& observer)
                      request.out.string());
 }
 
-Plan plan_study(const PlanRequest& request, const Observer& observer) {
-  DesignRequest wanted = planning_request(request.phase, request.settings, request.participants);
-  wanted.task = request.task;
-  wanted.map = request.map;
-  const DesignSet designs = read_designs(request.designs, wanted);
-  if (request.improve && designs.designs.front().test.role == Role::learning)
-    throw InputError("--improve chooses test items for models that do not learn. Leave the others out of --models.");
-  const SensitivityRange c = request.c ? *request.c : typical_sensitivity(designs);
-  std::optional<ConditionShares> shares;
-  if (!request.shares.empty()) {
-    if (designs.settings.simulations == 0) throw InputError("--shares needs verdicts. Leave --simulations above 0.");
-    shares = parse_shares(request.shares, candidate_names(designs.designs.front().test, designs.settings));
-  }
-  report::prepare_plan_folder(request.out, designs, request.improve);
-  for (const std::string& notice : designs.notices) observer.tell({Remark::Kind::notice, notice});
-
-  // The search comes first, so that a design which it cannot take is refused at once.
-  std::optional<DesignSet> improved;
-  if (request.improve) {
-    models::Workers workers(designs.settings.threads);
-    improved = improve_designs(designs,
-                               {!request.drop_old, !request.unbalanced, !request.no_boundary, c,
-                                request.training ? std::optional(request.training_rules) : std::nullopt},
-                               workers, observer.stage("Choosing items"));
-  }
-  Plan plan = make_plan(designs, request.participants, c, observer.stage("Simulating"));
-  if (improved) {
-    score_improvement(plan, *improved, observer.stage("Scoring the new items"));
-    const WrittenDesign written = write_improved_design(*improved, request.out);
-    for (const std::filesystem::path& file : written.files)
-      plan.improvement_notes.push_back(fmt::format("Saved as {}.", file.filename().string()));
-    std::ranges::copy(written.notices, std::back_inserter(plan.improvement_notes));
-  }
-  if (shares) {
-    plan.sample_size = sample_size((plan.improved ? *plan.improved : plan.given).all, *shares, designs.settings,
-                                   observer.stage("Simulating studies"));
-  }
-  report::write_plan(plan, request.out);
-  return plan;
-}
-
 TypicalityResult fit_typicality(const TypicalityRequest& request, const Observer& observer) {
   TypicalityResult result =
       request.data.empty() ? typicality_of_files(request, observer) : typicality_of_study(request, observer);
   report::write_findings({.ratings = result}, request.out);
-  return result;
-}
-
-Variability study_variability(const NoiseStudyRequest& request, const Observer& observer) {
-  Variability result = prepare_variability(request.configs, request);
-  report::prepare_variability_folder(request.out, result);
-  simulate_variability(result, observer.stage("Simulating"));
-  for (const std::string& notice : result.notices) observer.tell({Remark::Kind::notice, notice});
-  report::write_variability(result, request.out);
   return result;
 }
 

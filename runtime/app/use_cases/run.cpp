@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <future>
-#include <set>
 
 #include "models/core/errors.hpp"
+#include "runtime/app/mailbox.hpp"
 #include "runtime/app/session_ending.hpp"
 #include "runtime/app/use_cases/arrival.hpp"
+#include "runtime/app/use_cases/drop_outs.hpp"
 #include "runtime/app/use_cases/use_cases.hpp"
-#include "runtime/common/names.hpp"
-#include "runtime/common/text.hpp"
 #include "runtime/design/config/pc_profile.hpp"
 #include "runtime/display/checks/prototype_pictures.hpp"
 #include "runtime/display/checks/screen_check.hpp"
@@ -20,7 +19,6 @@
 #include "runtime/storage/journal/materials.hpp"
 #include "runtime/storage/sessions/backup.hpp"
 #include "runtime/storage/sessions/lab_session.hpp"
-#include "runtime/storage/sessions/record_changes.hpp"
 
 namespace kindred {
 namespace {
@@ -32,108 +30,6 @@ Window open_window(const Materials& materials, const Schedule& schedule, const P
   auto window = std::make_unique<ParticipantWindow>(materials.sets, WindowOptions{windowed, profile});
   window->set_up(schedule, materials.files);
   return window;
-}
-
-bool button_box_accepted(ParticipantWindow& window, const Observer& observer) {
-  return confirmed(window, "No button box is plugged in",
-                   "This study takes answers from a button box or a gamepad. Plug it in now: it works as soon as it is "
-                   "connected. Without one, the keys still answer.",
-                   observer);
-}
-
-bool silence_accepted(ParticipantWindow& window, const Observer& observer) {
-  return !window.lacks_sound() ||
-         confirmed(
-             window, "This PC cannot play sound",
-             "This study gives feedback by sound. Cancel, connect speakers or headphones, and start again. If you "
-             "go on, the session is silent, and its sound_onset is empty.",
-             observer);
-}
-
-// It needs no answer, since a study of choices alone can run on such a PC day after day.
-bool timing_accepted(ParticipantWindow& window, const Observer& observer) {
-  const std::vector<std::string> faults = display_faults(window.description());
-  if (faults.empty()) return true;
-  observer.tell({Said::notice, fmt::format("timing is not exact on this PC. {}", fmt::join(faults, " "))});
-  return window.inform("Timing will not be exact",
-                       fmt::format("{}\n\nChoices are still recorded correctly.", fmt::join(faults, "\n\n")));
-}
-
-// The form appears if a required field is missing or, unless --intake was used, if there is any field. A pilot skips
-// it.
-bool complete_intake(ParticipantWindow& window, const Study& study, SessionRequest& request) {
-  const auto wanted = [&](const IntakeField& field) {
-    return request.intake.empty() || (field.required && !request.intake.contains(field.name));
-  };
-  if (request.pilot || std::ranges::none_of(study.intake, wanted)) return true;
-  std::vector<FormField> form;
-  form.reserve(study.intake.size());
-  for (const IntakeField& field : study.intake) {
-    form.push_back(
-        {field.choices.empty() ? field.label : fmt::format("{} ({})", field.label, fmt::join(field.choices, ", ")),
-         request.intake[field.name]});
-  }
-  const auto values = window.ask(request.participant, form, [&](std::size_t index, const std::string& typed) {
-    intake_value(study.intake[index], typed);
-    return std::string();
-  });
-  if (!values) return false;
-  for (std::size_t i = 0; i < form.size(); ++i) request.intake[study.intake[i].name] = (*values)[i];
-  return true;
-}
-
-// Returns the failures of its backup.
-std::vector<std::string> give_up_place(const StoppedSession& session, const Study& study, const PcProfile& profile,
-                                       const Observer& observer) {
-  std::vector<std::string> failures =
-      amend_session(session.folder, Amendment::Kind::drop_out, "", {study.backup, profile.backup_folder});
-  observer.tell({Said::aside, session.participant + " has dropped out, so their place is free."});
-  return failures;
-}
-
-// Every ID is checked before any is acted on.
-void record_drop_outs(const RunRequest& options, const SessionRequest& request, const PcProfile& profile,
-                      const Observer& observer) {
-  const Study study = load_study(request.config);
-  const std::vector<StoppedSession> stopped = stopped_sessions(study, request);
-  std::set<const StoppedSession*> gone;
-  for (const std::string& id : options.dropped_out) {
-    const auto found = std::ranges::find(stopped, comparable_name(checked_participant_id(id)),
-                                         [](const StoppedSession& one) { return comparable_name(one.participant); });
-    if (found == stopped.end()) {
-      throw InputError(fmt::format(
-          "--dropped-out {}: no unfinished session of this PC holds a place under that ID. Check the ID and --data.",
-          id));
-    }
-    gone.insert(&*found);
-  }
-  std::vector<std::string> failures;
-  for (const StoppedSession* const session : gone) failures = give_up_place(*session, study, profile, observer);
-  if (failures.empty() || !options.participant.empty()) return;  // a session's start tries again, and says so
-  throw std::runtime_error(fmt::to_string(fmt::join(failures, "\n")));
-}
-
-// False if cancelled. It does not name the condition, which the person who is waiting may be about to get.
-bool ask_about_places(ParticipantWindow& window, const Study& study, const SessionRequest& request,
-                      const PcProfile& profile, const Observer& observer) {
-  for (const StoppedSession& session : stopped_sessions(study, request)) {
-    const std::optional<DueVisit>& visit = session.visit;
-    if (visit && visit->timeliness(present_moment()) != DueVisit::Timeliness::overdue) continue;
-    const std::string title = fmt::format("Has {} dropped out?", session.participant);
-    const std::string text = fmt::format(
-        "{}. It still holds its place in the study, with its condition and "
-        "counterbalancing. Their trials are kept either way.",
-        visit ? fmt::format("Their session was due to go on with visit {} {}", visit->number, visit->when())
-              : fmt::format("Their session of {:.10} stopped after {}", session.started,
-                            counted(session.trials, "trial")));
-    observer.tell(
-        {Said::aside, fmt::format("{}\n{}\nAnswer in Kindred's window. Enter keeps their place.", title, text)});
-    const std::optional<std::size_t> answer = window.choose(
-        title, text, {"No, they may come back: keep their place", "Yes: give their place to someone else"});
-    if (!answer) return false;
-    if (*answer == 1) give_up_place(session, study, profile, observer);  // a failed backup has had its notice
-  }
-  return true;
 }
 
 // A PC that cannot run one of the conditions must not run the others, or assignment would no longer be random. True if
@@ -205,16 +101,21 @@ std::unique_ptr<OpenSession> resume(const RunRequest& options, const SessionRequ
 }
 
 // Keeps the thanks up until the experimenter quits, or has asked for the report and it is ready. True for the report.
-bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionEnding>& ending) {
+// The participant may be looking on, so this window shows the verdict only to someone who has asked for the report.
+bool wait_for_experimenter(ParticipantWindow& window, const std::future<SessionEnding>& ending,
+                           Mailbox<std::string>& verdict) {
   constexpr Seconds glance = 0.05;
+  const std::string preparing = "Preparing the report\u2026";
   for (bool asked = false;;) {
     if (asked && ending.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return true;
+    if (const std::optional<std::string> lines = asked ? verdict.take() : std::nullopt)
+      window.display().show({screen::Page{fmt::format("{}\n\n{}", *lines, preparing)}});
     const std::optional<InputEvent> event = window.input().wait_until(asked ? window.clock().now() + glance : never);
     const Command* const command = event ? std::get_if<Command>(&*event) : nullptr;
     if (command == nullptr) continue;
     if (*command == Command::quit) return false;
     if (*command == Command::open_report && !std::exchange(asked, true)) {
-      window.display().show({screen::Page{"Preparing the report\u2026"}});
+      window.display().show({screen::Page{preparing}});
     }
   }
 }
@@ -224,9 +125,14 @@ BackupFolders backups_of(const OpenSession& session, const SessionRequest& reque
 }
 
 SessionEnding end_and_announce(const OpenSession& session, const SessionRequest& request, const PcProfile& profile,
-                               const Observer& observer) {
+                               const Observer& observer, Mailbox<std::string>& verdict) {
   const BackupFolders backups = backups_of(session, request, profile);
-  SessionEnding ending = end_session(session.journal_path, backups, observer.stage("Analysing"), draw_prototypes);
+  const auto tell = [&](const std::string& lines) {
+    observer.tell({Said::verdict, lines});
+    verdict.post(lines);
+  };
+  SessionEnding ending =
+      end_session(session.journal_path, backups, observer.stage("Analysing"), draw_prototypes, {}, tell);
   release_sitting(session.journal_path.parent_path(), backups);
   if (ending.report) observer.tell({Said::result, "The report is " + ending.report_file.string()});
   if (const std::optional<DueVisit> visit = due_visit(session.contents)) {
@@ -302,9 +208,10 @@ RunResult run_participant(const RunRequest& options, const Observer& observer) t
     claim_sitting(session->journal_path.parent_path(), backups_of(*session, request, profile), profile.id_prefix);
   const bool thanked = window && present(*session, *window, resumed, request, observer);
 
+  Mailbox<std::string> verdict;
   std::future<SessionEnding> work =
-      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile, observer); });
-  const bool report_wanted = thanked && wait_for_experimenter(*window, work);
+      std::async(std::launch::async, [&] { return end_and_announce(*session, request, profile, observer, verdict); });
+  const bool report_wanted = thanked && wait_for_experimenter(*window, work, verdict);
   if (!report_wanted) window.reset();
   const SessionEnding ending = work.get();
   const bool go_on = report_wanted && confirmed(*window, "Not everything was saved",

@@ -128,8 +128,9 @@ struct RunResult {
 RunResult run_participant(const RunRequest& options, const Observer& observer);
 
 // Runs `kindred run --json`, so that a session has its window and its timing to itself and outlives the console.
-// It passes on the request as far as `resume`. Returns its remarks, among which is an error if it failed or crashed.
-std::vector<Remark> run_in_child(const RunRequest& request, const Progress& progress);
+// It passes on the request as far as `resume`. Its remarks are told as they come, and end with an error if it failed or
+// crashed.
+void run_in_child(const RunRequest& request, const Observer& observer);
 
 struct TimingRequest {
   std::filesystem::path data;  // the report goes into its folder timing-checks
@@ -137,7 +138,7 @@ struct TimingRequest {
 };
 // Opens a window of its own.
 void check_timing(const TimingRequest& request, const Observer& observer);
-std::vector<Remark> check_timing_in_child(const TimingRequest& request, const Progress& progress);
+void check_timing_in_child(const TimingRequest& request, const Observer& observer);
 
 // How such a child writes a remark.
 std::string json_line(const Remark& remark);

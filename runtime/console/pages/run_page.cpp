@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/common/text.hpp"
 #include "runtime/console/pages/pages.hpp"
 #include "runtime/console/widgets.hpp"
-#include "runtime/report/document/wording.hpp"
 
 namespace kindred::console {
 namespace {
@@ -85,31 +83,6 @@ void run_page(Console& console, Forms& forms) {
   ui::heading("Participants so far");
   condition_table(chosen);
   if (chosen.study->consent || chosen.declined > 0) ui::line(fmt::format("Declined consent: {}", chosen.declined));
-}
-
-void live_page(const Console& console) {
-  const std::optional<LiveSession>& live = console.state().live;
-  ui::title(live ? "A session is running: " + live->id : "A session is running",
-            "In its window, Escape pauses and Ctrl+Shift+Q stops and keeps the data. After the thanks, Ctrl+Shift+Q "
-            "comes back here. Clicking on this window pauses the session.");
-  if (!live) return;
-  for (const LivePhase& phase : live->phases) {
-    ui::heading(report::capitalised(phase.name));
-    ImGui::ProgressBar(static_cast<float>(phase.done) / static_cast<float>(std::max<std::size_t>(phase.planned, 1)),
-                       {520, 10}, "");
-    std::string facts = fmt::format("{} of {}", phase.done, counted(phase.planned, "trial"));
-    if (phase.scored > 0) facts += fmt::format(", {} right", report::percent(1.0 * phase.right / phase.scored));
-    ui::line(phase.missed > 0 ? fmt::format("{}, {} missed", facts, phase.missed) : facts);
-  }
-}
-
-void timing_page(Console& console, Forms& forms) {
-  ui::title("Check this PC's timing", "Measures the participant's display and the keyboard, in about half a minute.");
-  ui::tick("Also time the light, with a photodiode on the screen", forms.photodiode);
-  if (ui::main_button("Start the check", console.task() == nullptr)) console.check_timing(forms.photodiode);
-  ui::hint("Each check leaves a report in the data folder, to keep with the data.");
-  if (!console.state().timing.empty()) ui::heading("The last check");
-  for (const std::string& words : console.state().timing) ui::line(words);
 }
 
 }  // namespace kindred::console

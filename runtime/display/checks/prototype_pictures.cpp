@@ -21,8 +21,7 @@ std::vector<double> displayed_values(const Participant& participant, std::size_t
   std::vector<double> values;
   values.reserve(participant.trials.size());
   for (const Trial& trial : participant.trials) {
-    const auto cell = std::ranges::find(trial.details, column, &Details::value_type::first);
-    const std::optional<double> value = cell == trial.details.end() ? std::nullopt : parse_number(cell->second);
+    const std::optional<double> value = parse_number(detail_named(trial.details, column));
     if (!value) return {};
     values.push_back(*value);
   }
@@ -66,8 +65,8 @@ class SetPainter {
 
   std::vector<std::shared_ptr<const Bitmap>> prototypes_of(const Participant& participant) {
     for (const StimulusFile& file : set_->files) {
-      const auto recorded = participant.stimulus_checksums.find(file.name);
-      if (recorded == participant.stimulus_checksums.end() || recorded->second != file.checksum) return {};
+      const auto recorded = participant.stimuli->checksums.find(file.name);
+      if (recorded == participant.stimuli->checksums.end() || recorded->second != file.checksum) return {};
     }
     if (set_->goes_by_name()) return {};
     std::vector<std::shared_ptr<const Bitmap>> pictures;
@@ -102,12 +101,13 @@ void draw_prototypes(StudyResult& study) {
   std::map<std::string, SetPainter> painters;
   for (ParticipantResult& result : study.participants) {
     const Participant& participant = result.participant;
-    if (participant.stimuli.is_null() || participant.prototypes.empty()) continue;
-    const std::string& folder = participant.stimulus_folder;
-    const std::string source = participant.stimuli.compact() + folder;
+    if (!participant.stimuli || participant.prototypes.empty()) continue;
+    const std::string& folder = participant.stimuli->folder;
+    const std::string source = participant.stimuli->config.compact() + folder;
     try {
       if (!painters.contains(source))
-        painters.try_emplace(source, stimuli_of(Json::object({{"stimuli", participant.stimuli}}), folder, folder));
+        painters.try_emplace(source,
+                             stimuli_of(Json::object({{"stimuli", participant.stimuli->config}}), folder, folder));
       result.prototype_pictures = painters.at(source).prototypes_of(participant);
     } catch (const InputError&) {
       continue;  // the report gives the prototypes' codes instead

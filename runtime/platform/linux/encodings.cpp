@@ -1,11 +1,12 @@
 #include "runtime/platform/encodings.hpp"
 
 #include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <wx/convauto.h>
 #include <wx/string.h>
 
 #include <array>
+#include <memory>
+#include <stdexcept>
 
 namespace kindred {
 
@@ -22,9 +23,17 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-std::array<unsigned char, 32> sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+std::array<unsigned char, 32> sha256(const std::function<std::string_view()>& next) {
+  static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);  // slower than a short text's sum
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> sum(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  const auto require = [](int result) {
+    if (result != 1) throw std::runtime_error("OpenSSL could not compute a checksum.");
+  };
+  require(EVP_DigestInit_ex(sum.get(), algorithm, nullptr));
+  for (std::string_view piece = next(); !piece.empty(); piece = next())
+    require(EVP_DigestUpdate(sum.get(), piece.data(), piece.size()));
+  std::array<unsigned char, 32> digest{};
+  require(EVP_DigestFinal_ex(sum.get(), digest.data(), nullptr));
   return digest;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -56,22 +57,27 @@ bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 bool in_natural_order(const fs::path& one, const fs::path& other) { return strverscmp(one.c_str(), other.c_str()) < 0; }
 
-ChildExit run_self(std::vector<std::string> arguments, const std::function<void()>& waiting) {
+ChildExit run_self(std::vector<std::string> arguments, const std::function<void(std::string_view)>& waiting) {
   // Unlike a pipe, it never holds up its writer, nor kills it once the reader has gone.
   const Descriptor output(memfd_create("kindred", MFD_CLOEXEC));
   const pid_t child = spawn_self(std::move(arguments), output);
+  const auto written = [&] {
+    struct stat facts = {};  // a seek would move the child's place in the file too
+    fstat(output.number(), &facts);
+    std::string text(facts.st_size, '\0');
+    if (pread(output.number(), text.data(), text.size(), 0) < 0) text.clear();
+    return text;
+  };
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    waiting();
+    waiting(written());
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
-  ChildExit ended;
+  ChildExit ended{.output = written()};
   if (status != 0) {
     ended.failure = WIFSIGNALED(status) ? fmt::format("signal {}", WTERMSIG(status))
                                         : fmt::format("status {}", WEXITSTATUS(status));
   }
-  ended.output.resize(lseek(output.number(), 0, SEEK_END));
-  if (pread(output.number(), ended.output.data(), ended.output.size(), 0) < 0) ended.output.clear();
   return ended;
 }
 

@@ -33,10 +33,20 @@ Handle nameless_file() {
   return file;
 }
 
+// Reading moves the child's place in the file too, so it must reach the end even if the file has just grown.
+std::string written_to(const Handle& file) {
+  std::string text(GetFileSize(file.get(), nullptr) + (1 << 16), '\0');
+  OVERLAPPED from_start{};
+  DWORD size = 0;
+  ReadFile(file.get(), text.data(), text.size(), &size, &from_start);
+  text.resize(size);
+  return text;
+}
+
 }  // namespace
 
 ChildExit run_program(const std::filesystem::path& program, const std::vector<std::string>& arguments, DWORD stream,
-                      const std::function<void()>& waiting) {
+                      const std::function<void(std::string_view)>& waiting) {
   std::string line = as_one_word(program.string());
   for (const std::string& argument : arguments) line += ' ' + as_one_word(argument);
   const Handle output = nameless_file();
@@ -49,16 +59,12 @@ ChildExit run_program(const std::filesystem::path& program, const std::vector<st
           program);
   const Handle child = owned(started.hProcess);
   CloseHandle(started.hThread);
-  while (WaitForSingleObject(child.get(), 100) == WAIT_TIMEOUT) waiting();
+  while (WaitForSingleObject(child.get(), 100) == WAIT_TIMEOUT) waiting(written_to(output));
 
   DWORD status = 0;
   require(GetExitCodeProcess(child.get(), &status), program);
-  ChildExit ended{.output = std::string(GetFileSize(output.get(), nullptr), '\0')};
+  ChildExit ended{.output = written_to(output)};
   if (status != 0) ended.failure = status < 256 ? fmt::format("status {}", status) : fmt::format("fault {:X}", status);
-  OVERLAPPED from_start{};
-  DWORD size = 0;
-  ReadFile(output.get(), ended.output.data(), ended.output.size(), &size, &from_start);
-  ended.output.resize(size);
   return ended;
 }
 

@@ -6,6 +6,7 @@
 #include <wincrypt.h>
 
 #include <array>
+#include <memory>
 #include <stdexcept>
 
 namespace kindred {
@@ -57,16 +58,22 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-std::array<unsigned char, 32> sha256(std::string_view bytes) {
+std::array<unsigned char, 32> sha256(const std::function<std::string_view()>& next) {
   static const BCRYPT_ALG_HANDLE algorithm = [] {
     BCRYPT_ALG_HANDLE opened = nullptr;
     BCryptOpenAlgorithmProvider(&opened, BCRYPT_SHA256_ALGORITHM, nullptr, 0);
     return opened;
   }();
+  const auto check = [](NTSTATUS status) {
+    if (status != 0) throw std::runtime_error("Windows could not compute a checksum.");
+  };
+  BCRYPT_HASH_HANDLE made = nullptr;
+  check(BCryptCreateHash(algorithm, &made, nullptr, 0, nullptr, 0, 0));
+  const std::unique_ptr<void, decltype(&BCryptDestroyHash)> sum(made, BCryptDestroyHash);
+  for (std::string_view piece = next(); !piece.empty(); piece = next())
+    check(BCryptHashData(sum.get(), reinterpret_cast<UCHAR*>(const_cast<char*>(piece.data())), piece.size(), 0));
   std::array<UCHAR, 32> digest{};
-  auto* const input = reinterpret_cast<UCHAR*>(const_cast<char*>(bytes.data()));
-  if (BCryptHash(algorithm, nullptr, 0, input, bytes.size(), digest.data(), digest.size()) != 0)
-    throw std::runtime_error("Windows could not compute a checksum.");
+  check(BCryptFinishHash(sum.get(), digest.data(), digest.size(), 0));
   return digest;
 }
 

@@ -67,7 +67,7 @@ bool in_natural_order(const fs::path& one, const fs::path& other) {
   return left < right;
 }
 
-ChildExit run_self(std::vector<std::string> arguments, const std::function<void()>& waiting) {
+ChildExit run_self(std::vector<std::string> arguments, const std::function<void(std::string_view)>& waiting) {
   return run_program(program_file(), arguments, STD_OUTPUT_HANDLE, waiting);
 }
 

@@ -172,7 +172,7 @@ std::vector<std::string> sorting_columns(std::span<const ParticipantResult> resu
   std::map<std::string, std::set<std::string>> kinds;
   for (const ParticipantResult& result : results) {
     for (const Trial& trial : result.participant.trials) {
-      for (const auto& [column, value] : trial.details) {
+      for (const auto& [column, value] : trial.details.unpacked()) {
         if (column.starts_with(extra_prefix) && !value.empty()) kinds[column].insert(value);
       }
     }

@@ -168,7 +168,7 @@ std::optional<Figure> course_figure(const PhaseResult& test, const Participant& 
     ++trials;
     if (!is_adaptive(trial.details)) continue;
     answers_before.push_back(std::to_string(trials - 1));
-    for (const auto& [column, text] : trial.details) {
+    for (const auto& [column, text] : trial.details.unpacked()) {
       const auto value = column.starts_with(probability_prefix) ? parse_number(text) : std::nullopt;
       if (!value) continue;
       const std::string name = column.substr(probability_prefix.size());

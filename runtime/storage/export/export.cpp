@@ -17,12 +17,11 @@ std::string settings_json(const SettingTexts& settings) {
   return json.indented();
 }
 
-std::string trial_lines(const TidyTables& tables, std::span<const Participant> participants) {
-  std::string text = csv_line(tables.trial_header());
+void write_trials(const TidyTables& tables, std::span<const Participant> participants, const TakeLines& take) {
+  take(csv_line(tables.trial_header()));
   for (const Participant& participant : participants) {
-    for (const CsvRow& row : tables.trial_rows(participant)) text += csv_line(row);
+    for (const CsvRow& row : tables.trial_rows(participant)) take(csv_line(row));
   }
-  return marked_as_utf8(std::move(text));
 }
 
 void write_csv_export(const Dataset& data, const TidyTables& tables, const fs::path& folder) {
@@ -50,14 +49,16 @@ void write_csv_export(const Dataset& data, const TidyTables& tables, const fs::p
   out.add(export_file::dictionary, marked_as_utf8(std::move(dictionary)));
   out.add(export_file::stimuli, marked_as_utf8(std::move(stimuli)));
   out.add(export_file::participants, marked_as_utf8(std::move(people)));
-  out.add(export_file::trials, trial_lines(tables, data.participants));
+  out.add_table(export_file::trials, [&](const TakeLines& take) { write_trials(tables, data.participants, take); });
   out.commit();
 }
 
 }  // namespace
 
 std::string trials_csv(std::span<const Participant> participants) {
-  return trial_lines(TidyTables(participants, false), participants);
+  std::string text;
+  write_trials(TidyTables(participants, false), participants, [&](const std::string& lines) { text += lines; });
+  return marked_as_utf8(std::move(text));
 }
 
 void write_export(const Dataset& data, const fs::path& folder, const ExportChoices& choices) {

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <map>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/csv.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
@@ -23,20 +27,6 @@ bool fits(std::string_view name, std::string_view pattern) {
 }
 
 enum class Match { none, on_the_way, whole };
-
-Match match(const fs::path& name, const NamePatterns& patterns) {
-  const fs::path folded = comparable_name(name.generic_string());
-  Match best = Match::none;
-  for (const std::string& text : patterns) {
-    const fs::path pattern = comparable_name(text);
-    const auto [in_name, in_pattern] = std::ranges::mismatch(
-        folded, pattern, [](const fs::path& part, const fs::path& form) { return fits(part.string(), form.string()); });
-    if (in_name != folded.end()) continue;
-    if (in_pattern == pattern.end()) return Match::whole;
-    best = Match::on_the_way;
-  }
-  return best;
-}
 
 // Where case does not count, a file may have gone into a folder that was there already under another spelling.
 std::string fingerprint(const fs::path& name, std::string_view sum) {
@@ -71,6 +61,39 @@ void move_file(const fs::path& from, const fs::path& to) {
 OutputKind kind_of_one(const fs::path& file) { return {file.filename().string(), {file.filename().string()}}; }
 
 }  // namespace
+
+// A study can have thousands of names, so those without a wildcard are looked up.
+class OutputFolder::Matcher {
+ public:
+  explicit Matcher(const NamePatterns& patterns) {
+    for (const std::string& text : patterns) {
+      const fs::path pattern = comparable_name(text);
+      if (text.find_first_of("*?") != std::string::npos) {
+        open_.push_back(pattern);
+        continue;
+      }
+      for (fs::path start; const fs::path& part : pattern) exact_.try_emplace(start /= part, Match::on_the_way);
+      exact_[pattern] = Match::whole;
+    }
+  }
+
+  Match operator()(const fs::path& name) const {
+    const fs::path folded = comparable_name(name.generic_string());
+    Match best = exact_.contains(folded) ? exact_.at(folded) : Match::none;
+    for (const fs::path& pattern : open_) {
+      const auto [in_name, in_pattern] = std::ranges::mismatch(
+          folded, pattern,
+          [](const fs::path& part, const fs::path& form) { return fits(part.string(), form.string()); });
+      if (in_name == folded.end())
+        best = std::max(best, in_pattern == pattern.end() ? Match::whole : Match::on_the_way);
+    }
+    return best;
+  }
+
+ private:
+  std::map<fs::path, Match> exact_;
+  std::vector<fs::path> open_;
+};
 
 OutputFolder::OutputFolder(fs::path folder, OutputKind kind, std::span<const InputFile> inputs)
     : folder_(folder.empty() ? "." : std::move(folder)),
@@ -115,14 +138,14 @@ bool OutputFolder::is_input(const fs::path& name) const {
 
 bool OutputFolder::is_ours(const fs::path& name) const {
   return !fingerprints_.empty() && fs::is_regular_file(fs::symlink_status(folder_ / name)) && !is_input(name) &&
-         fingerprints_.contains(fingerprint(name, checksum(read_file(folder_ / name))));
+         fingerprints_.contains(fingerprint(name, checksum_of_file(folder_ / name)));
 }
 
-void OutputFolder::survey(const fs::path& within, const NamePatterns& names, Survey& found) const {
+void OutputFolder::survey(const fs::path& within, const Matcher& names, Survey& found) const {
   const std::size_t ours_before = found.ours.size();
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / within)) {
     const fs::path name = within / entry.path().filename();
-    const Match how = match(name, names);
+    const Match how = names(name);
     if (how == Match::none) continue;
     if (how == Match::on_the_way && fs::is_directory(entry.symlink_status())) {
       survey(name, names, found);
@@ -136,7 +159,7 @@ void OutputFolder::survey(const fs::path& within, const NamePatterns& names, Sur
 
 std::vector<fs::path> OutputFolder::others_files(const NamePatterns& names) const {
   Survey found;
-  survey({}, names, found);
+  survey({}, Matcher(names), found);
   return std::move(found.others);
 }
 
@@ -161,22 +184,54 @@ void OutputFolder::refuse(std::vector<fs::path> others) const {
       others.size() == 1 ? "it is" : "they are", others.size() == 1 ? "name" : "names"));
 }
 
-void OutputFolder::add(const fs::path& name, std::string_view bytes) {
-  if (match(name, kind_.files) != Match::whole)
+fs::path OutputFolder::place_for(const fs::path& name) const {
+  if (Matcher(kind_.files)(name) != Match::whole)
     throw std::logic_error(fmt::format("{} is not among the files of {}.", name.string(), kind_.name));
-  kind_.save(unfinished_ / std::to_string(added_.size()), bytes);
+  return unfinished_ / std::to_string(added_.size());
+}
+
+void OutputFolder::note_added(const fs::path& name, std::string_view sum) {
   added_.push_back(name);
-  const std::string line = fingerprint(name, checksum(bytes));
+  const std::string line = fingerprint(name, sum);
   fingerprints_.insert(line);
   added_lines_ += line + '\n';
 }
 
+void OutputFolder::add(const fs::path& name, std::string_view bytes) {
+  kind_.save(place_for(name), bytes);
+  note_added(name, checksum(bytes));
+}
+
+void OutputFolder::add_table(const fs::path& name, const std::function<void(const TakeLines&)>& write) {
+  const fs::path file = place_for(name);
+  std::string mark;  // only the last piece may show that it is needed
+  const auto write_file = [&] {
+    std::ofstream output(file, std::ios::binary);
+    const auto require_written = [&] {
+      if (!output) fail_to_write(file, {errno, std::generic_category()});
+    };
+    output << mark;
+    write([&](const std::string& lines) {
+      output << lines;
+      require_written();
+      if (!mark.empty()) return;
+      mark = marked_as_utf8(lines);
+      mark.resize(mark.size() - lines.size());
+    });
+    output.close();
+    require_written();
+  };
+  write_file();
+  if (!mark.empty()) write_file();
+  note_added(name, checksum_of_file(file));
+}
+
 void OutputFolder::commit() {
   Survey found;
-  survey({}, kind_.files, found);
+  survey({}, Matcher(kind_.files), found);
   NamePatterns needed;
   for (const fs::path& name : added_) needed.push_back(name.generic_string());
-  std::erase_if(found.others, [&](const fs::path& name) { return match(name, needed) == Match::none; });
+  std::erase_if(found.others, [match = Matcher(needed)](const fs::path& name) { return match(name) == Match::none; });
   refuse(std::move(found.others));
 
   // Both runs are on record meanwhile, so that the next one knows its own files wherever this one stops.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "runtime/common/files.hpp"
+#include "runtime/data/result_table.hpp"
 #include "runtime/data/trials.hpp"
 #include "runtime/platform/durable_file.hpp"
 
@@ -45,19 +47,24 @@ class OutputFolder {
 
   // Add last the file by which a reader would take the run for whole: it is the last to come and the first to go.
   void add(const std::filesystem::path& name, std::string_view bytes);
+  // The same for a CSV table that `write` gives in pieces, perhaps twice. It is marked as UTF-8 if need be.
+  void add_table(const std::filesystem::path& name, const std::function<void(const TakeLines&)>& write);
   // Puts the added files in place of the last run's. Throws InputError, and changes nothing, if a name is not free.
   void commit();
 
  private:
+  class Matcher;
   struct Survey {
     std::vector<std::filesystem::path> ours;
     std::vector<std::filesystem::path> our_folders;  // the innermost first
     std::vector<std::filesystem::path> others;
   };
 
+  [[nodiscard]] std::filesystem::path place_for(const std::filesystem::path& name) const;
+  void note_added(const std::filesystem::path& name, std::string_view sum);
   void read_record();
   void save_record(const std::string& lines) const;
-  void survey(const std::filesystem::path& within, const NamePatterns& names, Survey& found) const;
+  void survey(const std::filesystem::path& within, const Matcher& names, Survey& found) const;
   [[nodiscard]] bool is_ours(const std::filesystem::path& name) const;
   [[nodiscard]] bool is_input(const std::filesystem::path& name) const;
   void refuse(std::vector<std::filesystem::path> others) const;

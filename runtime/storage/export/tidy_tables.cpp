@@ -19,6 +19,20 @@ bool is_identifying_detail(const std::string& name) {
   return name.starts_with(identifying_prefix) || name == "notes" || name == "display_name";
 }
 
+std::size_t most_features(std::span<const Participant> participants) {
+  std::size_t most = 0;
+  for (const Participant& participant : participants) most = std::max(most, participant.feature_names.size());
+  return most;
+}
+
+void add_item_names(CsvRow& header, std::size_t features) {
+  std::ranges::transform(item_fields({}, features), std::back_inserter(header), &Field::name);
+}
+
+void add_item(CsvRow& row, const models::Stimulus& item, std::size_t features) {
+  std::ranges::transform(item_fields(item, features), std::back_inserter(row), &Field::text);
+}
+
 void add_detail_names(CsvRow& header, const Details& details) {
   for (const auto& [name, value] : details) {
     if (std::ranges::find(header, name) == header.end()) header.push_back(name);
@@ -27,10 +41,7 @@ void add_detail_names(CsvRow& header, const Details& details) {
 
 // Fills the rest of the row.
 void add_details(CsvRow& row, const CsvRow& header, const Details& details) {
-  while (row.size() < header.size()) {
-    const auto found = std::ranges::find(details, header[row.size()], &Details::value_type::first);
-    row.push_back(found == details.end() ? "" : found->second);
-  }
+  while (row.size() < header.size()) row.push_back(detail_named(details, header[row.size()]));
 }
 
 // Per phase, the share of answers that were correct and the share of trials that were missed.
@@ -93,7 +104,11 @@ TidyTables::TidyTables(std::span<const Participant> participants, bool identifyi
   add_numbered_names(participant_header_, "name_f", features_);
   for (const Participant& participant : participants) {
     add_detail_names(participant_header_, participant.details);
-    for (const Trial& trial : participant.trials) add_detail_names(trial_header_, trial.details);
+    for (PackedDetails last; const Trial& trial : participant.trials) {
+      if (trial.details.has_names_of(last)) continue;
+      last = trial.details;
+      add_detail_names(trial_header_, last.unpacked());
+    }
   }
   if (!identifying) std::erase_if(participant_header_, is_identifying_detail);
 }
@@ -121,7 +136,7 @@ std::vector<CsvRow> TidyTables::trial_rows(const Participant& participant) const
                            number_cell(facts.typicality(trial)), number_cell(facts.correct(trial))});
     if (mixed_feedback_) row.push_back(number_cell(facts.is_best_answer(trial)));
     row.insert(row.end(), {origin_name(participant.origin), number_cell(participant.finished)});
-    add_details(row, trial_header_, trial.details);
+    add_details(row, trial_header_, trial.details.unpacked());
     rows.push_back(std::move(row));
   }
   return rows;

@@ -120,7 +120,7 @@ class Merger {
 }  // namespace
 
 Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overrides, const std::string& version,
-                    const fs::path& config) {
+                    const fs::path& config, TrialColumns columns) {
   Merger merger(overrides);
   std::vector<fs::path> journals;
   Erasures erasures;
@@ -131,7 +131,7 @@ Dataset read_inputs(std::span<const fs::path> inputs, const SettingTexts& overri
     erasures.gather(input);
   }
   if (!journals.empty()) {
-    merger.add(read_journals(journals, config, erasures), "the data folder");
+    merger.add(read_journals(journals, config, erasures, columns), "the data folder");
   } else if (!config.empty()) {
     throw InputError(
         "--config gives the settings for a data folder's sessions, and there are none here. Leave it out.");

@@ -5,15 +5,13 @@
 #include <algorithm>
 
 #include "models/core/errors.hpp"
+#include "runtime/common/files.hpp"
 #include "runtime/common/version.hpp"
 #include "runtime/session/item_chooser.hpp"
 #include "runtime/storage/journal/record_json.hpp"
 
 namespace kindred {
 namespace {
-
-// Each format has only added keys to the last, so one reader serves them all.
-constexpr std::uint64_t journal_format = 2;
 
 template <class Pairs>
 Json object_of(const Pairs& pairs) {
@@ -187,6 +185,10 @@ JournalContents parse_journal(std::string_view text, const std::string& source) 
     }
   }
   return journal;
+}
+
+JournalContents read_journal(const std::filesystem::path& file) {
+  return parse_journal(read_file(file), file.string());
 }
 
 }  // namespace kindred

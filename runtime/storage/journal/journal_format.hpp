@@ -19,6 +19,9 @@
 // The lines of journal.jsonl, as docs/journal.md describes them.
 namespace kindred {
 
+// Each format has only added keys to the last, so one reader serves them all.
+inline constexpr std::uint64_t journal_format = 2;
+
 struct Simulation {
   std::string model;
   std::uint64_t seed = 0;  // that of the whole batch
@@ -91,5 +94,6 @@ struct JournalContents {
 
 // Throws InputError if the first line cannot be understood. `source` names the journal in messages.
 JournalContents parse_journal(std::string_view text, const std::string& source);
+JournalContents read_journal(const std::filesystem::path& file);
 
 }  // namespace kindred

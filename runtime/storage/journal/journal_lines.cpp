@@ -19,7 +19,7 @@ constexpr std::string_view check_key = R"(,"check":")";
 constexpr std::size_t check_digits = 8;
 
 std::string seal_of(std::string_view body) {
-  return fmt::format("{}{}\"}}", check_key, checksum(body).substr(0, check_digits));
+  return std::string(check_key).append(checksum(body), 0, check_digits).append("\"}");
 }
 
 // Nothing unless the line is just as it was written.
@@ -69,6 +69,15 @@ std::string sentence_for(const BrokenLine& line, bool replaced, std::string_view
 std::string sealed(std::string_view line, std::size_t serial) {
   const std::string body = fmt::format("{}{}{}", line.substr(0, line.rfind('}')), serial_key, serial);
   return body + seal_of(body) + '\n';
+}
+
+std::vector<std::string_view> lines_if_sound(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(next_line(text));
+    if (serial_of(lines.back()) != lines.size() - 1) return {};
+  }
+  return lines;
 }
 
 JournalLines unseal(std::string_view text, std::string_view source) {

@@ -34,4 +34,7 @@ struct JournalLines {
 // The result points into `text`. `source` names the journal in messages.
 JournalLines unseal(std::string_view text, std::string_view source);
 
+// Every line, the header first, if each is as it was written and in its place. Otherwise none.
+std::vector<std::string_view> lines_if_sound(std::string_view text);
+
 }  // namespace kindred

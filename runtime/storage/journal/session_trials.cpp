@@ -106,14 +106,13 @@ void add_mask_and_feedback(Details& details, const Schedule& schedule, const Tri
   details.emplace_back("points_total", points_text(points_total));
 }
 
-Details details_of(const Schedule& schedule, const TrialRecord& record, const Circumstances& around) {
+Details course_of_trial(const Schedule& schedule, const TrialRecord& record, const Circumstances& around) {
   const auto& step = std::get<TrialStep>(schedule.steps[record.step]);
   const Phase& phase = schedule.phases[step.phase];
   const std::optional<KeyPress>& answer = record.answer;
   const std::optional<Seconds> answered = answer ? std::optional(answer->time) : std::nullopt;
   const Choice* const late = around.late_key ? choice_for(schedule, phase, *around.late_key) : nullptr;
-  Details details{{std::string(phase_name_column), phase.name},
-                  {std::string(observed_column), phase.task.is_answered_by(Controls::Reply::none) ? "1" : "0"},
+  Details details{{std::string(observed_column), phase.task.is_answered_by(Controls::Reply::none) ? "1" : "0"},
                   {"key", answer ? answer->key : ""},
                   {"device", answer ? name_of(answer->device) : ""},
                   {"rt_from_prompt", seconds_text(answered, record.prompt_onset)},
@@ -136,16 +135,20 @@ Details details_of(const Schedule& schedule, const TrialRecord& record, const Ci
     details.emplace_back("scale_value", rating ? fmt::to_string(rating->value) : "");
     details.emplace_back("scale_rt", rating ? seconds_text(rating->press.time, rating->onset) : "");
   }
+  return details;
+}
+
+void add_item_details(Details& details, const TrialStep& step) {
   for (int number = 0; const double value : step.stimuli.front().displayed) {
     details.emplace_back(fmt::format("displayed_{}", ++number), fmt::to_string(value));
   }
   details.insert(details.end(), step.details.begin(), step.details.end());
-  return details;
 }
 
 }  // namespace
 
-std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state, std::size_t task) {
+std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state, std::size_t task,
+                             TrialColumns columns) {
   // Counted along the schedule, so that a skip or a damaged line leaves a gap in the numbers.
   std::vector<int> numbers;
   numbers.reserve(schedule.steps.size());
@@ -166,6 +169,12 @@ std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state
     if (phase.learning_task != task) continue;
     const std::optional<KeyPress>& answer = record.answer;
     const Given given{record.response, record.rating ? std::optional(record.rating->value) : std::nullopt};
+    const Circumstances& around = circumstances.of(record.step);
+    Details details = columns == TrialColumns::all ? course_of_trial(schedule, record, around) : Details();
+    details.emplace(details.begin(), phase_name_column, phase.name);
+    add_item_details(details, step);
+    if (has_visits) details.emplace_back("visit", std::to_string(visit_of(schedule, record.step)));
+    if (columns == TrialColumns::all) add_mask_and_feedback(details, schedule, record, points_total);
     trials.push_back({.role = phase.role,
                       .segment = phase.segment,
                       .features = step.stimuli.front().features,
@@ -176,12 +185,11 @@ std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state
                       // In whole microseconds, as the journal's times are.
                       .rt = answer ? parse_number(seconds_text(answer->time, record.onset)) : std::nullopt,
                       .late_frames = record.late_frames,
-                      .interrupted = was_interrupted(record, circumstances.of(record.step)),
-                      .details = details_of(schedule, record, circumstances.of(record.step)),
+                      .interrupted = was_interrupted(record, around),
+                      .details = details,
                       .item = rates_items(phase.role) ? "" : step.stimuli.front().name});
-    if (has_visits) trials.back().details.emplace_back("visit", std::to_string(visit_of(schedule, record.step)));
-    add_mask_and_feedback(trials.back().details, schedule, record, points_total);
   }
+  trials.shrink_to_fit();  // the other tasks have the rest
   return trials;
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::string_view observed_column = "observed";
 
 // The finished trials of one of a session's tasks, with the columns that exports carry. Practice is left out, so that
 // no analysis can see it.
-std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state, std::size_t task = 0);
+std::vector<Trial> trials_of(const Schedule& schedule, const SessionState& state, std::size_t task = 0,
+                             TrialColumns columns = TrialColumns::all);
 
 }  // namespace kindred

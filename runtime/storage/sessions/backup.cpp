@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <stdexcept>
 
 #include "models/core/errors.hpp"
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view backups_file_name = "backups.txt";
+constexpr std::array session_results{session_trials_name, session_report_name, session_labels_name};
 
 BackupFolders remembered_backups(const fs::path& study_folder) {
   BackupFolders places;
@@ -72,7 +74,7 @@ void catch_up(const fs::path& session, const fs::path& target) {
   const std::string copied = read_file(copy);
   if (!file || !copied.starts_with(own) || visit_count(parse_journal(own, journal.string()).header.schedule) == 1)
     return;
-  for (const std::string_view name : {session_trials_name, session_report_name, session_labels_name}) {
+  for (const std::string_view name : session_results) {
     fs::remove(session / name);
     if (fs::exists(target / name)) save_verified(session / name, read_file(target / name));
   }
@@ -82,7 +84,7 @@ void catch_up(const fs::path& session, const fs::path& target) {
 
 // These files can be made again at the same size.
 void copy_session_results(const fs::path& session, const fs::path& target) {
-  for (const std::string_view name : {session_trials_name, session_report_name, session_labels_name}) {
+  for (const std::string_view name : session_results) {
     if (!fs::exists(session / name)) continue;
     const bool up_to_date = fs::exists(target / name) &&
                             fs::file_size(target / name) == fs::file_size(session / name) &&

@@ -10,105 +10,17 @@
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
 #include "runtime/common/files.hpp"
-#include "runtime/common/json_text.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/forms_and_visits.hpp"
-#include "runtime/data/roster.hpp"
-#include "runtime/design/outline/procedure.hpp"
-#include "runtime/storage/export/tidy_tables.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
-#include "runtime/storage/journal/session_answers.hpp"
-#include "runtime/storage/journal/session_trials.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
-#include "runtime/storage/sessions/versions.hpp"
+#include "runtime/storage/sessions/session_participants.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
 
-void add_lab_details(const SessionHeader& header, Details& details) {
-  details.emplace_back("id_prefix", header.id_prefix);
-  for (const IntakeAnswer& answer : header.intake) {
-    details.emplace_back(std::string(answer.identifying ? identifying_prefix : "intake_") + answer.name, answer.value);
-  }
-  if (!header.display.is_object()) return;
-  for (const Json& fact : header.display.members()) {
-    std::string value = as_typed(fact);
-    if (value == "true" || value == "false") value = value == "true" ? "1" : "0";
-    details.emplace_back("display_" + fact.key(), fact.is_null() ? "" : value);
-  }
-}
-
-void add_stimuli(const SessionHeader& header, std::size_t set, Participant& participant) {
-  const StimulusSource& source = header.stimulus_sets[set];
-  if (const Json* stimuli = source.config.find("stimuli")) participant.stimuli = *stimuli;
-  participant.stimulus_folder = source.folder.string();
-  const std::string prefix = set_prefix(set);
-  for (const Json& file : header.stimulus_checksums.members()) {
-    if (file.key().starts_with(prefix)) participant.stimulus_checksums[file.key().substr(prefix.size())] = file.text();
-  }
-}
-
-std::string condition_position(const SessionHeader& header) {
-  try {
-    std::vector<std::string> conditions = condition_names(study_cells(header.config));
-    return std::to_string(place_among(conditions, header.schedule.condition) + 1);
-  } catch (const InputError&) {
-    return "";  // a journal must open whatever this version thinks of its config
-  }
-}
-
-Participant participant_of(const JournalContents& journal, std::size_t task_index) {
-  const SessionHeader& header = journal.header;
-  const Schedule& schedule = header.schedule;
-  const LearningTask& task = schedule.tasks[task_index];
-  Participant participant{.id = header.participant,
-                          .study = schedule.study,
-                          .condition = schedule.condition,
-                          .origin = header.origin(),
-                          .finished = journal.finished(),
-                          .feature_names = task.feature_names,
-                          .categories = task.categories,
-                          .trials = trials_of(schedule, journal.state, task_index),
-                          .details = {{"session", header.session},
-                                      {"started", header.started.value_or("")},
-                                      {std::string(version_column), experiment_version(header)},
-                                      {"condition_version", schedule.version},
-                                      {"schedule_seed", std::to_string(schedule.seed)}},
-                          .task = task.name};
-  for (const auto& [factor, level] : schedule.levels)
-    participant.details.emplace_back(std::string(factor_prefix) + factor, level);
-  if (!task.name.empty()) participant.details.emplace_back(task_position_column, std::to_string(task_index + 1));
-  if (!schedule.condition.empty())
-    participant.details.emplace_back(condition_position_column, condition_position(header));
-  participant.procedure = procedure_of(schedule, task_index);
-  std::ranges::sort(participant.categories);
-  if (const Json* synchronised = header.display.is_object() ? header.display.find("synchronised") : nullptr)
-    participant.unsynchronised = !synchronised->boolean();
-  if (!task.prototypes.empty()) {
-    for (const std::string& name : participant.categories) {
-      const auto index = std::ranges::find(task.categories, name) - task.categories.begin();
-      participant.prototypes.push_back(task.prototypes.at(index));
-    }
-  }
-  add_stimuli(header, task.stimulus_set, participant);
-  for (const auto& [what, given] : task.counterbalancing) participant.details.emplace_back("given_" + what, given);
-  if (!header.simulation) {
-    add_lab_details(header, participant.details);
-  } else {
-    participant.details.emplace_back("true_model", header.simulation->model);
-    participant.details.emplace_back("true_noise", header.simulation->noise);
-    for (const auto& [name, value] : header.simulation->parameters) {
-      if (name.starts_with(task.prefix()))
-        participant.details.emplace_back("true_" + name.substr(task.prefix().size()), fmt::format("{}", value));
-    }
-  }
-  add_forms_and_visits(journal, task_index, participant);
-  return participant;
-}
-
-// What is kept of a journal while the others are read.
 SettingTexts settings_not_in_config(const SessionHeader& header) {
   SettingTexts rest = header.analysis;
   if (const Json* const given = header.config.find("analysis"))
@@ -116,6 +28,7 @@ SettingTexts settings_not_in_config(const SessionHeader& header) {
   return rest;
 }
 
+// What is kept of a journal while the others are read.
 struct Session {
   std::vector<Participant> tasks;  // those with a trial, which all have the same ID
   std::string session;
@@ -183,7 +96,9 @@ std::vector<std::vector<Amendment>> amendments_of_all_copies(std::span<const fs:
   return amendments;
 }
 
-std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vector<std::string>& notices) {
+std::vector<Session> read_sessions(std::span<const fs::path> journals, TrialColumns columns,
+                                   std::vector<std::string>& notices) {
+  SessionParticipants participants(columns);
   std::vector<Session> sessions;
   for (std::size_t i = 0; const std::vector<Amendment>& amendments : amendments_of_all_copies(journals)) {
     const fs::path& path = journals[i++];
@@ -195,7 +110,7 @@ std::vector<Session> read_sessions(std::span<const fs::path> journals, std::vect
       notices.insert(notices.end(), journal.damage.begin(), journal.damage.end());
       std::vector<Participant> tasks;
       for (std::size_t task = 0; task < header.schedule.tasks.size(); ++task)
-        apply_amendments(amendments, tasks.emplace_back(participant_of(journal, task)));
+        apply_amendments(amendments, tasks.emplace_back(participants.of(journal, task)));
       std::erase_if(tasks, [](const Participant& task) { return task.trials.empty(); });
       if (tasks.empty()) {
         if (!header.pilot) notices.push_back(fmt::format("{}: holds no trial, and is left out.", source));
@@ -337,10 +252,11 @@ std::vector<fs::path> find_journals(const fs::path& path) {
   return journals;
 }
 
-Dataset read_journals(std::span<const fs::path> journals, const fs::path& config, Erasures erasures) {
+Dataset read_journals(std::span<const fs::path> journals, const fs::path& config, Erasures erasures,
+                      TrialColumns columns) {
   Dataset data;
   std::vector<Session> sessions =
-      read_sessions(without_erased(journals, std::move(erasures), data.notices), data.notices);
+      read_sessions(without_erased(journals, std::move(erasures), data.notices), columns, data.notices);
   if (sessions.empty()) throw InputError(fmt::format("No session holds a trial. {}", fmt::join(data.notices, " ")));
   drop_origin(Origin::pilot, "Pilot", sessions, data.notices);
   drop_origin(Origin::simulated, "Simulated", sessions, data.notices);

@@ -25,6 +25,6 @@ std::vector<std::filesystem::path> find_journals(const std::filesystem::path& pa
 // - sessions of different studies are refused with an InputError, as are journals that hold no trial among them.
 // An ID that has been corrected is nowhere in the result, not even in a path.
 Dataset read_journals(std::span<const std::filesystem::path> journals, const std::filesystem::path& config = {},
-                      Erasures erasures = {});
+                      Erasures erasures = {}, TrialColumns columns = TrialColumns::all);
 
 }  // namespace kindred

@@ -6,14 +6,15 @@
 #include <algorithm>
 #include <ctime>
 #include <system_error>
+#include <tuple>
 
 #include "models/core/errors.hpp"
 #include "runtime/common/file_errors.hpp"
-#include "runtime/common/files.hpp"
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
+#include "runtime/storage/sessions/journal_summary.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "runtime/storage/sessions/versions.hpp"
 
@@ -23,32 +24,32 @@ namespace {
 
 // What the earlier real sessions mean for the next one.
 struct History {
-  std::optional<SessionHeader> first;
+  fs::path first;           // the earliest one's journal
   std::vector<Place> held;  // by this PC's sessions, but for those who have dropped out
   std::vector<StoppedSession> stopped;
 };
 
-void note_place(const JournalContents& journal, const fs::path& path, bool dropped_out, History& history) {
-  const SessionHeader& header = journal.header;
-  const bool stopped = !journal.finished() && !is_being_written(path);
-  if (stopped && dropped_out) return;
-  const std::string cell = Cell{header.schedule.condition, header.schedule.version}.name();
-  history.held.push_back({cell, header.schedule.number_in_cell});
+void note_place(const JournalSummary& journal, const fs::path& path, std::span<const Amendment> amendments,
+                History& history) {
+  const bool stopped = !journal.finished && !is_being_written(path);
+  if (stopped && has_dropped_out(amendments)) return;
+  history.held.push_back({Cell{journal.condition, journal.condition_version}.name(), journal.number_in_cell});
   if (!stopped) return;
-  history.stopped.push_back({path.parent_path(), header.participant, header.started.value_or(""),
-                             journal.state.trials.size(), due_visit(journal)});
+  history.stopped.push_back(
+      {path.parent_path(), amended_id(amendments, journal.first_id), journal.started, journal.trials, journal.visit});
 }
 
 History history_of(const StudyFolder& folder, std::string_view id_prefix) {
   History history;
+  SummaryReader reader;
+  std::string earliest;
   for (const fs::path& path : folder.real_journals()) {
     try {
-      JournalContents journal = parse_journal(read_file(path), path.string());
-      SessionHeader& header = journal.header;
+      const JournalSummary journal = reader.read(path);
       const std::vector<Amendment> amendments = read_amendments(path.parent_path());
-      header.participant = amended_id(amendments, header.participant);
-      if (header.id_prefix == id_prefix) note_place(journal, path, has_dropped_out(amendments), history);
-      if (!history.first || header.started < history.first->started) history.first = std::move(header);
+      if (journal.id_prefix == id_prefix) note_place(journal, path, amendments, history);
+      if (history.first.empty() || journal.started < earliest)
+        std::tie(history.first, earliest) = std::pair(path, journal.started);
     } catch (const InputError&) {
       continue;  // analyses cannot use it either, and they name it
     }
@@ -102,7 +103,7 @@ std::string study_to_resume(const SessionRequest& request) {
     try {
       const auto path = requested_session(StudyFolder(request.data, study), request);
       if (!path) continue;
-      const SessionHeader header = parse_journal(read_file(*path), path->string()).header;
+      const SessionHeader header = read_journal(*path).header;
       if (header.config_file == fs::weakly_canonical(fs::absolute(request.config))) return study;
     } catch (const InputError&) {
       continue;  // not a study's folder, or not ours
@@ -119,7 +120,7 @@ std::string study_to_resume(const SessionRequest& request) {
 
 OpenSession::OpenSession(fs::path path, std::unique_ptr<AppendFile> file)
     : journal_path(std::move(path)),
-      contents(parse_journal(read_file(journal_path), journal_path.string())),
+      contents(read_journal(journal_path)),
       journal(std::move(file), contents.header.schedule, contents.end) {}
 
 IntakeValues parse_intake(const Study& study, std::span<const std::string> pairs) {
@@ -150,15 +151,17 @@ std::string check_before_start(const Study& study, const SessionRequest& request
   if (request.pilot) return "";
   folder.require_unused(participant, request.id_prefix);
 
-  const std::optional<SessionHeader> first = history_of(folder, request.id_prefix).first;
-  if (!first) return "";
+  const fs::path earliest = history_of(folder, request.id_prefix).first;
+  if (earliest.empty()) return "";
+  const SessionHeader first = read_journal(earliest).header;
   const SessionHeader next = header_for(study, {});
-  const std::vector<std::string> differences = experiment_differences(*first, next);
+  const std::vector<std::string> differences = experiment_differences(first, next);
   if (differences.empty()) return "";
   return fmt::format(
       "The experiment differs from that of the study's first participant, {}. If you go on, this session is of "
       "version {}, which analyses keep apart from {}.\n\n{}",
-      first->participant, experiment_version(next), experiment_version(*first), fmt::join(differences, "\n"));
+      amended_id(read_amendments(earliest.parent_path()), first.participant), experiment_version(next),
+      experiment_version(first), fmt::join(differences, "\n"));
 }
 
 std::vector<StoppedSession> stopped_sessions(const Study& study, const SessionRequest& request) {

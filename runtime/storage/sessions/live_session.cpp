@@ -1,6 +1,5 @@
 #include "runtime/storage/sessions/live_session.hpp"
 
-#include "runtime/common/files.hpp"
 #include "runtime/design/outline/procedure.hpp"
 #include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
@@ -16,7 +15,7 @@ std::optional<LiveSession> live_session(const fs::path& study_folder, fs::file_t
     if (!absent && written > since) std::tie(latest, since) = std::pair(entry.path() / journal_file_name, written);
   }
   if (latest.empty()) return std::nullopt;
-  const JournalContents journal = parse_journal(read_file(latest), latest.string());
+  const JournalContents journal = read_journal(latest);
   const Schedule& schedule = journal.header.schedule;
   LiveSession live{amended_id(read_amendments(latest.parent_path()), journal.header.participant)};
   for (const PhaseOutline& outline : outline_of(schedule)) {

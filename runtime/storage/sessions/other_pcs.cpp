@@ -10,17 +10,11 @@
 #include "runtime/common/names.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/session/seeds.hpp"
-#include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/study_folder.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
-
-JournalContents journal_in(const fs::path& session_folder) {
-  const fs::path file = session_folder / journal_file_name;
-  return parse_journal(read_file(file), file.string());
-}
 
 // Those of the backups that can be reached and have the session.
 std::vector<fs::path> copies_of(const fs::path& session_folder, const BackupFolders& places) {
@@ -36,15 +30,9 @@ std::vector<fs::path> copies_of(const fs::path& session_folder, const BackupFold
 
 bool has_visits_of(const fs::path& session_folder, const std::string& id) {
   if (origin_of_folder(session_folder) != Origin::real || !fs::exists(session_folder / journal_file_name)) return false;
-  const std::string corrected = amended_id(read_amendments(session_folder), "");
-  const std::string name = session_folder.filename().string();
-  if (comparable_name(corrected.empty() ? name.substr(0, name.rfind('_')) : safe_folder_name(corrected)) !=
-      comparable_name(safe_folder_name(id))) {
-    return false;
-  }
-  const SessionHeader header = journal_in(session_folder).header;
-  return visit_count(header.schedule) > 1 &&
-         comparable_name(corrected.empty() ? header.participant : corrected) == comparable_name(id);
+  if (owner_key(session_folder) != folder_key(id)) return false;
+  const SessionHeader header = read_journal(session_folder / journal_file_name).header;
+  return visit_count(header.schedule) > 1 && belongs_to(session_folder, header, id);
 }
 
 std::optional<fs::path> fetch_session(const fs::path& copies, const fs::path& study_folder, const std::string& id) {
@@ -119,7 +107,7 @@ Arrival gather_earlier_visits(const SessionRequest& request, const fs::path& pc_
   if (!fs::exists(*folder / journal_file_name)) return {};  // it had been erased on another PC
   note_other_claims(*folder, places, arrival.doubts);
   arrival.compared = true;
-  arrival.between_visits = journal_in(*folder).between_visits();
+  arrival.between_visits = read_journal(*folder / journal_file_name).between_visits();
   return arrival;
 }
 

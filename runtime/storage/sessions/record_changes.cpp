@@ -24,7 +24,7 @@ std::string unclaimed_id(const StudyFolder& study, const fs::path& session_folde
 
 void require_stopped_early(const fs::path& journal) {
   if (is_being_written(journal)) throw InputError("This session is running. Stop it first.");
-  if (parse_journal(read_file(journal), journal.string()).finished()) {
+  if (read_journal(journal).finished()) {
     throw InputError("This session is finished, so it keeps its place. To leave it out of the results, exclude it.");
   }
 }

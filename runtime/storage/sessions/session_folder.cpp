@@ -2,7 +2,6 @@
 
 #include <fmt/chrono.h>
 
-#include <ctime>
 #include <fstream>
 
 namespace kindred {
@@ -52,6 +51,10 @@ fs::path whole_path(const fs::path& folder) {
   return path.has_filename() ? path : path.parent_path();
 }
 
-std::string utc_date() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))); }
+Moment present_moment() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+std::string utc_date_of(Moment moment) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(moment.time_since_epoch().count()));
+}
 
 }  // namespace kindred

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -31,7 +32,10 @@ std::string session_identity(const std::filesystem::path& journal);
 // The folder as an absolute path that ends in its name.
 std::filesystem::path whole_path(const std::filesystem::path& folder);
 
-// Now, as the record writes it.
-std::string utc_date();
+using Moment = std::chrono::sys_seconds;
+Moment present_moment();
+// As the record writes it.
+std::string utc_date_of(Moment moment);
+inline std::string utc_date() { return utc_date_of(present_moment()); }
 
 }  // namespace kindred

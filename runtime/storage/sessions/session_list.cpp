@@ -4,48 +4,37 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "models/core/workers.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/platform/durable_file.hpp"
-#include "runtime/storage/journal/journal_format.hpp"
 #include "runtime/storage/sessions/erasures.hpp"
-#include "runtime/storage/sessions/versions.hpp"
 
 namespace kindred {
 namespace fs = std::filesystem;
 namespace {
 
-void list_journal(const fs::path& path, ListedSession& listed) {
-  using Status = ListedSession::Status;
-  JournalContents journal = parse_journal(read_file(path), path.string());
-  listed.status = Status::finished;
-  if (!journal.finished()) listed.status = is_being_written(path) ? Status::running : Status::unfinished;
-  listed.origin = journal.header.origin();
-  listed.visit = due_visit(journal);
-  listed.first_id = listed.id = journal.header.participant;
-  listed.session = journal.header.session;
-  listed.started = journal.header.started.value_or("");
-  listed.condition = journal.header.schedule.condition;
-  listed.version = experiment_version(journal.header);
-  listed.trials = journal.state.trials.size();
-  listed.problems = std::move(journal.damage);
-}
+using Status = ListedSession::Status;
 
-ListedSession listed_session(const fs::path& folder, const ListedSession* known) {
-  ListedSession listed{.folder = folder, .origin = origin_of_folder(folder), .id = folder.filename().string()};
+ListedSession listed_session(const fs::path& folder, const ListedSession* known, SummaryReader& reader) {
+  ListedSession listed{{.origin = origin_of_folder(folder)}, folder};
+  listed.id = folder.filename().string();
   try {
-    listed.journal_size = fs::file_size(folder / journal_file_name);
-    if (known != nullptr && known->journal_size == listed.journal_size) {
-      listed = *known;
-    } else {
-      list_journal(folder / journal_file_name, listed);
-    }
+    const fs::path journal = folder / journal_file_name;
+    listed.journal_size = fs::file_size(journal);
+    listed.journal_written = fs::last_write_time(journal);
+    const bool unchanged = known != nullptr && known->journal_size == listed.journal_size &&
+                           known->journal_written == listed.journal_written;
+    static_cast<JournalSummary&>(listed) = unchanged ? JournalSummary(*known) : reader.read(journal);
+    listed.status = Status::finished;
+    if (!listed.finished) listed.status = is_being_written(journal) ? Status::running : Status::unfinished;
+    listed.id = listed.first_id;  // in case the amendments cannot be read
     listed.amendments = read_amendments(folder);
     listed.id = amended_id(listed.amendments, listed.first_id);
     listed.exclusion = standing_exclusion(listed.amendments);
     if (fs::exists(folder / session_labels_name)) listed.labels = trimmed(read_file(folder / session_labels_name));
   } catch (const std::runtime_error& error) {
-    listed.status = ListedSession::Status::unreadable;
+    listed.status = Status::unreadable;
     listed.problems.emplace_back(error.what());
   }
   return listed;
@@ -56,9 +45,9 @@ ListedSession listed_session(const fs::path& folder, const ListedSession* known)
 std::vector<ListedSession> list_sessions(const fs::path& study_folder, std::span<const ListedSession> known,
                                          const Progress& progress) {
   if (!fs::exists(study_folder)) return {};
-  std::unordered_map<std::string, const ListedSession*> finished;
+  std::unordered_map<std::string, const ListedSession*> readable;
   for (const ListedSession& session : known) {
-    if (session.status == ListedSession::Status::finished) finished.emplace(session.folder.string(), &session);
+    if (session.status != Status::unreadable) readable.emplace(session.folder.string(), &session);
   }
   const Erasures erasures = erasures_in(study_folder);
   std::vector<fs::path> folders;
@@ -67,12 +56,14 @@ std::vector<ListedSession> list_sessions(const fs::path& study_folder, std::span
     std::error_code unreadable;  // another account's session, which is listed as such
     if (fs::exists(entry.path() / journal_file_name, unreadable) || unreadable) folders.push_back(entry.path());
   }
-  std::vector<ListedSession> sessions;
-  sessions.reserve(folders.size());
-  for (const fs::path& folder : folders) {
-    sessions.push_back(listed_session(folder, finished[folder.string()]));
-    progress(static_cast<double>(sessions.size()) / static_cast<double>(folders.size()));
-  }
+  std::vector<ListedSession> sessions(folders.size());
+  SummaryReader reader;
+  ProgressCounter counter(progress, folders.size());
+  models::Workers(0).for_each(folders.size(), [&](std::size_t i) {
+    const auto earlier = readable.find(folders[i].string());
+    sessions[i] = listed_session(folders[i], earlier == readable.end() ? nullptr : earlier->second, reader);
+    counter.advance();
+  });
   std::ranges::sort(sessions, [](const ListedSession& a, const ListedSession& b) {
     return std::tie(b.started, a.id) < std::tie(a.started, b.id);
   });

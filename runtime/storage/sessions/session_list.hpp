@@ -7,37 +7,28 @@
 #include <vector>
 
 #include "models/core/progress.hpp"
-#include "runtime/data/trials.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
+#include "runtime/storage/sessions/journal_summary.hpp"
 #include "runtime/storage/sessions/session_folder.hpp"
-#include "runtime/storage/sessions/visits.hpp"
 
 namespace kindred {
 
-struct ListedSession {
+struct ListedSession : JournalSummary {
   enum class Status { finished, unfinished, running, unreadable };
   std::filesystem::path folder;
   std::uintmax_t journal_size = 0;
+  std::filesystem::file_time_type journal_written;
   Status status = Status::unreadable;
-  Origin origin = Origin::real;
-  std::string first_id;  // the journal's
-  std::string id;        // after any correction
-  std::string session;
-  std::string started;
-  std::string condition;
-  std::string version;  // of the experiment
-  std::size_t trials = 0;
+  std::string id;  // after any correction
   std::string labels;
   std::vector<Amendment> amendments;
   std::string exclusion;
-  std::vector<std::string> problems;
-  std::optional<DueVisit> visit;  // that an unfinished session is waiting for
 
   [[nodiscard]] bool dropped_out() const { return status == Status::unfinished && has_dropped_out(amendments); }
 };
 
-// The sessions in DATA/<study>, the latest first. It holds one journal in memory at a time, and does not read again a
-// finished one that is among `known` with the same size. A session that cannot be read is listed with the reason.
+// The sessions in DATA/<study>, the latest first. A journal among `known` is not read again unless its size or its date
+// has changed. A session that cannot be read is listed with the reason.
 std::vector<ListedSession> list_sessions(const std::filesystem::path& study_folder,
                                          std::span<const ListedSession> known, const Progress& progress);
 

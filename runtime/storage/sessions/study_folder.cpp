@@ -24,9 +24,7 @@ namespace {
 // "a/b" and "a:b" have folders that begin alike, so only the journal can say whose a session is.
 bool may_belong_to(const fs::path& session_folder, std::string_view participant) {
   try {
-    const fs::path journal = session_folder / journal_file_name;
-    const std::string owner = parse_journal(read_file(journal), journal.string()).header.participant;
-    return comparable_name(amended_id(read_amendments(session_folder), owner)) == comparable_name(participant);
+    return belongs_to(session_folder, read_journal(session_folder / journal_file_name).header, participant);
   } catch (const InputError&) {
     return true;
   }
@@ -48,6 +46,19 @@ bool serves_as_journal(const fs::path& file) {
 
 }  // namespace
 
+std::string folder_key(std::string_view participant) { return comparable_name(safe_folder_name(participant)); }
+
+std::string owner_key(const fs::path& session_folder) {
+  const std::string corrected = amended_id(read_amendments(session_folder), "");
+  const std::string name = session_folder.filename().string();
+  return corrected.empty() ? comparable_name(name.substr(0, name.rfind('_'))) : folder_key(corrected);
+}
+
+bool belongs_to(const fs::path& session_folder, const SessionHeader& header, std::string_view participant) {
+  return comparable_name(amended_id(read_amendments(session_folder), header.participant)) ==
+         comparable_name(participant);
+}
+
 StudyFolder::StudyFolder(const fs::path& data, std::string_view study) : path_(data / study) {
   try {
     create_private_folders(path_);
@@ -60,16 +71,12 @@ StudyFolder::StudyFolder(const fs::path& data, std::string_view study) : path_(d
 }
 
 void StudyFolder::list(const fs::path& session_folder) {
-  const std::string name = session_folder.filename().string();
-  const std::size_t divide = name.rfind('_');
+  if (session_folder.filename().string().find('_') == std::string::npos) return;
   std::error_code unreadable;  // another account's session, which counts
-  if (divide == std::string::npos || !(fs::exists(session_folder / journal_file_name, unreadable) || unreadable))
-    return;
+  if (!fs::exists(session_folder / journal_file_name, unreadable) && !unreadable) return;
   if (erasures_.covers(session_folder / journal_file_name)) return;
   Folders& folders = origin_of_folder(session_folder) == Origin::pilot ? pilots_ : sessions_;
-  const std::string corrected = amended_id(read_amendments(session_folder), "");
-  folders.emplace(comparable_name(corrected.empty() ? name.substr(0, divide) : safe_folder_name(corrected)),
-                  session_folder);
+  folders.emplace(owner_key(session_folder), session_folder);
 }
 
 // Writing is the only test that also meets quotas and network drives. Other PCs may be testing the same share.
@@ -91,7 +98,7 @@ void StudyFolder::require_room() const {
 }
 
 std::optional<fs::path> StudyFolder::latest_among(const Folders& folders, std::string_view participant) {
-  const auto [first, last] = folders.equal_range(comparable_name(safe_folder_name(participant)));
+  const auto [first, last] = folders.equal_range(folder_key(participant));
   const auto session_id = [](const fs::path& folder) { return folder.string().substr(folder.string().rfind('_')); };
   std::optional<fs::path> latest;
   for (const auto& [name, folder] : std::ranges::subrange(first, last)) {
@@ -119,7 +126,7 @@ std::vector<fs::path> StudyFolder::real_journals() const {
 std::string StudyFolder::next_free_id(std::string_view prefix) const {
   for (std::size_t number = 1;; ++number) {
     std::string id = fmt::format("{}{:03}", prefix.empty() ? "P" : prefix, number);
-    if (!sessions_.contains(comparable_name(safe_folder_name(id)))) return id;
+    if (!sessions_.contains(folder_key(id))) return id;
   }
 }
 

@@ -15,6 +15,13 @@
 
 namespace kindred {
 
+// Whose a session is, by its folder's name or a corrected ID, as folder_key gives it. It reads no journal.
+std::string owner_key(const std::filesystem::path& session_folder);
+// IDs such as "a/b" and "A:b" share one.
+std::string folder_key(std::string_view participant);
+// Whether the session is this participant's, after any correction.
+bool belongs_to(const std::filesystem::path& session_folder, const SessionHeader& header, std::string_view participant);
+
 struct NewJournal {
   std::filesystem::path path;
   std::unique_ptr<AppendFile> file;

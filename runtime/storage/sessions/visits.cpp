@@ -46,8 +46,6 @@ Moment end_of_last_visit(const JournalContents& journal) {
 
 }  // namespace
 
-Moment present_moment() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
-
 Moment DueVisit::opens() const { return hours_after(last_ended, plan.earliest); }
 
 double DueVisit::hours_until(Moment moment) const { return static_cast<double>((moment - last_ended).count()) / 3600; }
@@ -64,8 +62,7 @@ std::string DueVisit::when() const {
 }
 
 VisitStart DueVisit::start(Moment now, const std::string& id_prefix) const {
-  return {step, fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(now.time_since_epoch().count())), hours_until(now),
-          timeliness(now) == Timeliness::due, id_prefix};
+  return {step, utc_date_of(now), hours_until(now), timeliness(now) == Timeliness::due, id_prefix};
 }
 
 std::optional<DueVisit> due_visit(const JournalContents& journal) {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 
 #include "runtime/storage/journal/journal_format.hpp"
+#include "runtime/storage/sessions/session_folder.hpp"
 
 namespace kindred {
-
-using Moment = std::chrono::sys_seconds;
-Moment present_moment();
 
 // The visit that someone is waiting for.
 struct DueVisit {

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <future>
+
 #include "runtime/app/session_ending.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/console/pages/version_list.hpp"
@@ -37,11 +39,12 @@ struct Office {
   testing::ScratchFolder home;
   std::filesystem::path demo = testing::source_folder() / "configs/demo.json";
   RunRequest asked;
-  std::function<void()> child = [] {};
-  Console console{home.path(), home / "console.json", [this](const RunRequest& request, const Progress&) {
+  std::function<void(const Observer&)> child = [](const Observer&) {};
+  Console console{home.path(), home / "console.json", [this](const RunRequest& request, const Observer& observer) {
                     asked = request;
-                    child();
-                    return std::vector<Remark>{{Remark::Kind::aside, "Saving"}, {Remark::Kind::error, "No room."}};
+                    child(observer);
+                    observer.tell({Remark::Kind::aside, "Saving"});
+                    observer.tell({Remark::Kind::error, "No room."});
                   }};
   const ChosenStudy& chosen = console.state().chosen;
   const Message& message = console.state().message;
@@ -121,7 +124,7 @@ TEST_CASE_FIXTURE(Office, "A session that dies is shown, with how to resume it; 
   console.run_session({.participant = "P001"});
   settle();
   CHECK(console.state().page == Page::run);
-  child = [&] { begin("P002"); };
+  child = [&](const Observer&) { begin("P002"); };
   console.run_session({.participant = "P002"});
   settle();
   CHECK(console.state().page == Page::sessions);
@@ -139,6 +142,23 @@ TEST_CASE_FIXTURE(Office, "Drawing the preview gives way to a pilot, and is done
   settle();
   CHECK(asked.pilot);
   CHECK(chosen.preview_is_current);
+}
+
+TEST_CASE_FIXTURE(Office, "The verdict is shown while the session's process works on, and is gone before the next") {
+  open(demo);
+  std::promise<void> seen;
+  child = [&](const Observer& observer) {
+    observer.tell({Remark::Kind::verdict, "Recognition: exemplar (70%)\nCategorization: rule (97%)"});
+    seen.get_future().wait();
+  };
+  console.run_session({.participant = "P001"});
+  while (!console.update() || console.state().verdict.empty()) std::this_thread::yield();
+  CHECK(console.in_session());
+  CHECK(console.state().verdict == Lines{"Recognition: exemplar (70%)", "Categorization: rule (97%)"});
+  seen.set_value();
+  settle();
+  CHECK(console.state().verdict.empty());
+  CHECK(message.lines == Lines{"No room."});
 }
 
 TEST_CASE_FIXTURE(Office, "Likely slips are pointed out, and the shipped studies have none") {

@@ -46,7 +46,8 @@ struct Lab final : Clock, Display, Input, Journal, Triggers, Speaker {
   [[nodiscard]] Lines column(const Schedule& schedule, const std::string& name) const {
     Lines values;
     for (const Trial& trial : trials_of(schedule, state)) {
-      values.push_back(std::map(trial.details.begin(), trial.details.end()).at(name));
+      const Details details = trial.details.unpacked();
+      values.push_back(std::map(details.begin(), details.end()).at(name));
     }
     return values;
   }

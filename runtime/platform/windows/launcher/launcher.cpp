@@ -10,8 +10,8 @@ int main() {
   using namespace kindred;
   std::string problem;
   try {
-    const ChildExit ended =
-        run_program(program_file().parent_path() / "bin" / "kindred.exe", {}, STD_ERROR_HANDLE, [] {});
+    const ChildExit ended = run_program(program_file().parent_path() / "bin" / "kindred.exe", {}, STD_ERROR_HANDLE,
+                                        [](std::string_view) {});
     if (ended.failure.empty()) return 0;
     problem = "Kindred stopped (" + ended.failure + ").\n\n" + ended.output;
   } catch (const std::exception& error) {

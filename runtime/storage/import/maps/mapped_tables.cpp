@@ -76,7 +76,7 @@ class MappedImport {
 
  private:
   static constexpr std::size_t opening_length = 30;
-  static inline const Details listed_mark{{"listed", "1"}};  // of a training row that comes from the map
+  static inline const PackedDetails listed_mark{{"listed", "1"}};  // of a training row that comes from the map
 
   using PersonInTask = std::pair<std::string, std::string>;  // the ID, and the task's spelling key
   struct Noted {
@@ -231,7 +231,9 @@ class MappedImport {
     std::erase_if(person.trials, [&](const Trial& trial) {
       return trial.details == listed_mark && shown.contains({trial.category, trial.features});
     });
-    for (Trial& trial : person.trials) std::erase(trial.details, listed_mark.front());
+    for (Trial& trial : person.trials) {
+      if (trial.details == listed_mark) trial.details = {};
+    }
   }
 
   // A file saved twice, or a copy made while the session ran, opens with the same trials.

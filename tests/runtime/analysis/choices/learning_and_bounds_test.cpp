@@ -9,6 +9,7 @@
 #include "tests/runtime/session/simulated/simulated_study.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/plain_tables.hpp"
+#include "tests/support/predictions.hpp"
 
 namespace kindred::learning_and_bounds {
 namespace {

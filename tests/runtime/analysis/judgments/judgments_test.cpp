@@ -18,6 +18,7 @@
 #include "tests/runtime/analysis/made_up.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/predictions.hpp"
 
 namespace kindred {
 namespace {

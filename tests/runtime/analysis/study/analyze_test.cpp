@@ -5,6 +5,7 @@
 #include "models/core/errors.hpp"
 #include "models/fit/search.hpp"
 #include "runtime/analysis/choices/tests_taken.hpp"
+#include "runtime/analysis/study/result_tables.hpp"
 #include "tests/models/oracle.hpp"
 #include "tests/runtime/analysis/made_up.hpp"
 
@@ -288,6 +289,30 @@ TEST_CASE("Missing training is refused by name, and a missing test gets a notice
     CHECK(result.phases.empty());
     CHECK_FALSE(result.notices.empty());
   }
+}
+
+TEST_CASE("Every verdict is heard before any shuffle, and hearing them changes no result") {
+  Dataset data{.participants = {made_up::learner("P"), made_up::learner("P")},
+               .settings = {{"permutations", "20"}, {"simulations", "2"}, {"threads", "1"}}};
+  data.participants[0].task = "birds";
+  data.participants[1].task = "fish";
+  double done = 0;
+  std::vector<double> heard;
+  const auto hear = [&](std::span<const EarlyVerdict> verdicts) {
+    CHECK(done == 0);
+    for (const EarlyVerdict& one : verdicts) heard.push_back(one.test->verdict.value().best().probability);
+  };
+  const StudyResult study = analyze(data, {}, [&](double share) { done = share; }, hear);
+  std::vector<double> reported;
+  for (const ParticipantResult& task : study.participants) {
+    for (const PhaseResult* const test : task.tests()) reported.push_back(test->verdict.value().best().probability);
+  }
+  CHECK(heard.size() == 4);
+  CHECK(heard == reported);
+  const StudyResult unheard = analyze(data, {}, {});
+  for (const auto table : {fits_csv, strategies_csv, intervals_csv}) CHECK(table(study) == table(unheard));
+  analyze(data, {{"simulations", "0"}}, {}, hear);
+  CHECK(heard.size() == 4);
 }
 
 }  // namespace

@@ -15,13 +15,10 @@ namespace {
 
 TEST_CASE("prototypes are drawn as the person saw their features, and only from the files they saw") {
   const StimulusSet set = load_stimulus_set(resource_folder() / "assets/stimuli/animal");
-  Participant person{.id = "P",
-                     .feature_names = {"a", "b"},
-                     .categories = {"A", "B"},
-                     .prototypes = {{1, 1}, {0, 0}},
-                     .stimuli = Json::object({{"set", "animal"}}),
-                     .stimulus_folder = set->folder.string()};
-  for (const StimulusFile& file : set->files) person.stimulus_checksums[file.name] = file.checksum;
+  Participant person{.id = "P", .feature_names = {"a", "b"}, .categories = {"A", "B"}, .prototypes = {{1, 1}, {0, 0}}};
+  StimuliSeen seen{Json::object({{"set", "animal"}}), set->folder.string()};
+  for (const StimulusFile& file : set->files) seen.checksums[file.name] = file.checksum;
+  person.stimuli = std::make_shared<StimuliSeen>(seen);
   // Feature a shows as parts 2 and 3 together, b as part 5 reversed, and part 7 is fixed at its second value.
   for (const auto& [a, b] : {std::pair(1, 0), {0, 1}, {0, 0}}) {
     person.trials.push_back({.features = {1.0 * a, 1.0 * b},
@@ -37,8 +34,10 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
       person.trials.back().details.emplace_back("displayed_" + std::to_string(part), "0");
   }
   StudyResult study{.participants = {{person}, {person}, {person}}};
-  study.participants[2].participant.stimulus_folder = "/another/pc/animal";
-  study.participants[1].participant.stimulus_checksums.begin()->second = "changed";
+  study.participants[2].participant.stimuli =
+      std::make_shared<StimuliSeen>(StimuliSeen{seen.config, "/another/pc/animal", seen.checksums});
+  seen.checksums.begin()->second = "changed";
+  study.participants[1].participant.stimuli = std::make_shared<StimuliSeen>(seen);
   draw_prototypes(study);
 
   const Bitmap& drawn = *study.participants[0].prototype_pictures.at(0);
@@ -55,7 +54,10 @@ TEST_CASE("prototypes are drawn as the person saw their features, and only from 
 
 TEST_CASE("a grating's prototype is drawn through the mapping that its trials show") {
   Participant person{
-      .id = "P", .categories = {"A"}, .prototypes = {{3, 5}}, .stimuli = Json::object({{"gratings", Json::object()}})};
+      .id = "P",
+      .categories = {"A"},
+      .prototypes = {{3, 5}},
+      .stimuli = std::make_shared<StimuliSeen>(StimuliSeen{Json::object({{"gratings", Json::object()}})})};
   // The second feature gives the cycles, and the first, reversed, the degrees.
   for (const auto& [a, b] : {std::pair(1, 2), {2, 7}, {6, 4}}) {
     person.trials.push_back(

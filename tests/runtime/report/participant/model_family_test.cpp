@@ -12,6 +12,7 @@
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/predictions.hpp"
 
 namespace kindred::report {
 namespace {

@@ -24,6 +24,7 @@
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/predictions.hpp"
 
 namespace kindred::report {
 namespace {
@@ -65,6 +66,10 @@ class SimulatedStudy {
     const StudyResult& study = findings.learning.value();
     for (const auto table : {fits_csv, strategies_csv, predictions_csv, shares_csv, statistics_csv})
       CHECK(table(study) == table(again));
+    // An analysis is given fewer of the trials' columns than an export is, and must miss none of them.
+    analyze_into(folder_ / "lean", read_inputs(std::array{folder_ / "data"}, {}, {}, {}, TrialColumns::analysed),
+                 settings, {}, {});
+    CHECK(text("lean/.kindred-results") == text("results/.kindred-results"));
     check_marks_lie_inside(whole_study_report(findings));
     check_marks_lie_inside(person_report(by_person(study.participants).front(), study.settings));
     return study;
@@ -151,7 +156,9 @@ TEST_CASE("A session ends with one table and one report for its tasks, of which 
   CHECK(lab.analysed().participants.size() == 2);
   CHECK(holds(lab.text("results/report.html"), "Ratings · "));
   const fs::path journal = find_journals(lab / "data").at(0);
-  const SessionEnding ending = end_session(journal, {}, [](double) {});
+  std::string verdict;
+  const SessionEnding ending = end_session(journal, {}, {}, {}, {}, [&](const std::string& lines) { verdict = lines; });
+  CHECK(verdict + '\n' == read_file(journal.parent_path() / session_labels_name));
   CHECK(ending.failures.empty());
   for (const char* part : {"made-up · Categorization: ", "Ratings · "})
     CHECK(holds(read_file(ending.report_file), part));
@@ -270,7 +277,7 @@ TEST_CASE("Misleading feedback changes neither the training set nor what the bes
   std::vector<std::string> usual;
   for (Trial& trial : person.trials) {
     usual.push_back(trial.role == Role::training ? detail_named(trial.details, usual_category_column) : trial.category);
-    trial.details.clear();  // as in another lab's table
+    trial.details = {};  // as in another lab's table
   }
   const ItemFacts facts(person);
   for (std::size_t i = 0; const Trial& trial : person.trials)

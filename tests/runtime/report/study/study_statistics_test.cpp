@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/analysis/study/result_tables.hpp"
 #include "runtime/app/output_files.hpp"
 #include "runtime/common/files.hpp"
 #include "runtime/report/study/study_report.hpp"

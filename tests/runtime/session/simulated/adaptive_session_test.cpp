@@ -51,7 +51,7 @@ TEST_CASE("an adaptive test mixes in its fixed items, keeps to its pool, and sto
     for (std::size_t number = 0; const Trial& trial : session.test) {
       CHECK(++times[trial.features] <= 3);
       if (!is_adaptive(trial.details) || ++number <= 12) continue;
-      for (const auto& [name, value] : trial.details)
+      for (const auto& [name, value] : trial.details.unpacked())
         CHECK((!name.starts_with(probability_prefix) || parse_number(value) <= 0.9));
     }
     CHECK(times.size() <= 16);

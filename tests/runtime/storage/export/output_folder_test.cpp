@@ -279,5 +279,22 @@ TEST_CASE("A read error in any file of a session or an export is an error that n
 }
 #endif
 
+TEST_CASE("A table that is written in pieces is the same as one written whole, and can replace it") {
+  const ScratchFolder scratch;
+  const std::string long_piece(200'000, 'x');
+  for (const People& pieces : {People{"a\n", "", long_piece}, People{"ü\n", "b\n"}, People{long_piece, "ü\n"}}) {
+    std::string whole;
+    for (const std::string& piece : pieces) whole += piece;
+    write_output(scratch / "t.csv", marked_as_utf8(whole));
+    const Tree expected = tree_of(scratch.path());
+    {
+      OutputFolder folder(scratch.path(), {"t.csv", {"t.csv"}});
+      folder.add_table("t.csv", [&](const TakeLines& take) { std::ranges::for_each(pieces, take); });
+      folder.commit();
+    }
+    CHECK(tree_of(scratch.path()) == expected);
+  }
+}
+
 }  // namespace
 }  // namespace kindred::testing

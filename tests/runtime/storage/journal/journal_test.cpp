@@ -82,12 +82,13 @@ TEST_CASE("a journal becomes a participant, with each prototype beside its sorte
   CHECK(person.trials[0].category == "Low");
   CHECK(person.trials[0].response() == "High");
   CHECK(person.trials[0].rt == 1.125);
-  const std::map answered(person.trials[0].details.begin(), person.trials[0].details.end());
+  const Details details = person.trials[0].details.unpacked();
+  const std::map answered(details.begin(), details.end());
   CHECK(answered.at("rt_from_prompt") == "0.625000");
   CHECK(answered.at("early_keys") == "1");
   CHECK(person.trials[1].response().empty());
   CHECK_FALSE(person.trials[1].rt);
-  CHECK(std::map(person.trials[1].details.begin(), person.trials[1].details.end()).at("late_response") == "High");
+  CHECK(person.trials[1].details.value_of("late_response") == "High");
 }
 
 TEST_CASE("a journal cut off at any byte keeps every whole trial") {
