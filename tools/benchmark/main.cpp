@@ -94,6 +94,12 @@ void add_bounds(CLI::App& app, BoundsOptions& options) {
   section.add_option("FOLDER", options.folder, "With trials.csv and published_fits.csv");
 }
 
+void add_large(CLI::App& app, LargeOptions& options) {
+  CLI::App& section = *app.add_subcommand("large", "Time and memory to list, export and analyse a large study");
+  section.callback([&] { large(options); });
+  add_size(section, "--sessions", options.sessions, "Simulated sessions of the demo");
+}
+
 int run_sections(int argc, char** argv) {
   SpeedOptions speed_options;
   OptimaOptions optima_options;
@@ -104,6 +110,7 @@ int run_sections(int argc, char** argv) {
   SharesOptions shares_options;
   LearningOptions learning_options;
   BoundsOptions bounds_options;
+  LargeOptions large_options;
   CLI::App app("Measures how fast Kindred fits, and how often it finds the best fit.");
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
@@ -117,6 +124,7 @@ int run_sections(int argc, char** argv) {
   add_learning(app, learning_options);
   add_bounds(app, bounds_options);
   app.add_subcommand("photographs", "The first and second check of a study of photographs")->callback(photographs);
+  add_large(app, large_options);
   CLI11_PARSE(app, argc, argv);
   return EXIT_SUCCESS;
 }

@@ -75,6 +75,11 @@ void bounds(const BoundsOptions& options);
 
 void photographs();
 
+struct LargeOptions {
+  std::size_t sessions = 2000;
+};
+void large(const LargeOptions& options);
+
 struct PeakOptions {
   std::size_t descents = 2048;
   std::size_t rounds = 5;
