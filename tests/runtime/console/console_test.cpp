@@ -299,10 +299,10 @@ TEST_CASE_FIXTURE(OfficeWithData, "Each version that people took can be analysed
   CHECK_FALSE(exists(home / "out" / report::participant_page(chosen.sessions[1].id)));
   CHECK(chosen.report_page == home / "out/report.html");
 
-  const std::vector<ListedSession> simulated{
-      {.origin = Origin::simulated, .id = "sim0001", .version = "a", .trials = 9},
-      {.origin = Origin::simulated, .id = "sim0002", .version = "b", .trials = 9},
-      {.origin = Origin::simulated, .id = "sim0003", .version = "b", .trials = 9}};
+  std::vector<ListedSession> simulated;
+  simulated.reserve(3);
+  for (const auto& [id, version] : {std::pair("sim0001", "a"), {"sim0002", "b"}, {"sim0003", "b"}})
+    simulated.emplace_back(ListedSession{{.origin = Origin::simulated, .version = version, .trials = 9}}).id = id;
   CHECK(versions_of(simulated).at(0).description == "2 sessions, from sim0002 (b)");
 }
 
