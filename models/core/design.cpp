@@ -35,8 +35,10 @@ std::vector<bool> Design::old_probes() const {
 
 std::vector<double> response_totals(std::span<const double> counts, std::size_t responses) {
   std::vector<double> totals(responses);
-  for (std::size_t first = 0; first < counts.size(); first += responses) {
-    for (std::size_t response = 0; response < responses; ++response) totals[response] += counts[first + response];
+  for (std::size_t response = 0; response < responses; ++response) {
+    double total = 0;
+    for (std::size_t cell = response; cell < counts.size(); cell += responses) total += counts[cell];
+    totals[response] = total;
   }
   return totals;
 }

@@ -58,14 +58,18 @@ std::vector<step::ReferenceRows> Formula::exemplar_rows() const {
   return by_memory;
 }
 
-bool Formula::is_logistic() const {
-  const auto* similarity = std::get_if<step::SummedSimilarity>(&steps.front());
-  const auto single = [](const step::ReferenceRows& rows) {
+bool step::SummedSimilarity::is_linear(const Design& design) const {
+  const auto single = [](const ReferenceRows& rows) {
     return std::ranges::all_of(rows, [](const auto& row) { return row.size() == 1; });
   };
+  return design.euclidean == design.gaussian && std::ranges::all_of(by_memory, single);
+}
+
+bool Formula::is_logistic() const {
+  const auto* similarity = std::get_if<step::SummedSimilarity>(&steps.front());
   const auto is_choice = [](const Step& step) { return std::holds_alternative<step::Choice>(step); };
-  return similarity != nullptr && design.euclidean == design.gaussian &&
-         std::ranges::all_of(similarity->by_memory, single) && std::all_of(steps.begin() + 1, steps.end(), is_choice);
+  return similarity != nullptr && similarity->is_linear(design) &&
+         std::all_of(steps.begin() + 1, steps.end(), is_choice);
 }
 
 bool Formula::has_linear_probability() const {

@@ -59,6 +59,9 @@ using ReferenceRows = std::vector<std::vector<Reference>>;
 struct SummedSimilarity {
   std::vector<ReferenceRows> by_memory;
   bool spare_rows = false;  // fills a second set of rows, for a Blend
+
+  // Whether each row's log-similarity is linear in a = c * w.
+  [[nodiscard]] bool is_linear(const Design& design) const;
 };
 
 // The same, with 1 - distance as the similarity. The first inputs are the weights.

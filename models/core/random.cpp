@@ -27,7 +27,11 @@ StreamKey StreamKey::with(std::string_view name) const {
   return key;
 }
 
-double RandomStream::uniform() { return std::ldexp(engine_() + 0.5, -32); }
+double RandomStream::uniform() { return (engine_() + 0.5) * 0x1p-32; }
+
+double RandomStream::log_uniform(double low, double high) { return low * std::pow(high / low, uniform()); }
+
+double RandomStream::jitter(double by) { return std::exp(uniform(-by, by)); }
 
 double RandomStream::exponential() { return -std::log(uniform()); }
 

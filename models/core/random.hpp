@@ -30,6 +30,8 @@ class RandomStream {
   std::size_t below(std::size_t bound) { return engine_(static_cast<std::uint32_t>(bound)); }
   double uniform();  // strictly between 0 and 1
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  double log_uniform(double low, double high);
+  double jitter(double by);  // a factor whose log is within so much of 0
   double exponential();
   double normal();                                      // with mean 0 and SD 1
   std::size_t choose(std::span<const double> weights);  // an index, in proportion to its weight

@@ -4,12 +4,16 @@
 
 namespace kindred::models {
 
-std::unique_ptr<Fitter> fitter_for(const Model& model, const FitRequest& request) {
-  if (model.own_way()) return model.own_way()->fitter(request);
+Problem problem_for(const Model& model, const FitRequest& request) {
   std::vector<Part> parts;
   parts.reserve(request.designs.size());
   for (const Design& design : request.designs) parts.push_back({model.formula(design), request.fixed});
-  return std::make_unique<Search>(Problem(std::move(parts), request.max_c, request.loss), request.counts);
+  return {std::move(parts), request.max_c, request.loss};
+}
+
+std::unique_ptr<Fitter> fitter_for(const Model& model, const FitRequest& request) {
+  if (model.own_way()) return model.own_way()->fitter(request);
+  return std::make_unique<Search>(problem_for(model, request), request.counts);
 }
 
 Predictions predict(const Model& model, const Design& design, const NamedValues& parameters) {

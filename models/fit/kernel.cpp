@@ -15,11 +15,15 @@ namespace kindred::models::HWY_NAMESPACE {
 
 #include "models/fit/simd/lanes.hpp"
 #include "models/fit/simd/similarity.hpp"
+#include "models/fit/simd/sum_plan.hpp"
 #include "models/fit/simd/product_tables.hpp"
 #include "models/fit/simd/matching.hpp"
 #include "models/fit/simd/response.hpp"
+#include "models/fit/simd/stages.hpp"
+#include "models/fit/simd/block_objective.hpp"
 #include "models/fit/simd/objective.hpp"
 #include "models/fit/simd/bounded_step.hpp"
+#include "models/fit/simd/secant.hpp"
 #include "models/fit/simd/descent.hpp"
 #include "models/fit/simd/scoring.hpp"
 // clang-format on
@@ -46,11 +50,21 @@ std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision)
   return HWY_DYNAMIC_DISPATCH(make_kernel_here)(problem, precision);
 }
 
-FamilyScores score_families(const CostTable& table, std::span<const float> row_weights) {
+void descend(Kernel& kernel, std::span<Attempt> attempts) {
+  struct Listed final : AttemptQueue {
+    std::span<Attempt> left;
+    Attempt* next() override { return left.empty() ? nullptr : std::exchange(left, left.subspan(1)).data(); }
+    void ended(const Attempt& /*attempt*/) override {}
+  } queue;
+  queue.left = attempts;
+  kernel.descend(queue);
+}
+
+FamilyScores score_families(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
   return HWY_DYNAMIC_DISPATCH(score_families_here)(table, row_weights);
 }
 
-std::size_t lowest(std::span<const float> scores) { return HWY_DYNAMIC_DISPATCH(lowest_here)(scores); }
+std::size_t lowest(std::span<const CostTable::Fixed> scores) { return HWY_DYNAMIC_DISPATCH(lowest_here)(scores); }
 
 std::string simd_target() { return HWY_DYNAMIC_DISPATCH(target_here)(); }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <limits>
 #include <memory>
 
@@ -7,24 +9,37 @@
 
 namespace kindred::models {
 
+struct DescentOptions {
+  double tolerance = 0;  // stop when a step promises less than this
+  double damping = 0;    // of the first step
+  int max_steps = 0;
+  double patience = 0;  // give up once this many times a step's promise would not beat the rival
+  // With this, each step corrects the curvature, and so much of the corrected curvature carries over to the next point.
+  std::optional<double> memory;
+  bool offsets_only = false;     // hold every other coordinate still
+  bool to_be_continued = false;  // ends with a last step that is not evaluated, if the one before went well
+};
+
 // One descent from one start on one set of responses.
 struct Attempt {
   enum class Stop { converged, outclassed, out_of_steps };
 
   const double* counts = nullptr;
-  double* point = nullptr;                                 // the start, and afterwards the best point met
+  double* point = nullptr;  // the start, and afterwards the best point met
+  const DescentOptions* options = nullptr;
   double rival = std::numeric_limits<double>::infinity();  // the best loss known already
+  std::size_t owner = 0;                                   // for the caller's use
   double loss = 0;
   int steps = 0;
   Stop stop = Stop::converged;
 };
 
-struct DescentOptions {
-  double tolerance = 0;  // stop when a step promises less than this
-  double damping = 0;    // of the first step
-  int max_steps = 0;
-  double patience = 0;        // give up once this many times a step's promise would not beat the rival
-  bool offsets_only = false;  // hold every other coordinate still
+// Attempts that wait for a lane. The end of one may bring more.
+class AttemptQueue {
+ public:
+  virtual ~AttemptQueue() = default;
+  virtual Attempt* next() = 0;  // null if none is waiting
+  virtual void ended(const Attempt& attempt) = 0;
 };
 
 struct Evaluation {
@@ -37,44 +52,52 @@ struct Evaluation {
 class Kernel {
  public:
   virtual ~Kernel() = default;
-  virtual void descend(std::span<Attempt> attempts, const DescentOptions& options) = 0;
+  virtual void descend(AttemptQueue& queue) = 0;
+  // Gives each attempt the loss at its start, and returns those losses block by block.
+  virtual std::vector<double> weigh(std::span<Attempt> attempts) = 0;
   virtual Evaluation evaluate(std::span<const double> point, std::span<const double> counts) = 0;
   virtual Predictions predict(std::span<const double> points, std::size_t count) = 0;
+  // Only the log-probabilities, laid out cell by cell.
+  virtual void tabulate(std::span<const double> points, std::size_t count, std::span<float> out) = 0;
 };
+
+void descend(Kernel& kernel, std::span<Attempt> attempts);
 
 // Single precision has twice the lanes, and is enough to tell one optimum from another.
 enum class Precision { rough, exact };
 std::unique_ptr<Kernel> make_kernel(const Problem& problem, Precision precision);
 
-// Above this sensitivity, products of similarities leave single precision's range and slower code takes over.
+// Above this sensitivity, products of similarities leave single precision's range and take longer to work out.
 inline constexpr double rough_sensitivity_limit = 160;
 
 // Stands in for the similarity of an additive model or a rule where it is exactly 0.
 inline constexpr double least_similarity = 1e-150;
 
 // Many fixed points' costs, for scoring them all by multiplication alone: a score is a weighted sum of the table's
-// rows. Points come in families, and only a family's best is reported.
+// rows. Points come in families, and only a family's best is reported. All are in fixed point, where 1 is `whole`.
 struct CostTable {
+  using Fixed = std::int16_t;
+  static constexpr double whole = 32768;
   static constexpr std::size_t family_size = 8;
-  static constexpr std::size_t tile = 16;  // families side by side; their number is a multiple of this
+  static constexpr std::size_t tile = 32;  // families side by side; their number is a multiple of this
 
-  std::size_t families = 0;
+  struct alignas(64) Line {                       // one row's costs for one tile
+    std::array<Fixed, family_size * tile> costs;  // by member, then family
+  };
   std::size_t rows = 0;
-  std::span<float> costs;  // by tile, member, row and family within the tile; aligned to 64 bytes
+  std::vector<Line> lines;  // by tile, then row
 
-  float& at(std::size_t family, std::size_t member, std::size_t row) const {
-    return costs[((family / tile * family_size + member) * rows + row) * tile + family % tile];
-  }
+  [[nodiscard]] std::size_t families() const { return lines.size() / rows * tile; }
 };
 
 // For each set of row weights, then each family: the lowest score, and the member that has it.
 struct FamilyScores {
-  std::vector<float> scores;
-  std::vector<std::uint8_t> members;
+  std::vector<CostTable::Fixed> scores;
+  std::vector<CostTable::Fixed> members;
 };
-FamilyScores score_families(const CostTable& table, std::span<const float> row_weights);
+FamilyScores score_families(const CostTable& table, std::span<const CostTable::Fixed> row_weights);
 // Where the first lowest score is. Their number is a multiple of CostTable::tile.
-std::size_t lowest(std::span<const float> scores);
+std::size_t lowest(std::span<const CostTable::Fixed> scores);
 
 // The instruction sets that this build has and this processor runs, best first.
 std::vector<std::string> simd_targets();

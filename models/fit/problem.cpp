@@ -120,6 +120,7 @@ void Problem::add_block(Part part, const std::vector<Term>& weights, double max_
     return parameter ? block.parameters[*parameter] : Term{};
   };
   for (const Input& input : block.formula.inputs) block.inputs.push_back(product(term(input.scale), term(input.share)));
+  block.coordinates = {before, coordinates_.size() - before};
   count_size_ += block.formula.design.probes.size() * block.formula.design.responses();
   blocks_.push_back(std::move(block));
 }

@@ -39,6 +39,7 @@ struct Block {
   std::vector<Term> inputs;      // for formula.inputs
   std::size_t first_count = 0;   // where its responses begin in a Counts
   std::size_t free_parameters = 0;
+  CoordinateRange coordinates;  // its own, which follow the attention
 
   [[nodiscard]] std::span<const double> counts_in(std::span<const double> all) const {
     return all.subspan(first_count, formula.design.probes.size() * formula.design.responses());

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "models/fit/starts.hpp"
+#include "models/fit/start_library.hpp"
 
 namespace kindred::models {
 
@@ -20,6 +20,7 @@ class Search final : public Fitter {
 
  private:
   Problem problem_;
+  Recipe recipe_;
   Problem rough_;
   Counts counts_;
   // Built for the first fit, since predicting needs none. Nor does a convex problem.

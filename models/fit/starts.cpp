@@ -11,22 +11,6 @@
 namespace kindred::models {
 namespace {
 
-constexpr double least_scale = 0.005;
-
-double log_uniform(RandomStream& random, double low, double high) {
-  return low * std::exp(std::log(high / low) * random.uniform());
-}
-
-// Turns attention in the coordinates' units into coordinates.
-void settle_attention(const Problem& problem, std::span<double> attention) {
-  for (std::size_t k = 0; k < attention.size(); ++k) {
-    attention[k] = std::min(attention[k] * problem.coordinates()[k].unit, problem.coordinates()[k].high);
-  }
-  const double spent = std::accumulate(attention.begin(), attention.end(), 0.0);
-  const double budget = problem.attention_budget().value_or(spent);
-  for (double& a : attention) a *= spent > budget ? budget / spent : 1;
-}
-
 // Appends the coordinates for a = c * w and a value for the scales.
 void place(const Problem& problem, std::span<const double> attention, double scale, RandomStream& random,
            std::vector<double>& points) {
@@ -39,7 +23,7 @@ void place(const Problem& problem, std::span<const double> attention, double sca
     if (coordinate.kind == Kind::share) value = 1;
     if (coordinate.kind == Kind::rate) value = coordinate.high * std::pow(random.uniform(0.1, 1), 2);
     // Weights that are fixed, or shared between sensitivities, say less about a good one.
-    if (coordinate.kind == Kind::sensitivity) value = c * log_uniform(random, 0.1, size > 0 ? 3 : 30);
+    if (coordinate.kind == Kind::sensitivity) value = c * random.log_uniform(0.1, size > 0 ? 3 : 30);
     points.push_back(std::clamp(value * coordinate.unit, coordinate.low, coordinate.high));
   }
 }
@@ -47,61 +31,86 @@ void place(const Problem& problem, std::span<const double> attention, double sca
 // The same for every problem of one shape: starts owe nothing to the seed or the responses.
 class FamilyDrawer {
  public:
-  explicit FamilyDrawer(const Problem& problem)
-      : problem_(problem), features_(std::max<std::size_t>(problem.attention_size(), 1)) {}
+  FamilyDrawer(const Problem& problem, const Recipe& recipe, std::vector<double>& points)
+      : problem_(problem),
+        recipe_(recipe),
+        points_(points),
+        attention_(std::max<std::size_t>(problem.attention_size(), 1)) {}
 
   // Members share a pattern of attention, and differ in its strength and details.
-  void add_graded(std::vector<double>& points) {
-    std::vector<double> pattern = subset(1 + random_.below(features_));
-    for (double& a : pattern) a *= std::sqrt(random_.exponential());
+  void add_graded() {
+    std::vector<double> pattern = subset(attention_.size() * std::pow(random_.uniform(), 0.75));
+    for (double& a : pattern) a *= a > 0 ? std::pow(random_.exponential(), 0.75) : 0;
+    if (problem_.blocks().size() > 1) return add_ladder(pattern);
     const double scale = draw_scale();
-    const double level = log_uniform(random_, 0.3, 8) * offsetting(scale);
+    double level = random_.log_uniform(0.17, recipe_.strongest_attention) * offsetting(scale);
+    if (random_.uniform() < recipe_.sharp_share) level = problem_.largest_sensitivity() / 6;
     for (std::size_t member = 0; member < CostTable::family_size; ++member) {
-      std::vector<double> attention = pattern;
-      const double strength = level * log_uniform(random_, 1 / 1.5, 1.5);
-      for (double& a : attention) a *= strength * random_.uniform(1 / 1.5, 1.5);
-      place(problem_, attention, scale, random_, points);
+      const double strength = level * random_.jitter(0.8 * recipe_.jitter);
+      for (std::size_t k = 0; k < pattern.size(); ++k)
+        attention_[k] = pattern[k] > 0 ? pattern[k] * strength * random_.jitter(recipe_.jitter) : 0;
+      place(problem_, attention_, scale, random_, points_);
     }
   }
 
   // Members share their gates, and differ in which other features get slight attention.
-  void add_gated(std::vector<double>& points) {
-    std::vector<double> gates;
-    for (int tries = 0; tries < 20; ++tries) {
-      gates = subset(1 + random_.below(std::min<std::size_t>(features_, 6)));
-      if (gates_used_.insert(gates).second) break;
-    }
+  void add_gated() {
+    const auto draw_gates = [this] {
+      return subset(std::min<double>(attention_.size(), recipe_.most_gates) * random_.uniform());
+    };
+    std::vector<double> gates = draw_gates();
+    if (problem_.blocks().size() > 1) return add_ladder(around(gates, 1, random_.log_uniform(0.004, 0.4)));
+    for (int tries = 0; tries < 20 && !gates_used_.insert(gates).second; ++tries) gates = draw_gates();
     const double scale = draw_scale();
-    const double gate = 6.5 / std::sqrt(scale);  // nearly shut, but still with a slope to follow
-    const double slight = 0.8 * offsetting(scale);
     for (std::size_t member = 0; member < CostTable::family_size; ++member) {
-      std::vector<double> attention = gates;
-      for (double& a : attention) {
-        if (a > 0) {
-          a = gate * random_.uniform(1 / 1.2, 1.2);
-        } else if (member > 0 && random_.uniform() < 0.25) {
-          a = slight * random_.uniform(1 / 1.5, 1.5);
-        }
-      }
-      place(problem_, attention, scale, random_, points);
+      const double slight = member == 0 ? 0 : 0.75 * offsetting(scale);
+      place(problem_, around(gates, recipe_.gate / std::sqrt(scale), slight), scale, random_, points_);
     }
   }
 
  private:
   // A larger scale does much of what a larger sensitivity does.
-  static double offsetting(double scale) { return std::pow(scale, -0.7); }
+  static double offsetting(double scale) { return std::pow(scale, scale < 1 ? -1.4 : -0.57); }
 
-  std::vector<double> subset(std::size_t size) {
-    std::vector<double> chosen(features_, 0.0);
-    std::fill_n(chosen.begin(), size, 1.0);
+  // Of one more feature than the whole part of `size`.
+  std::vector<double> subset(double size) {
+    std::vector<double> chosen(attention_.size(), 0.0);
+    std::fill_n(chosen.begin(), 1 + static_cast<std::size_t>(size), 1.0);
     random_.shuffle(chosen);
     return chosen;
   }
 
-  double draw_scale() { return problem_.has(Kind::scale) ? log_uniform(random_, least_scale, 100) : 1; }
+  std::span<double> around(std::span<const double> gates, double gate, double slight) {
+    for (std::size_t k = 0; k < gates.size(); ++k) {
+      attention_[k] = gates[k] > 0 ? gate * random_.jitter(0.14) : 0;
+      if (gates[k] == 0 && random_.below(3) == 0) attention_[k] = slight * random_.jitter(recipe_.slight_jitter);
+    }
+    return attention_;
+  }
+
+  // For blocks that share their weights, members differ only in sensitivity, so that each block can choose its own.
+  void add_ladder(std::span<double> weights) {
+    constexpr double lowest_rung = 0.6;
+    constexpr double rung_ratio = 2.6;
+    normalise_shared(weights);
+    const double scale = draw_scale();
+    double c = lowest_rung * random_.log_uniform(1, rung_ratio);
+    for (std::size_t member = 0; member < CostTable::family_size; ++member, c *= rung_ratio) {
+      place(problem_, weights, scale, random_, points_);
+      const auto point = std::span(points_).last(problem_.coordinates().size());
+      for (std::size_t i = 0; i < point.size(); ++i) {
+        const auto& [low, high, kind, unit] = problem_.coordinates()[i];
+        if (kind == Kind::sensitivity) point[i] = std::clamp(c * unit, low, high);
+      }
+    }
+  }
+
+  double draw_scale() { return problem_.has(Kind::scale) ? random_.log_uniform(recipe_.least_scale, 100) : 1; }
 
   const Problem& problem_;
-  std::size_t features_;
+  const Recipe& recipe_;
+  std::vector<double>& points_;
+  std::vector<double> attention_;
   RandomStream random_{StreamKey(0)};
   std::set<std::vector<double>> gates_used_;
 };
@@ -110,8 +119,8 @@ class FamilyDrawer {
 // sampling it. A row is one sensitivity, from its bound down. The columns run from one feature alone to the other.
 constexpr std::array grid_log_odds{-700.0, -10.0, -7.5, -5.5, -3.8, -2.4, -1.3, -0.4,
                                    0.4,    1.3,   2.4,  3.8,  5.5,  7.5,  10.0, 700.0};
-constexpr std::size_t grid_columns = grid_log_odds.size();
-static_assert(grid_columns % CostTable::tile == 0);
+constexpr std::size_t grid_columns = Starts::grid_columns;
+static_assert(grid_log_odds.size() == grid_columns && CostTable::tile == 2 * grid_columns);
 
 // Under a low bound on the sensitivity, there are few hills and the drawn families reach them all.
 bool suits_grid(const Problem& problem) {
@@ -128,7 +137,7 @@ std::vector<double> grid_points(const Problem& problem) {
   const double top = *problem.attention_budget() / least_unit;
   RandomStream random{StreamKey(0)};
   std::vector<double> points;
-  for (std::size_t row = 0; top * std::exp(-row_step * row) > 0.2; ++row) {
+  for (std::size_t row = 0; row % 2 == 1 || top * std::exp(-row_step * row) > 0.2; ++row) {
     for (std::size_t cell = 0; cell < grid_columns * members; ++cell) {
       const double within = problem.has(Kind::scale) ? 0 : 1.0 * (cell % members) / members;
       const double c = top * std::exp(-row_step * (row + within));
@@ -139,35 +148,41 @@ std::vector<double> grid_points(const Problem& problem) {
   return points;
 }
 
-// Log-odds grow in proportion to a scale. A family's members get those that make them anything from faint to decisive.
-void spread_scales(const Problem& problem, Kernel& kernel, std::span<double> points) {
-  constexpr std::size_t members = CostTable::family_size;
-  const auto& coordinates = problem.coordinates();
-  const std::size_t scale = std::ranges::find(coordinates, Kind::scale, &Coordinate::kind) - coordinates.begin();
-  const std::size_t size = coordinates.size();
-  const std::size_t families = points.size() / size / members;
-  std::vector<double> firsts;
-  for (std::size_t family = 0; family < families; ++family)
-    std::ranges::copy(points.subspan(family * members * size, size), std::back_inserter(firsts));
-  const std::vector<double> log_p = kernel.predict(firsts, families).log_probabilities;
-  const std::size_t cells = problem.count_size();
-  for (std::size_t family = 0; family < families; ++family) {
-    const auto [low, high] = std::ranges::minmax(std::span(log_p).subspan(family * cells, cells));
-    const double faintest = std::min(0.15 / (high - low + 1e-9), coordinates[scale].high);
-    for (std::size_t member = 0; member < members; ++member) {
-      points[(family * members + member) * size + scale] =
-          std::clamp(faintest * std::exp2(member), coordinates[scale].low, coordinates[scale].high);
-    }
+// The SD of the log-odds over a block's probes; where it has no offset, their root mean square.
+double amplitude_of(const Block& block, std::span<const float> log_probabilities, std::size_t stride) {
+  const Design& design = block.formula.design;
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t probe = 0; probe < design.probes.size(); ++probe) {
+    const std::size_t cell = block.first_count + probe * design.responses();
+    const double log_odds = log_probabilities[cell * stride] - log_probabilities[(cell + 1) * stride];
+    sum += log_odds;
+    squares += log_odds * log_odds;
   }
+  const double mean = design.task == Task::recognition ? sum / design.probes.size() : 0;
+  return std::sqrt(std::max(squares / design.probes.size() - mean * mean, 1e-18));
 }
 
-// Rules out each cell that has a better neighbour, so that one start is left for each hill.
-void keep_summits(std::span<float> scores) {
-  const std::vector<float> all(scores.begin(), scores.end());
-  for (std::size_t cell = 0; cell < all.size(); ++cell) {
-    const auto compare = [&](std::size_t later) { scores[all[later] < all[cell] ? cell : later] = HUGE_VALF; };
-    if ((cell + 1) % grid_columns != 0) compare(cell + 1);
-    if (cell + grid_columns < all.size()) compare(cell + grid_columns);
+// Log-odds grow in proportion to a scale, so it can give each point's a chosen amplitude. Points of equal amplitude
+// rank by the shape of their predictions alone. A family's members step up from `amplitude` by `ratio`.
+void set_amplitudes(const Problem& problem, Kernel& kernel, std::span<double> points, double amplitude, double ratio) {
+  constexpr std::size_t count = CostTable::tile * CostTable::family_size;
+  const std::size_t size = problem.coordinates().size();
+  std::vector<double> unmixed(points.begin(), points.end());  // a rate of guessing would cap the log-odds
+  for (std::size_t i = 0; i < unmixed.size(); ++i)
+    unmixed[i] *= problem.coordinates()[i % size].kind == Kind::rate ? 0 : 1;
+  std::vector<float> log_probabilities(count * problem.count_size());
+  for (std::size_t point = 0; point * size < points.size(); ++point) {
+    if (point % count == 0) kernel.tabulate(std::span(unmixed).subspan(point * size), count, log_probabilities);
+    const double wanted = amplitude * std::pow(ratio, point % CostTable::family_size);
+    for (const Block& block : problem.blocks()) {
+      const auto own = std::span(problem.coordinates()).subspan(block.coordinates.first, block.coordinates.count);
+      const auto scale = std::ranges::find(own, Kind::scale, &Coordinate::kind);
+      if (scale == own.end()) continue;
+      double& value = points[point * size + block.coordinates.first + (scale - own.begin())];
+      value *= wanted / amplitude_of(block, std::span(log_probabilities).subspan(point % count), count);
+      value = std::clamp(value, scale->low, scale->high);
+    }
   }
 }
 
@@ -215,159 +230,59 @@ std::size_t whole_tiles(double families) {
   return static_cast<std::size_t>(std::ceil(families / CostTable::tile)) * CostTable::tile;
 }
 
-}  // namespace
-
-Problem rough_form(const Problem& problem) {
-  const auto& probes = problem.blocks().front().formula.design.probes;
-  return std::ranges::all_of(probes, is_binary, &Probe::features) ? problem.limited_to(rough_sensitivity_limit)
-                                                                  : problem;
-}
-
+// Sets each point's offsets so that it predicts the overall rate of each response in `counts`.
 void match_response_rates(const Problem& problem, Kernel& kernel, std::span<const double> counts,
                           std::span<double> points) {
+  static constexpr DescentOptions options{.tolerance = 0.05, .damping = 1, .max_steps = 30, .offsets_only = true};
   const Counts flat = flattened(problem, counts);
   std::vector<Attempt> attempts;
   for (std::size_t first = 0; first < points.size(); first += problem.coordinates().size()) {
-    attempts.push_back({.counts = flat.data(), .point = &points[first]});
+    attempts.push_back({flat.data(), &points[first], &options});
   }
-  kernel.descend(attempts, {.tolerance = 0.05, .damping = 1, .max_steps = 30, .offsets_only = true});
+  descend(kernel, attempts);
 }
 
-void add_hop(const Problem& problem, std::span<const double> from, Hop hop, std::size_t number,
-             std::vector<double>& points) {
-  RandomStream random{StreamKey(number)};
-  const std::size_t first = points.size();
-  points.insert(points.end(), from.begin(), from.end());
-  const auto attention = std::span(points).subspan(first, problem.attention_size());
-  const double spread = hop == Hop::far ? 2 : 1.5;
-  double scale = 1;
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    const Coordinate& coordinate = problem.coordinates()[i];
-    if (coordinate.kind == Kind::rate) points[first + i] += (coordinate.high * random.uniform() - from[i]) / 4;
-    if (coordinate.kind != Kind::scale && coordinate.kind != Kind::sensitivity) continue;
-    const double moved = std::max(from[i], least_scale * coordinate.unit) * log_uniform(random, 1 / spread, spread);
-    points[first + i] = std::clamp(moved, coordinate.low, coordinate.high);
-    if (coordinate.kind == Kind::scale) scale = std::sqrt(moved);
-  }
-  if (attention.empty()) return;
-  for (std::size_t k = 0; k < attention.size(); ++k) attention[k] /= problem.coordinates()[k].unit;
-  const double largest = std::ranges::max(attention);
-  const double ceiling = hop == Hop::far ? log_uniform(random, 8, 60) / scale : std::max(largest, 1.0);
-  const double redrawn = (hop == Hop::far ? 2.5 : 1.5) / attention.size();
-  for (double& a : attention) {
-    a *= std::min(1.0, ceiling / largest) * log_uniform(random, 1 / spread, spread);
-    if (random.uniform() < redrawn) a = ceiling * log_uniform(random, 0.02, 1.5);
-  }
-  settle_attention(problem, attention);
-}
-
-std::vector<std::vector<double>> valley_ends(const Problem& problem, std::span<const double> from) {
-  const auto& coordinates = problem.coordinates();
-  const auto scale = std::ranges::find(coordinates, Kind::scale, &Coordinate::kind);
-  const double c = problem.sensitivity_at(from);
-  if (scale == coordinates.end() || c == 0) return {};
-  const std::size_t place = scale - coordinates.begin();
-  std::vector<std::vector<double>> ends;
-  for (const double factor : {problem.largest_sensitivity() / c, from[place] / scale->high}) {
-    std::vector<double>& end = ends.emplace_back(from.begin(), from.end());
-    for (std::size_t i = 0; i < end.size(); ++i) {
-      if (coordinates[i].kind == (problem.attention_budget() ? Kind::weight : Kind::sensitivity))
-        end[i] = std::min(end[i] * factor, coordinates[i].high);
-    }
-    end[place] = factor > 0 ? std::min(end[place] / factor, scale->high) : scale->high;
-  }
-  return ends;
-}
-
-StartLibrary::StartLibrary(const Problem& problem, std::span<const double> counts)
-    : size_(problem.coordinates().size()), is_grid_(suits_grid(problem)) {
-  constexpr std::size_t members = CostTable::family_size;
-  constexpr std::size_t tile = CostTable::tile;
-  const auto kernel = make_kernel(problem, Precision::rough);
-  if (is_grid_) {
-    points_ = grid_points(problem);
-    graded_ = points_.size() / size_ / members;
-    if (problem.has(Kind::scale)) spread_scales(problem, *kernel, points_);
-  } else {
-    draw_families(problem);
-  }
-  const std::size_t families = points_.size() / size_ / members;
-  if (problem.has(Kind::offset)) match_response_rates(problem, *kernel, counts, points_);
-
-  for (const Block& block : problem.blocks()) {
-    const std::size_t responses = block.formula.design.responses();
-    const std::vector<double> totals = response_totals(block.counts_in(counts), responses);
-    const std::size_t commonest = std::ranges::max_element(totals) - totals.begin();
-    for (std::size_t probe = 0; probe < block.formula.design.probes.size(); ++probe) {
-      const std::size_t first = block.first_count + probe * responses;
-      const double trials = std::accumulate(&counts[first], &counts[first] + responses, 0.0);
-      probes_.push_back({first, first + responses, first + commonest, trials});
-    }
-  }
-
-  const std::size_t cells = problem.count_size();
-  const std::size_t entries = families * members * (cells + 1);
-  storage_.resize(entries + tile);
-  void* aligned = storage_.data();
-  std::size_t room = storage_.size() * sizeof(float);
-  table_ = {
-      families, cells + 1, {static_cast<float*>(std::align(64, entries * sizeof(float), aligned, room)), entries}};
-  for (std::size_t first = 0; first < families; first += tile) {
-    const Predictions predicted = kernel->predict(std::span(points_).subspan(first * members * size_), tile * members);
-    for (std::size_t point = 0; point < tile * members; ++point) {
-      store_costs(first + point / members, point % members,
-                  std::span(predicted.log_probabilities).subspan(point * cells));
-    }
-  }
-}
-
-void StartLibrary::draw_families(const Problem& problem) {
+Starts draw_families(const Problem& problem, const Recipe& recipe) {
   const double subsets = std::pow(2.0, std::min<std::size_t>(problem.attention_size(), 10));
-  const double variety = problem.has(Kind::scale) || problem.has(Kind::rate) ? 3.0 : 1;
-  graded_ = whole_tiles(std::max<double>(subsets / 8 * variety, discrete_combinations(problem)));
-  const std::size_t families = graded_ + whole_tiles(subsets * 0.7 * variety);
-  FamilyDrawer drawer(problem);
-  for (std::size_t family = 0; family < graded_; ++family) drawer.add_graded(points_);
-  for (std::size_t family = graded_; family < families; ++family) drawer.add_gated(points_);
-  if (problem.has(Kind::discrete)) deal_discrete_values(problem, points_);
+  Starts starts{.graded =
+                    whole_tiles(std::max<double>(subsets * recipe.graded_families, discrete_combinations(problem)))};
+  const std::size_t families = starts.graded + whole_tiles(subsets * recipe.gated_families);
+  starts.points.reserve(families * CostTable::family_size * problem.coordinates().size());
+  FamilyDrawer drawer(problem, recipe, starts.points);
+  for (std::size_t family = 0; family < starts.graded; ++family) drawer.add_graded();
+  for (std::size_t family = starts.graded; family < families; ++family) drawer.add_gated();
+  if (problem.has(Kind::discrete)) deal_discrete_values(problem, starts.points);
+  return starts;
 }
 
-void StartLibrary::store_costs(std::size_t family, std::size_t member, std::span<const double> log_probabilities) {
-  // Capped, because a small move can mend one hopeless item.
-  const auto cost = [&](std::size_t cell) { return std::min(-log_probabilities[cell], 20.0); };
-  double usual = 0;
-  for (const auto& [first, end, commonest, trials] : probes_) {
-    for (std::size_t cell = first; cell < end; ++cell) {
-      table_.at(family, member, cell) = cell == commonest ? cost(cell) : cost(cell) - cost(commonest);
-    }
-    usual += trials * cost(commonest);
+}  // namespace
+
+Starts draw_starts(const Problem& problem, const Recipe& recipe, Kernel& kernel, std::span<const double> counts) {
+  Starts starts =
+      suits_grid(problem) ? Starts{.points = grid_points(problem), .is_grid = true} : draw_families(problem, recipe);
+  if (starts.is_grid) starts.graded = starts.points.size() / problem.coordinates().size() / CostTable::family_size;
+  // The members of a grid's cell run from faint to decisive.
+  if (problem.has(Kind::scale))
+    set_amplitudes(problem, kernel, starts.points, starts.is_grid ? 0.06 : recipe.amplitude,
+                   starts.is_grid ? 2 : recipe.amplitude_ratio);
+  if (problem.has(Kind::offset)) match_response_rates(problem, kernel, counts, starts.points);
+  return starts;
+}
+
+void settle_attention(const Problem& problem, std::span<double> attention) {
+  for (std::size_t k = 0; k < attention.size(); ++k) {
+    attention[k] = std::min(attention[k] * problem.coordinates()[k].unit, problem.coordinates()[k].high);
   }
-  table_.at(family, member, table_.rows - 1) = usual;
+  const double spent = std::accumulate(attention.begin(), attention.end(), 0.0);
+  const double budget = problem.attention_budget().value_or(spent);
+  for (double& a : attention) a *= spent > budget ? budget / spent : 1;
 }
 
-FamilyScores StartLibrary::score(std::span<const double> counts) const {
-  const std::size_t cells = table_.rows - 1;
-  std::vector<float> weights(counts.size() / cells * table_.rows, 1);
-  for (std::size_t set = 0; set * cells < counts.size(); ++set) {
-    const double* const given = &counts[set * cells];
-    float* const weight = &weights[set * table_.rows];
-    for (const auto& [first, end, commonest, trials] : probes_) {
-      double further_trials = -trials;
-      for (std::size_t cell = first; cell < end; ++cell) {
-        weight[cell] = given[cell];
-        further_trials += given[cell];
-      }
-      weight[commonest] = further_trials;
-    }
-  }
-  FamilyScores result = score_families(table_, weights);
-  for (std::size_t first = 0; is_grid_ && first < result.scores.size(); first += families())
-    keep_summits(std::span(result.scores).subspan(first, families()));
-  return result;
-}
-
-std::span<const double> StartLibrary::point(std::size_t family, std::size_t member) const {
-  return std::span(points_).subspan((family * CostTable::family_size + member) * size_, size_);
+double normalise_shared(std::span<double> weights) {
+  constexpr double useful_sum = 7;
+  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight *= useful_sum / sum;
+  return sum;
 }
 
 }  // namespace kindred::models

@@ -6,7 +6,7 @@
 namespace kindred::models {
 
 void fit_replicates(std::span<const std::unique_ptr<Fitter>> fitters, const Resampling& resampling, Workers& workers) {
-  constexpr std::size_t batch = 128;  // keeps the lanes full, yet ends soon enough to share out evenly
+  constexpr std::size_t batch = 250;  // keeps the lanes full, yet ends soon enough to share out evenly
   const std::size_t cells = resampling.cells;
   workers.for_each((resampling.replicates + batch - 1) / batch, [&](std::size_t index) {
     const std::size_t first = index * batch;

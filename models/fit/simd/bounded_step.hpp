@@ -26,7 +26,7 @@ class BoundedStep {
   }
 
   // Writes the next point, and returns the fall in loss that the undamped quadratic promises there.
-  V propose(const V* x, const Quadratic<V>& local, V damping, bool offsets_only, V* next) {
+  V propose(const V* x, const Quadratic<V>& local, V damping, Mask<V> offsets_only, V* next) {
     begin(x, local, damping, offsets_only);
     factorise(local.curvature.data());
     solve_free(x, local, false);
@@ -43,7 +43,7 @@ class BoundedStep {
   }
 
  private:
-  void begin(const V* x, const Quadratic<V>& local, V damping, bool offsets_only) {
+  void begin(const V* x, const Quadratic<V>& local, V damping, Mask<V> offsets_only) {
     const V rounding = all<V>(1 + 30 * std::numeric_limits<Scalar<V>>::epsilon());
     V budget_price = all<V>(0);
     if (budgeted_ > 0) {
@@ -57,17 +57,21 @@ class BoundedStep {
       const V budget = all<V>(*problem_.attention_budget());
       budget_price = hn::IfThenElseZero(spent > budget * all<V>(0.99999), hn::Max(worth / budget, all<V>(0)));
     }
+    // A scale multiplies much of what the attention does.
+    const V attention_unit = scale_ < size_ && budgeted_ > 0
+                                 ? exp_of(log_of(hn::Min(hn::Max(x[scale_], all<V>(1e-3)), all<V>(10))) * all<V>(-0.75))
+                                 : all<V>(1);
     for (std::size_t i = 0; i < size_; ++i) {
       const V slope = i < budgeted_ ? local.gradient[i] + budget_price : local.gradient[i];
       const Mask<V> held =
           hn::Or(hn::And(x[i] <= low_[i], slope >= all<V>(0)), hn::And(x[i] >= high_[i], slope < all<V>(0)));
-      const bool offset = problem_.coordinates()[i].kind == Kind::offset;
-      free_[i] = (offsets_only && !offset) || problem_.coordinates()[i].kind == Kind::discrete
-                     ? all<V>(0)
-                     : hn::IfThenZeroElse(held, all<V>(1));
+      const Kind kind = problem_.coordinates()[i].kind;
+      const V free = hn::IfThenZeroElse(held, all<V>(kind == Kind::discrete ? 0 : 1));
+      free_[i] = kind == Kind::offset ? free : hn::IfThenZeroElse(offsets_only, free);
       step_[i] = all<V>(0);
       // Damping is relative to a coordinate's size, so that large ones move by large amounts.
-      const V reach = hn::Abs(x[i]) + all<V>(problem_.coordinates()[i].unit);
+      const V unit = all<V>(problem_.coordinates()[i].unit);
+      const V reach = hn::Abs(x[i]) + (i < budgeted_ ? unit * attention_unit : unit);
       diagonal_[i] = hn::MulAdd(local.curvature[triangle(i, i)], rounding, damping / (reach * reach));
     }
   }

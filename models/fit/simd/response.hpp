@@ -4,6 +4,13 @@
 // From one probe's log-odds, `step` vectors apart, to the log-probability of every response.
 template <class V>
 void normalise(const V* log_odds, std::size_t step, std::size_t responses, V* out) {
+  if (responses == 2) {
+    const V z = *log_odds;
+    const V log_sum = log_of_one_plus(exp_of(hn::Neg(hn::Abs(z))));
+    out[0] = hn::Min(z, all<V>(0)) - log_sum;
+    out[1] = hn::Min(hn::Neg(z), all<V>(0)) - log_sum;
+    return;
+  }
   V top = all<V>(0);
   for (std::size_t r = 0; r < responses; ++r) {
     out[r] = r + 1 < responses ? log_odds[r * step] : all<V>(0);
@@ -213,34 +220,4 @@ class OverrideStage final : public Stage<V> {
   std::size_t responses_;
   std::vector<Scalar<V>> log_distributions_;
   Vectors<V> scratch_;
-};
-
-// Makes the stage for each kind of step.
-template <class V>
-struct StageMaker {
-  using Made = std::unique_ptr<Stage<V>>;
-
-  const Design& design;
-  double largest_sensitivity;
-
-  [[nodiscard]] std::size_t row_count() const { return design.task == Task::recognition ? 1 : design.categories(); }
-
-  Made operator()(const step::SummedSimilarity& step) const {
-    if (TableSimilarity<V>::suits(step, design, largest_sensitivity))
-      return std::make_unique<TableSimilarity<V>>(step, design);
-    return std::make_unique<DistanceSimilarity<V>>(step, design);
-  }
-  Made operator()(const step::AdditiveSimilarity& step) const {
-    return std::make_unique<AdditiveStage<V>>(step, design);
-  }
-  Made operator()(step::Rule /*step*/) const { return std::make_unique<RuleStage<V>>(design); }
-  Made operator()(step::Blend step) const { return std::make_unique<BlendStage<V>>(step, row_count()); }
-  Made operator()(const step::Power& step) const { return std::make_unique<PowerStage<V>>(step, row_count()); }
-  Made operator()(step::Bias step) const { return std::make_unique<BiasStage<V>>(step, row_count()); }
-  Made operator()(step::Softmax step) const { return std::make_unique<SoftmaxStage<V>>(step, row_count()); }
-  Made operator()(const step::Override& step) const {
-    return std::make_unique<OverrideStage<V>>(step, design.responses());
-  }
-  Made operator()(step::Choice /*step*/) const { return std::make_unique<ChoiceStage<V>>(design.categories()); }
-  Made operator()(step::Threshold step) const { return std::make_unique<ThresholdStage<V>>(step); }
 };

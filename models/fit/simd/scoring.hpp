@@ -1,19 +1,21 @@
 // Scores every point of a CostTable against many sets of responses.
 
+using FixedLanes = hn::CappedTag<CostTable::Fixed, CostTable::tile>;
+
 // Each set's weights without the zeros, which are most of them.
 struct SparseWeights {
   struct Entry {
-    std::uint32_t offset;
-    float weight;
+    std::uint32_t row;
+    std::uint32_t twice;  // the weight in both halves, since processors spread a whole word over a vector for free
   };
   std::vector<Entry> entries;
   std::vector<std::size_t> starts{0};
 
-  SparseWeights(std::span<const float> weights, std::size_t rows) : entries(weights.size() + 1) {
+  SparseWeights(std::span<const CostTable::Fixed> weights, std::size_t rows) : entries(weights.size() + 1) {
     std::size_t kept = 0;
     for (std::size_t first = 0; first < weights.size(); first += rows) {
-      for (std::size_t row = 0; row < rows; ++row) {
-        entries[kept] = {static_cast<std::uint32_t>(row * CostTable::tile), weights[first + row]};
+      for (std::uint32_t row = 0; row < rows; ++row) {
+        entries[kept] = {row, static_cast<std::uint16_t>(weights[first + row]) * 0x10001U};
         kept += weights[first + row] != 0 ? 1 : 0;
       }
       starts.push_back(kept);
@@ -21,44 +23,46 @@ struct SparseWeights {
   }
 };
 
-inline FamilyScores score_families_here(const CostTable& table, std::span<const float> row_weights) {
-  const hn::CappedTag<float, CostTable::tile> tag;
-  const hn::RebindToSigned<decltype(tag)> index_tag;
-  const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
-  using V = hn::Vec<decltype(tag)>;
+inline FamilyScores score_families_here(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
+  const FixedLanes tag;
+  using V = hn::Vec<FixedLanes>;
   constexpr std::size_t size = CostTable::family_size;
   const SparseWeights sparse(row_weights, table.rows);
   const std::size_t sets = sparse.starts.size() - 1;
-  const std::size_t member_stride = table.rows * CostTable::tile;
-  FamilyScores result{std::vector<float>(sets * table.families), std::vector<std::uint8_t>(sets * table.families)};
+  const std::size_t families = table.families();
+  FamilyScores result{std::vector<CostTable::Fixed>(sets * families), std::vector<CostTable::Fixed>(sets * families)};
   // The sets are the inner loop, so that these families' costs stay in the nearest cache.
-  for (std::size_t family = 0; family < table.families; family += hn::Lanes(tag)) {
-    const float* const costs = &table.at(family, 0, 0);
+  for (std::size_t family = 0; family < families; family += hn::Lanes(tag)) {
+    const CostTable::Line* const lines = &table.lines[family / CostTable::tile * table.rows];
     for (std::size_t set = 0; set < sets; ++set) {
       V sums[size];
       for (V& sum : sums) sum = hn::Zero(tag);
       for (std::size_t entry = sparse.starts[set]; entry < sparse.starts[set + 1]; ++entry) {
-        const auto [offset, weight] = sparse.entries[entry];
-        for (std::size_t member = 0; member < size; ++member) {
-          sums[member] =
-              hn::MulAdd(hn::Set(tag, weight), hn::Load(tag, costs + offset + member * member_stride), sums[member]);
-        }
+        const auto [row, twice] = sparse.entries[entry];
+        const CostTable::Fixed* const costs = &lines[row].costs[family % CostTable::tile];
+#if HWY_TARGET == HWY_SCALAR
+        const V weight = hn::Set(tag, static_cast<CostTable::Fixed>(twice));
+#else
+        const V weight = hn::BitCast(tag, hn::Set(hn::Repartition<std::uint32_t, FixedLanes>(), twice));
+#endif
+        for (std::size_t member = 0; member < size; ++member)
+          sums[member] += hn::MulFixedPoint15(weight, hn::Load(tag, costs + member * CostTable::tile));
       }
       V least = sums[0];
-      auto chosen = hn::Zero(index_tag);
+      V chosen = hn::Zero(tag);
       for (std::size_t member = 1; member < size; ++member) {
-        chosen = hn::IfThenElse(hn::RebindMask(index_tag, sums[member] < least), hn::Set(index_tag, member), chosen);
+        chosen = hn::IfThenElse(sums[member] < least, hn::Set(tag, member), chosen);
         least = hn::Min(least, sums[member]);
       }
-      hn::StoreU(least, tag, &result.scores[set * table.families + family]);
-      hn::StoreU(hn::DemoteTo(byte_tag, chosen), byte_tag, &result.members[set * table.families + family]);
+      hn::StoreU(least, tag, &result.scores[set * families + family]);
+      hn::StoreU(chosen, tag, &result.members[set * families + family]);
     }
   }
   return result;
 }
 
-inline std::size_t lowest_here(std::span<const float> scores) {
-  const hn::CappedTag<float, CostTable::tile> tag;
+inline std::size_t lowest_here(std::span<const CostTable::Fixed> scores) {
+  const FixedLanes tag;
   auto least = hn::LoadU(tag, scores.data());
   for (std::size_t first = 0; first < scores.size(); first += hn::Lanes(tag))
     least = hn::Min(least, hn::LoadU(tag, &scores[first]));

@@ -1,3 +1,52 @@
+// With one reference in each row, a log-similarity is linear in a = c * w, and its slopes never change.
+template <class V>
+class LinearSimilarity final : public Stage<V> {
+ public:
+  // With `contrast`, two rows become one: the first less the second.
+  LinearSimilarity(const step::SummedSimilarity& step, const Design& design, bool contrast)
+      : features_(design.features()),
+        row_count_(contrast ? 1 : step.by_memory.front().size()),
+        first_row_(step.spare_rows ? row_count_ : 0),
+        terms_(padded(design.probes.size()) * row_count_ * (features_ + 1)) {
+    for (std::size_t index = 0; index < padded(design.probes.size()); ++index) {
+      const Probe& probe = padded_probe(design, index);
+      const step::ReferenceRows& rows = step.by_memory[probe.memory];
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        const auto& [reference, weight] = rows[row].front();
+        const double sign = row < row_count_ ? 1 : -1;
+        Scalar<V>* const own =
+            &terms_[(index / chunk * row_count_ + row % row_count_) * (features_ + 1) * chunk + index % chunk];
+        own[0] += sign * std::log(weight);
+        for (std::size_t k = 0; k < features_; ++k) {
+          const double gap = std::abs(probe.features[k] - reference[k]);
+          own[(k + 1) * chunk] -= sign * (design.euclidean ? gap * gap : gap);
+        }
+      }
+    }
+  }
+
+  void apply(const V* inputs, std::size_t first_probe, Rows<V> rows) override {
+    const std::size_t features = features_;
+    const Scalar<V>* term = &terms_[first_probe * row_count_ * (features + 1)];
+    for (std::size_t row = first_row_; row < first_row_ + row_count_; ++row) {
+      V sums[chunk];
+      for (V& sum : sums) sum = all<V>(*term++);
+      V* slope = rows.slope(row, 0);
+      for (std::size_t k = 0; k < features; ++k) {
+        const V attention = inputs[k];
+        for (V& sum : sums) sum = hn::MulAdd(*slope++ = all<V>(*term++), attention, sum);
+      }
+      for (std::size_t item = 0; item < chunk; ++item) rows.value(row)[item] = sums[item];
+    }
+  }
+
+ private:
+  std::size_t features_;
+  std::size_t row_count_;
+  std::size_t first_row_;
+  std::vector<Scalar<V>> terms_;  // by chunk and row: the probes' constants, then their slopes feature by feature
+};
+
 // Any features and any references, at the price of an exponential for each pair of probe and reference.
 template <class V>
 class DistanceSimilarity final : public Stage<V> {
@@ -39,10 +88,8 @@ class DistanceSimilarity final : public Stage<V> {
       for (std::size_t row = 0; row < row_count_; ++row) {
         if (design_.euclidean || design_.gaussian) {
           curved(probe, starts[row], starts[row + 1], rows.value(row) + item);
-        } else if (starts[row + 1] - starts[row] == 1) {
-          one_reference(inputs, probe, starts[row], rows.value(row) + item);
         } else {
-          many_references(inputs, probe, starts[row], starts[row + 1], rows.value(row) + item);
+          city_block(inputs, probe, starts[row], starts[row + 1], rows.value(row) + item);
         }
       }
     }
@@ -63,20 +110,8 @@ class DistanceSimilarity final : public Stage<V> {
 
   static HWY_INLINE V gap(Scalar<V> from, Scalar<V> to) { return hn::Abs(all<V>(from) - all<V>(to)); }
 
-  HWY_INLINE void one_reference(const V* inputs, const Scalar<V>* probe, std::size_t index, V* out) const {
-    const std::size_t features = features_;
-    const Scalar<V>* reference = &references_[index * features];
-    V log_similarity = all<V>(log_weights_[index]);
-    for (std::size_t k = 0; k < features; ++k) {
-      const V slope = hn::Neg(gap(probe[k], reference[k]));
-      out[(k + 1) * chunk] = slope;
-      log_similarity = hn::MulAdd(slope, inputs[k], log_similarity);
-    }
-    *out = log_similarity;
-  }
-
   // Sums relative to the nearest reference, so that nothing underflows at any sensitivity.
-  void many_references(const V* inputs, const Scalar<V>* probe, std::size_t first, std::size_t end, V* out) const {
+  void city_block(const V* inputs, const Scalar<V>* probe, std::size_t first, std::size_t end, V* out) const {
     const std::size_t features = features_;
     const std::size_t count = end - first;
     const Scalar<V>* references = &references_[first * features];

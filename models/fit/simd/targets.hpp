@@ -9,6 +9,7 @@
 #include <cstring>
 #include <numbers>
 #include <stdexcept>
+#include <utility>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif

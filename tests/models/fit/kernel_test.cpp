@@ -140,6 +140,15 @@ void check_against_oracle(const std::string& model, const Problem& problem, cons
       const std::vector<double> sums = probability_sums(problem, predicted.log_probabilities);
       CHECK(largest_gap(sums, std::vector(sums.size(), 1.0)) < error);
 
+      std::vector<float> table(problem.count_size());
+      kernel->tabulate(point, 1, table);
+      CHECK(table == std::vector<float>(predicted.log_probabilities.begin(), predicted.log_probabilities.end()));
+
+      std::vector<double> start = point;
+      const DescentOptions none;
+      Attempt attempt{counts.data(), start.data(), &none};
+      kernel->weigh({&attempt, 1});
+      CHECK(std::abs(attempt.loss - total) < error * trials);
       const auto [losses, gradient] = kernel->evaluate(point, counts);
       CHECK(std::abs(std::accumulate(losses.begin(), losses.end(), 0.0) - total) < error * trials);
       if (smooth) CHECK(largest_gap(gradient, slopes) < (1e-5 + error) * (trials + steepest));

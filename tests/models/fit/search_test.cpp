@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/library/catalogue.hpp"
 #include "tests/models/cases.hpp"
 
 namespace kindred::models::cases {
@@ -145,6 +146,68 @@ TEST_CASE("Large counts give back the probabilities that generated them") {
         if (common && random.below(3) == 0) check_recovery(model, design, Loss::ssd, random);
       }
     }
+  }
+}
+
+// The loss after the descent in double precision that finishes other fits.
+double loss_from(const Problem& problem, Kernel& kernel, std::vector<double> point, std::span<const double> counts) {
+  const DescentOptions options{.tolerance = fit_accuracy / 100, .damping = 1e-3, .max_steps = 300, .memory = 0.8};
+  Attempt attempt{counts.data(), point.data(), &options};
+  descend(kernel, {&attempt, 1});
+  return attempt.loss / problem.loss_scale();
+}
+
+TEST_CASE("A fit that single precision finished leaves nothing for double precision to gain, with few trials or many") {
+  constexpr std::size_t sets = 12;
+  RandomStream random(StreamKey(22));
+  for (const Task task : both_tasks) {
+    for (const std::string model : {"prototype", "exemplar"}) {
+      const Problem problem = free_problem(model, random_design({.task = task, .features = 8, .probes = 40}, random));
+      const auto kernel = make_kernel(problem, Precision::exact);
+      for (const double times : {1, 30, 5000}) {
+        INFO(model, ", counts times ", times);
+        Counts counts = random_counts(sets * problem.count_size(), random);
+        for (double& count : counts) count *= times;
+        std::span<const double> left = counts;
+        for (const Fit& fit : Search(problem, left.first(problem.count_size())).fit(counts)) {
+          CHECK(fit.loss - loss_from(problem, *kernel, fit.point, left) < fit_accuracy);
+          left = left.subspan(problem.count_size());
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("With gamma, guessing or shared weights, noise is nearly always fitted as well as from 60 random starts") {
+  constexpr std::size_t sets = 12;
+  RandomStream random(StreamKey(23));
+  const Design first = random_design({.features = 6, .probes = 24}, random);
+  const Design second = random_design({.task = Task::recognition, .features = 6, .probes = 24}, random);
+  const Model exemplar = find_model("exemplar");
+  for (const Problem& problem : {free_problem("exemplar+gamma", first), free_problem("exemplar+gamma", second),
+                                 free_problem("exemplar+guess", first),
+                                 Problem({{exemplar.formula(first), {}}, {exemplar.formula(second), {}}}, 700)}) {
+    const auto kernel = make_kernel(problem, Precision::exact);
+    const Counts counts = random_counts(sets * problem.count_size(), random);
+    std::span<const double> left = counts;
+    int missed = 0;
+    for (const Fit& fit : Search(problem, left.first(problem.count_size())).fit(counts)) {
+      std::vector<std::vector<double>> points(60);
+      std::vector<Attempt> attempts;
+      attempts.reserve(points.size());
+      const DescentOptions options{.tolerance = 1e-4, .damping = 1, .max_steps = 100};
+      for (std::vector<double>& point : points) {
+        for (const auto& [low, high, kind, unit] : problem.coordinates())
+          point.push_back(kind == Kind::offset ? 0
+                                               : high * random.log_uniform(kind == Kind::rate ? 0.1 : 1e-4,
+                                                                           kind == Kind::weight ? 0.1 : 1));
+        attempts.push_back({left.data(), point.data(), &options});
+      }
+      descend(*kernel, attempts);
+      missed += fit.loss > std::ranges::min(attempts, {}, &Attempt::loss).loss + 0.01 ? 1 : 0;
+      left = left.subspan(problem.count_size());
+    }
+    CHECK(missed <= 1);
   }
 }
 

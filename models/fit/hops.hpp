@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/fit/problem.hpp"
+
+// Starts that are made from a fit already found.
+namespace kindred::models {
+
+// Moves a point to another near it, with the attention of a few features drawn anew. The same number gives the same
+// change.
+void hop(const Problem& problem, std::span<double> point, std::size_t number);
+
+// Where a scale trades off against the sensitivity, moves a point to where their product is the same, and one of them
+// is largest. Optima often lie there, beyond a long and nearly level walk.
+void go_to_valley_end(const Problem& problem, std::span<double> point, Kind largest);
+
+}  // namespace kindred::models

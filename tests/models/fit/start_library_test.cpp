@@ -1,0 +1,44 @@
+#include "models/fit/start_library.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "models/library/catalogue.hpp"
+#include "tests/models/cases.hpp"
+
+namespace kindred::models::cases {
+namespace {
+
+TEST_CASE("A start's score is its loss, however many trials there are, and whatever the library was built for") {
+  RandomStream random(StreamKey(31));
+  const Design first = random_design({.features = 6, .probes = 30}, random);
+  const Design second = random_design({.task = Task::recognition, .features = 6, .probes = 30}, random);
+  const Model exemplar = find_model("exemplar");
+  for (const Problem& problem :
+       {free_problem("exemplar", first), free_problem("exemplar", random_design({.categories = 3}, random)),
+        Problem({{exemplar.formula(first), {}}, {exemplar.formula(second), {}}}, 700)}) {
+    Recipe recipe = recipe_for(problem);
+    recipe.most_cost = 20;  // which no trial reaches at the best starts for noise
+    const Counts usual = random_counts(problem.count_size(), random);
+    on_every_simd_target([&] {
+      const StartLibrary library(problem, recipe, usual);
+      for (const double times : {0.3, 1.0, 1000.0}) {
+        Counts counts = random_counts(problem.count_size(), random);
+        for (double& count : counts) count *= times;
+        StartLibrary::Scores scores = library.score(counts);
+        Ranking ranking = scores.graded(0);
+        const double score = ranking.best();
+        std::vector<double> point(problem.coordinates().size());
+        scores.start(0, ranking.take(HUGE_VAL).value_or(0), point);
+        const auto losses = make_kernel(problem, Precision::exact)->evaluate(point, counts).block_losses;
+        CHECK(score == doctest::Approx(std::reduce(losses.begin(), losses.end())).epsilon(0.05));
+        CHECK(ranking.best() >= score);
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace kindred::models::cases
