@@ -4,8 +4,8 @@
 #include "models/library/catalogue.hpp"
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
+#include "tools/benchmark/baseline/reference.hpp"
 #include "tools/benchmark/measure.hpp"
-#include "tools/benchmark/reference.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 

@@ -8,8 +8,8 @@
 #include "models/library/catalogue.hpp"
 #include "runtime/analysis/choices/training_segments.hpp"
 #include "runtime/planning/designs.hpp"
+#include "tools/benchmark/baseline/reference.hpp"
 #include "tools/benchmark/measure.hpp"
-#include "tools/benchmark/reference.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 

@@ -45,6 +45,24 @@ void add_scale(CLI::App& app, ScaleOptions& options) {
   add_size(section, "--shuffles", options.shuffles, "Shuffles for each test");
 }
 
+void add_settings(CLI::App& app, SettingsOptions& options) {
+  CLI::App& section = *app.add_subcommand(
+      "settings", "CPU time for verdicts and shuffles: by default, with gamma, and for a joint fit");
+  section.callback([&] { settings(options); });
+  add_size(section, "--participants", options.participants, "Simulated participants of the 2020 study");
+  add_size(section, "--shuffles", options.shuffles, "Shuffles for each test");
+}
+
+void add_continuous(CLI::App& app, ContinuousOptions& options) {
+  CLI::App& section = *app.add_subcommand("continuous", "Time and optima for two and three continuous features");
+  section.callback([&] { continuous(options); });
+  add_size(section, "--participants", options.participants, "Simulated participants for each row, each with a design");
+  add_size(section, "--shuffles", options.shuffles, "Shuffles of each whose optima are checked");
+  section.add_option("--seed", options.seed, "Another seed gives other participants");
+  section.add_flag("--verbose", options.verbose, "Print each miss");
+  add_reference(section, options.reference);
+}
+
 void add_peak(CLI::App& app, PeakOptions& options) {
   CLI::App& section = *app.add_subcommand("peak", "The kernel's arithmetic, beside the processor's peak");
   section.callback([&] { peak(options); });
@@ -104,6 +122,8 @@ int run_sections(int argc, char** argv) {
   SpeedOptions speed_options;
   OptimaOptions optima_options;
   ScaleOptions scale_options;
+  SettingsOptions settings_options;
+  ContinuousOptions continuous_options;
   PeakOptions peak_options;
   VerdictOptions verdict_options;
   AdaptiveOptions adaptive_options;
@@ -117,6 +137,8 @@ int run_sections(int argc, char** argv) {
   add_speed(app, speed_options);
   add_optima(app, optima_options);
   add_scale(app, scale_options);
+  add_settings(app, settings_options);
+  add_continuous(app, continuous_options);
   add_peak(app, peak_options);
   add_verdicts(app, verdict_options);
   add_adaptive(app, adaptive_options);

@@ -39,9 +39,10 @@ Cost measure(const std::function<void()>& work) {
   return {wall.count(), cpu, peak_megabytes()};
 }
 
-Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads, bool checks) {
-  SettingTexts settings{{"permutations", std::to_string(shuffles)}, {"threads", std::to_string(threads)}};
-  if (!checks) settings["simulations"] = "0";
+Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads,
+                      SettingTexts settings) {
+  settings["permutations"] = std::to_string(shuffles);
+  settings["threads"] = std::to_string(threads);
   return measure([&] { analyze({.participants = std::move(participants)}, settings, {}); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "runtime/data/analysis_settings.hpp"
 #include "runtime/data/trials.hpp"
 
 namespace kindred::benchmark {
@@ -13,8 +14,9 @@ struct Cost {
 };
 
 Cost measure(const std::function<void()>& work);
-// A whole analysis, with default settings otherwise. `checks` are those on the labels.
+// A whole analysis, with default settings otherwise.
 Cost measure_analysis(std::vector<Participant> participants, std::size_t shuffles, std::size_t threads,
-                      bool checks = false);
+                      SettingTexts settings);
+inline const SettingTexts without_verdicts{{"simulations", "0"}};
 
 }  // namespace kindred::benchmark

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "models/core/workers.hpp"
-#include "models/fit/search.hpp"
+#include "models/fit/apply.hpp"
+#include "models/library/catalogue.hpp"
+#include "runtime/analysis/choices/fitting.hpp"
 #include "runtime/common/csv.hpp"
 #include "runtime/common/files.hpp"
-#include "tools/benchmark/reference.hpp"
+#include "tools/benchmark/baseline/scoreboard.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 
@@ -15,69 +15,9 @@ namespace {
 
 constexpr std::array<const char*, 3> checked_models{"prototype", "exemplar", "exemplar+gamma"};
 
-Solution in_baseline_terms(const models::Problem& problem, const models::Fit& fit) {
-  const models::Formula& formula = problem.blocks().front().formula;
-  const std::vector<double> values = problem.parameters_at(fit.point, 0);
-  Solution solution{.loss = fit.loss};
-  for (std::size_t k = 0; k < formula.design.features(); ++k)
-    solution.point.push_back(values[formula.find("c").value()] * values[formula.find(models::weight_name(k)).value()]);
-  for (const char* name : {"gamma", "log_k"}) {
-    if (const auto place = formula.find(name)) solution.point.push_back(values[*place]);
-  }
-  return solution;
+std::string group_name(std::string_view data, std::string_view model) {
+  return fmt::format("{} | {}", model == "exemplar+gamma" ? "`exemplar+gamma`" : "Prototype and exemplar", data);
 }
-
-// Gathers comparisons from several threads.
-class Scoreboard {
- public:
-  explicit Scoreboard(bool verbose) : verbose_(verbose) {}
-
-  // Fits each of the `sets`. `best_known` is given one set's counts.
-  void compare(std::string_view data, std::string_view participant, const TestTaken& test, std::string_view model,
-               std::span<const double> sets, const std::function<Solution(std::span<const double>)>& best_known) {
-    const models::Search search(problem_for(test, model), test.counts);
-    const std::vector<models::Fit> fits = search.fit(sets);
-    const std::string group = fmt::format("{} | {} | {}", data, name_of(test.role), model);
-    Baseline formula(test.design, model);
-    for (std::size_t set = 0; set < fits.size(); ++set) {
-      const auto counts = sets.subspan(set * test.counts.size(), test.counts.size());
-      const Solution ours = in_baseline_terms(search.problem(), fits[set]);
-      const Solution best = best_known(counts);
-      const double recomputed = formula.loss(counts, ours.point.data(), nullptr);
-
-      const std::scoped_lock lock(mutex_);
-      tallies_[group].add(ours.loss, best.loss);
-      disagreement_ = std::max(disagreement_, std::abs(recomputed - ours.loss));
-      if (verbose_ && ours.loss > best.loss + near_enough) {
-        fmt::print("Missed by {:.3f} after {} starts: {} | {} | set {}\n", ours.loss - best.loss, fits[set].starts,
-                   group, participant, set);
-        print_solution("Kindred", ours);
-        print_solution("Best", best);
-      }
-    }
-  }
-
-  void print() const {
-    fmt::print("\n| Data | Phase | Model | Fits | Within {0} | Worst miss | Better by over {0} |\n", near_enough);
-    fmt::print("|---|---|---|--:|--:|--:|--:|\n");
-    for (const auto& [group, tally] : tallies_) {
-      fmt::print("| {} | {} | {:.1f}% | {:.3f} | {:.1f}% |\n", group, tally.fits, tally.percent(tally.found),
-                 tally.worst_miss, tally.percent(tally.better));
-    }
-    fmt::print("\nAt Kindred's solutions, the baseline's formula gives the same loss to within {:.1e}.\n",
-               disagreement_);
-  }
-
- private:
-  static void print_solution(std::string_view whose, const Solution& solution) {
-    fmt::print("  {:8}{:9.4f}  {:.3f}\n", whose, solution.loss, fmt::join(solution.point, " "));
-  }
-
-  bool verbose_;
-  std::mutex mutex_;
-  std::map<std::string, Tally> tallies_;
-  double disagreement_ = 0;
-};
 
 void compare_with_listed(const std::filesystem::path& folder, Scoreboard& board) {
   const std::filesystem::path file = folder / "best_known.csv";
@@ -95,19 +35,44 @@ void compare_with_listed(const std::filesystem::path& folder, Scoreboard& board)
     const auto found = tests.find({participant, row.text(row.column("phase"))});
     const std::optional<double> loss = row.number(row.column("nll"));
     if (found == tests.end() || !loss) row.fail("it needs an nll, and a participant and phase from trials.csv");
-    board.compare(file.parent_path().filename().string(), participant, found->second, row.text(row.column("model")),
-                  found->second.counts, [&](auto /*counts*/) { return Solution{.loss = *loss}; });
+    const TestTaken& test = found->second;
+    const std::string model = row.text(row.column("model"));
+    const models::Search search(problem_for(test, model), test.counts);
+    board.compare(
+        {group_name(file.parent_path().filename().string(), model), participant, {&test.design, 1}, model, search},
+        test.counts, [&](auto /*counts*/) { return Solution{.loss = *loss}; });
   }
 }
 
-void compare_with_baseline(const Participant& participant, std::size_t shuffles, ReferenceFits& reference,
-                           Scoreboard& board) {
+void compare_apart(const Participant& participant, std::size_t shuffles, ReferenceFits& reference, Scoreboard& board) {
   for (const TestTaken& test : tests_of(participant)) {
     const models::Counts shuffled = shuffles_of(test, participant.id, shuffles);
     for (const char* model : checked_models) {
-      const auto best = [&](std::span<const double> counts) { return reference.best(test.design, model, counts); };
-      board.compare("fresh, observed", participant.id, test, model, test.counts, best);
-      board.compare("fresh, shuffled", participant.id, test, model, shuffled, best);
+      const models::Search search(problem_for(test, model), test.counts);
+      board.compare({group_name("fresh, observed", model), participant.id, {&test.design, 1}, model, search},
+                    test.counts, reference);
+      board.compare({group_name("fresh, shuffled", model), participant.id, {&test.design, 1}, model, search}, shuffled,
+                    reference);
+    }
+  }
+}
+
+void compare_jointly(const Participant& participant, std::size_t shuffles, ReferenceFits& reference,
+                     Scoreboard& board) {
+  const AnalysisSettings settings{.recognition_fit = RecognitionFit::joint};
+  const std::vector<TestTaken> tests = tests_of(participant);
+  for (const std::string& model : settings.models) {
+    for (const TestTaken& test : tests) {
+      const TestFitting fitting(test, tests, settings);
+      const models::FitRequest request = fitting.request(models::find_model(model));
+      const models::Search search(models::problem_for(models::find_model(model), request), request.counts);
+      const auto compare = [&](std::string_view data, std::span<const double> sets) {
+        board.compare({fmt::format("Joint | {}", data), participant.id + ", " + model, request.designs, model, search},
+                      sets, reference);
+      };
+      if (&test == tests.data()) compare("fresh, observed", request.counts);
+      const models::StreamKey key = models::StreamKey(1).with(participant.id).with(test.title());
+      compare("fresh, shuffled", shuffles_of(test.design, request.counts, key, shuffles, fitting.first_cell()));
     }
   }
 }
@@ -122,13 +87,12 @@ void optima(const OptimaOptions& options) {
   ReferenceFits reference(options.reference.cache, options.reference.starts);
   std::atomic<std::size_t> done = 0;
   models::Workers(0).for_each(options.participants, [&](std::size_t number) {
-    // Seven training sets and three generators, so every 21 participants have each pairing once.
-    const Cell& cell = study.cells[number % study.cells.size()];
-    const Participant participant = simulate(study, cell, generators[number % generators.size()], options.seed, number);
-    compare_with_baseline(participant, options.shuffles, reference, board);
+    const Participant participant = numbered_participant(study, options.seed, number);
+    compare_apart(participant, options.shuffles, reference, board);
+    compare_jointly(participant, options.shuffles, reference, board);
     fmt::print(stderr, "Participant {} of {}\n", ++done, options.participants);
   });
-  board.print();
+  board.print(std::array<std::string_view, 2>{"Models", "Data"});
 }
 
 }  // namespace kindred::benchmark

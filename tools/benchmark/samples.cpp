@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/fit/apply.hpp"
 #include "models/inference/resampling.hpp"
 #include "models/library/catalogue.hpp"
 #include "models/noise/simulated_learner.hpp"
@@ -59,6 +60,11 @@ Participant simulate(const Study& study, const Cell& cell, std::string_view gene
   return participant;
 }
 
+Participant numbered_participant(const Study& study, std::uint64_t seed, std::size_t number) {
+  return simulate(study, study.cells[number % study.cells.size()], generators[number % generators.size()], seed,
+                  number);
+}
+
 Participant full_participant(std::string_view generator) {
   const Study study = study_of_2020();
   return simulate(study, choose_cell(study, 1, 0, "10x70"), generator, 1, 0);
@@ -67,17 +73,20 @@ Participant full_participant(std::string_view generator) {
 models::Problem problem_for(const TestTaken& test, std::string_view model) {
   const models::Model& named = models::find_model(model);
   const AnalysisSettings settings;
-  return {{{named.formula(test.design), TestFitting(test, {}, settings).request(named).fixed}}, settings.max_c};
+  return models::problem_for(named, TestFitting(test, {}, settings).request(named));
+}
+
+models::Counts shuffles_of(const models::Design& design, const models::Counts& counts, models::StreamKey key,
+                           std::size_t shuffles, std::size_t first_cell) {
+  const models::Shuffler shuffler(design, counts, first_cell);
+  models::Counts sets(shuffles * counts.size());
+  for (std::size_t shuffle = 0; shuffle < shuffles; ++shuffle)
+    shuffler.shuffle(key.with(shuffle), std::span(sets).subspan(shuffle * counts.size(), counts.size()));
+  return sets;
 }
 
 models::Counts shuffles_of(const TestTaken& test, std::string_view participant, std::size_t shuffles) {
-  const models::Shuffler shuffler(test.design, test.counts);
-  const models::StreamKey key = models::StreamKey(1).with(participant).with(test.title());
-  const std::size_t cells = test.counts.size();
-  models::Counts counts(shuffles * cells);
-  for (std::size_t shuffle = 0; shuffle < shuffles; ++shuffle)
-    shuffler.shuffle(key.with(shuffle), std::span(counts).subspan(shuffle * cells, cells));
-  return counts;
+  return shuffles_of(test.design, test.counts, models::StreamKey(1).with(participant).with(test.title()), shuffles);
 }
 
 }  // namespace kindred::benchmark

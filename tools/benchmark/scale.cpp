@@ -11,7 +11,7 @@ namespace {
 Cost run_copies(std::string_view generator, std::size_t copies, std::size_t shuffles, std::size_t threads) {
   std::vector<Participant> participants(copies, full_participant(generator));
   for (std::size_t copy = 0; copy < copies; ++copy) participants[copy].id = std::to_string(copy);
-  const Cost cost = measure_analysis(std::move(participants), shuffles, threads);
+  const Cost cost = measure_analysis(std::move(participants), shuffles, threads, without_verdicts);
   fmt::print("| {} | {} | {} | {} | {:.2f} | {:.2f} | {:.0f} |\n", generator, copies, shuffles, threads, cost.wall,
              cost.cpu, cost.megabytes);
   std::fflush(stdout);
@@ -29,9 +29,6 @@ void scale(const ScaleOptions& options) {
   const Cost one_thread = run_copies(generator, 1, options.shuffles, 1);
   const Cost more_shuffles = run_copies(generator, 1, 10 * options.shuffles, 2);
   const Cost more_participants = run_copies(generator, 10, options.shuffles, 2);
-  const Cost checked = measure_analysis({full_participant(generator)}, options.shuffles, 2, true);
-  fmt::print("\nThe verdicts make it {:.2f} s, which is {:.2f} times as long.", checked.wall,
-             checked.wall / usual.wall);
   fmt::print("\nTwo threads are {:.2f} times as fast as one.\n", one_thread.wall / usual.wall);
   fmt::print("Ten times the shuffles take {:.1f} times as long, and ten times the participants {:.1f} times.\n",
              more_shuffles.wall / usual.wall, more_participants.wall / usual.wall);

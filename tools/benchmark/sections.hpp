@@ -24,7 +24,7 @@ struct SpeedOptions {
 void speed(const SpeedOptions& options);
 
 struct OptimaOptions {
-  std::size_t participants = 105;
+  std::size_t participants = 63;
   std::size_t shuffles = 1;
   std::uint64_t seed = 1;
   bool verbose = false;
@@ -37,6 +37,21 @@ struct ScaleOptions {
   std::size_t shuffles = 10000;
 };
 void scale(const ScaleOptions& options);
+
+struct SettingsOptions {
+  std::size_t participants = 6;
+  std::size_t shuffles = 10000;
+};
+void settings(const SettingsOptions& options);
+
+struct ContinuousOptions {
+  std::size_t participants = 24;
+  std::size_t shuffles = 3;
+  std::uint64_t seed = 1;
+  bool verbose = false;
+  ReferenceOptions reference{.starts = 100};
+};
+void continuous(const ContinuousOptions& options);
 
 struct VerdictOptions {
   std::filesystem::path table = "../shared/data/four-strategies/trials.csv";

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "models/fit/search.hpp"
+#include "tools/benchmark/baseline/reference.hpp"
 #include "tools/benchmark/measure.hpp"
-#include "tools/benchmark/reference.hpp"
 #include "tools/benchmark/samples.hpp"
 #include "tools/benchmark/sections.hpp"
 
@@ -20,7 +20,7 @@ struct TargetRecord {
 
 // CPU seconds for one start on one of these sets of responses.
 double time_baseline(const TestTaken& test, std::string_view model, std::span<const double> sets, bool random_start) {
-  Baseline baseline(test.design, model);
+  Baseline baseline({&test.design, 1}, model);
   const std::size_t cells = test.counts.size();
   const std::size_t count = sets.size() / cells;
   const Cost cost = measure([&] {
@@ -34,7 +34,7 @@ void check_optima(const TestTaken& test, std::string_view model, std::span<const
                   Tally& tally) {
   const std::size_t cells = test.counts.size();
   for (const models::Fit& fit : models::Search(problem_for(test, model), test.counts).fit(sets)) {
-    tally.add(fit.loss, reference.best(test.design, model, sets.first(cells)).loss);
+    tally.add(fit.loss, reference.best({&test.design, 1}, model, sets.first(cells)).loss);
     sets = sets.subspan(cells);
   }
 }
@@ -42,7 +42,7 @@ void check_optima(const TestTaken& test, std::string_view model, std::span<const
 // The baseline runs straight after the product, so that a busy machine slows both alike.
 void run_participant(const Participant& participant, const SpeedOptions& options, ReferenceFits& reference,
                      TargetRecord& record) {
-  const Cost cost = measure_analysis({participant}, options.shuffles, 1);
+  const Cost cost = measure_analysis({participant}, options.shuffles, 1, without_verdicts);
   record.ours += cost.cpu / options.shuffles;
   record.megabytes = std::max(record.megabytes, cost.megabytes);
   for (const TestTaken& test : tests_of(participant)) {

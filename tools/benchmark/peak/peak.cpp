@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "models/fit/starts.hpp"
+#include "models/fit/kernel.hpp"
 #include "tools/benchmark/measure.hpp"
 #include "tools/benchmark/peak/multiply_add.hpp"
 #include "tools/benchmark/samples.hpp"
@@ -13,27 +13,27 @@ namespace {
 
 using models::Precision;
 
-// The additions, multiplications and divisions in Highway's Exp and Log.
+// The floating-point additions, multiplications and divisions in the kernels' functions.
 struct FunctionCosts {
   double exp;
   double log;
+  double log_of_one_plus;
 };
 FunctionCosts function_costs(Precision precision) {
-  return precision == Precision::rough ? FunctionCosts{24, 20} : FunctionCosts{35, 26};
+  return precision == Precision::rough ? FunctionCosts{15, 20, 15} : FunctionCosts{35, 26, 27};
 }
 
-// TableSimilarity: its two tables, then each probe's pairs, logs and slopes.
+// TableSimilarity's contrast: its two tables, then each probe's pairs, logs and slopes.
 double table_operations(const models::Design& design, const models::step::ReferenceRows& rows, FunctionCosts costs) {
   const double n = design.features();
-  const double tables = n * (costs.exp + 3) + 2 * (std::exp2(std::floor(n / 2)) + std::exp2(std::ceil(n / 2)) - 2);
-  double each_probe = 0;
-  for (const auto& row : rows) {
-    each_probe += 2.0 * row.size() + costs.log + 2 + 2 * n;
-    for (std::size_t k = 0; k < design.features(); ++k) {
-      double ones = 0;
-      for (const models::step::Reference& reference : row) ones += reference.features[k];
-      each_probe += std::min(ones, row.size() - ones);
-    }
+  const double references = rows[0].size() + rows[1].size();
+  const double tables = n * (costs.exp + 2) + 2 * (std::exp2(std::floor(n / 2)) + std::exp2(std::ceil(n / 2)) - 2);
+  double each_probe = 3 * references + 2 * (costs.log + 1) + 1 + n;
+  for (std::size_t k = 0; k < design.features(); ++k) {
+    double typical = 0;
+    for (const models::step::Reference& reference : rows[0]) typical += reference.features[k];
+    for (const models::step::Reference& reference : rows[1]) typical += 1 - reference.features[k];
+    each_probe += std::min(typical, references - typical);
   }
   return tables + each_probe * design.probes.size();
 }
@@ -45,25 +45,24 @@ double operations_per_step(const models::Formula& formula, Precision precision) 
   const auto& rows = std::get<models::step::SummedSimilarity>(formula.steps.front()).by_memory.front();
   const double n = formula.design.features();
   const double probes = formula.design.probes.size();
-  const double similarity =
-      formula.compares_prototypes ? probes * rows.size() * 2 * n : table_operations(formula.design, rows, costs);
-  const double choice = probes * (n + 1);
-  const double likelihood = probes * (costs.exp + costs.log + 11);
+  const double log_odds = formula.compares_prototypes ? probes * 2 * n : table_operations(formula.design, rows, costs);
+  const double likelihood = probes * (costs.exp + costs.log_of_one_plus + 11);
   const double gradient = probes * 2 * n;
   const double curvature = probes * (n + n * (n + 1));
   const double step = n * n * n / 3 + 3 * n * n;
-  return similarity + choice + likelihood + gradient + curvature + step;
+  return log_odds + likelihood + gradient + curvature + step;
 }
 
 // Returns the number of steps taken.
 double descend_sets(models::Kernel& kernel, const models::Problem& problem, std::span<const double> sets) {
+  static constexpr models::DescentOptions options{.tolerance = 1e-3, .damping = 1, .max_steps = 60};
   const std::size_t count = sets.size() / problem.count_size();
   std::vector<std::vector<double>> points(count, std::vector<double>(problem.coordinates().size(), 0.1));
   std::vector<models::Attempt> attempts;
   attempts.reserve(count);
   for (std::vector<double>& point : points)
-    attempts.push_back({&sets[attempts.size() * problem.count_size()], point.data()});
-  kernel.descend(attempts, {.tolerance = 1e-3, .damping = 1, .max_steps = 60});
+    attempts.push_back({&sets[attempts.size() * problem.count_size()], point.data(), &options});
+  models::descend(kernel, attempts);
   double steps = 0;
   for (const models::Attempt& attempt : attempts) steps += attempt.steps;
   return steps;

@@ -1,4 +1,4 @@
-#include "tools/benchmark/reference.hpp"
+#include "tools/benchmark/baseline/reference.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +13,7 @@ namespace {
 
 std::string describe(const models::Design& design) {
   std::string text = design.task == models::Task::recognition ? "recognition" : "categorization";
+  if (design.euclidean) text += " euclidean";
   for (const models::Stimulus& prototype : design.prototypes) text += fmt::format(" p{}", fmt::join(prototype, ","));
   for (const models::Memory& memory : design.memories) {
     text += " m";
@@ -39,13 +40,16 @@ ReferenceFits::ReferenceFits(std::filesystem::path cache, std::size_t starts)
   }
 }
 
-Solution ReferenceFits::best(const models::Design& design, std::string_view model, std::span<const double> counts) {
-  const std::string key = checksum(
-      fmt::format("{} {} {} {} {}", Baseline::revision, starts_, model, describe(design), fmt::join(counts, ",")));
+Solution ReferenceFits::best(std::span<const models::Design> designs, std::string_view model,
+                             std::span<const double> counts) {
+  std::string described;
+  for (const models::Design& design : designs) described += describe(design);
+  const std::string key =
+      checksum(fmt::format("{} {} {} {} {}", Baseline::revision, starts_, model, described, fmt::join(counts, ",")));
   std::unique_lock lock(mutex_);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   lock.unlock();
-  const Solution solution = Baseline(design, model).best_of(counts, starts_);
+  const Solution solution = Baseline(designs, model).best_of(counts, starts_);
   lock.lock();
   std::ofstream(cache_, std::ios::app) << fmt::format("{} {} {}\n", key, solution.loss, fmt::join(solution.point, " "));
   return known_[key] = solution;

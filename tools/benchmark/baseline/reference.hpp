@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "tools/benchmark/baseline.hpp"
+#include "tools/benchmark/baseline/baseline.hpp"
 
 namespace kindred::benchmark {
 
@@ -16,7 +16,7 @@ inline constexpr double near_enough = 0.01;
 class ReferenceFits {
  public:
   ReferenceFits(std::filesystem::path cache, std::size_t starts);
-  Solution best(const models::Design& design, std::string_view model, std::span<const double> counts);
+  Solution best(std::span<const models::Design> designs, std::string_view model, std::span<const double> counts);
 
  private:
   std::filesystem::path cache_;
@@ -33,7 +33,6 @@ struct Tally {
   double worst_miss = 0;
 
   void add(double loss, double best_known);
-  [[nodiscard]] double percent(std::size_t count) const { return 100.0 * count / fits; }
 };
 
 }  // namespace kindred::benchmark
