@@ -85,6 +85,7 @@ struct CostTable {
     std::array<Fixed, family_size * tile> costs;  // by member, then family
   };
   std::size_t rows = 0;
+  bool exact_sums = false;  // otherwise each term is rounded, which is thrice as fast
   std::vector<Line> lines;  // by tile, then row
 
   [[nodiscard]] std::size_t families() const { return lines.size() / rows * tile; }

@@ -151,6 +151,10 @@ bool Problem::is_convex() const {
   return attention_budget_ && loss_ == Loss::nll && blocks_.front().formula.is_logistic();
 }
 
+bool Problem::has_binary_features() const {
+  return std::ranges::all_of(blocks_.front().formula.design.probes, is_binary, &Probe::features);
+}
+
 Problem Problem::limited_to(double max_c) const {
   Problem limited = *this;
   if (attention_budget_) limited.attention_budget_ = std::min(*attention_budget_, max_c);

@@ -69,6 +69,7 @@ class Problem {
   [[nodiscard]] double largest_sensitivity() const;
   [[nodiscard]] double sensitivity_at(std::span<const double> x) const;  // the largest free one
   [[nodiscard]] bool is_convex() const;
+  [[nodiscard]] bool has_binary_features() const;
 
   // The same problem, with no free sensitivity above `max_c`.
   [[nodiscard]] Problem limited_to(double max_c) const;

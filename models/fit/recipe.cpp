@@ -122,12 +122,23 @@ constexpr Recipe joint{.graded_families = 0.5,
                        .gated_reach = HUGE_VAL,
                        .luck = 6};
 
+// Between continuous features, any ratio of attention changes which reference is nearest, and so can be an optimum.
+Recipe with_continuous_features(Recipe recipe, bool has_scale) {
+  recipe.wide_families = has_scale ? 1000 : 250;
+  recipe.graded = has_scale ? Recipe::Quota{30, 2, 80, 8} : Recipe::Quota{4, 1, 12, 2};
+  if (!has_scale) return recipe;
+  recipe.amplitude = 0.06;  // from faint to decisive
+  recipe.amplitude_ratio = 2;
+  return recipe;
+}
+
 }  // namespace
 
 Recipe recipe_for(const Problem& problem) {
   if (problem.blocks().size() > 1) return joint;
   Recipe recipe = problem.has(Kind::sensitivity) || problem.has(Kind::rate) ? curved() : plain;
   if (problem.has(Kind::scale)) recipe = problem.has(Kind::offset) ? scaled_with_offset : scaled;
+  if (!problem.has_binary_features()) recipe = with_continuous_features(recipe, problem.has(Kind::scale));
   return problem.has(Kind::rate) ? with_rate(recipe) : recipe;
 }
 

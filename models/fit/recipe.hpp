@@ -20,6 +20,7 @@ struct Recipe {
   // The library. Its sizes are families for each subset of the features.
   double graded_families = 0;
   double gated_families = 0;
+  double wide_families = 0;        // in all: further graded ones, whose attention spans every order of magnitude
   double strongest_attention = 0;  // of a graded family, where any scale is 1
   double jitter = 0;               // of a graded member's attention, in logs
   double most_gates = 0;

@@ -9,13 +9,6 @@
 namespace kindred::models {
 namespace {
 
-// Product tables, and so only binary features, are quickest within a limit.
-Problem rough_form(const Problem& problem, const Recipe& recipe) {
-  const auto& probes = problem.blocks().front().formula.design.probes;
-  return std::ranges::all_of(probes, is_binary, &Probe::features) ? problem.limited_to(recipe.sensitivity_limit)
-                                                                  : problem;
-}
-
 Attempt attempt_from(Finalist& finalist, const Problem& problem, std::span<const double> counts,
                      const DescentOptions& options) {
   return {&counts[finalist.set * problem.count_size()], finalist.fit.point.data(), &options};
@@ -88,7 +81,7 @@ void bring_within_bounds(const Problem& problem, std::span<double> point) {
 Search::Search(Problem problem, std::span<const double> counts)
     : problem_(std::move(problem)),
       recipe_(recipe_for(problem_)),
-      rough_(rough_form(problem_, recipe_)),
+      rough_(problem_.has_binary_features() ? problem_.limited_to(recipe_.sensitivity_limit) : problem_),
       counts_(counts.begin(), counts.end()) {}
 
 Predictions Search::predict(std::span<const double> points, std::size_t count) const {

@@ -10,7 +10,8 @@ namespace {
 using Fixed = CostTable::Fixed;
 
 constexpr Fixed ruled_out = std::numeric_limits<Fixed>::max();
-constexpr double headroom = 1.1;  // for the rounding of each term of a score
+constexpr double headroom = 1.1;                  // for the rounding of each term of a score
+constexpr double most_trials_for_rounding = 150;  // with more, the errors of a score reach 0.2 in log-likelihood
 constexpr std::size_t tile_points = CostTable::tile * CostTable::family_size;
 
 // Rules out each cell of a grid that has a better neighbour, so that one start is left for each hill.
@@ -49,6 +50,7 @@ StartLibrary::StartLibrary(const Problem& problem, const Recipe& recipe, std::sp
       costs.trials.push_back(std::accumulate(&own[first], &own[first] + responses, 0.0));
     costs.all_trials = std::accumulate(totals.begin(), totals.end(), 0.0);
     costs.table.rows = own.size() + 1;
+    costs.table.exact_sums = costs.all_trials > most_trials_for_rounding;
     costs.table.lines.reserve(tiles * costs.table.rows);
     blocks_.push_back(std::move(costs));
   }

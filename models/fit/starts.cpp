@@ -53,6 +53,16 @@ class FamilyDrawer {
     }
   }
 
+  void add_wide() {
+    std::vector<double> pattern(attention_.size());
+    for (double& a : pattern) a = random_.log_uniform(0.002, 1);
+    const double level = random_.log_uniform(3, 2000) / std::accumulate(pattern.begin(), pattern.end(), 0.0);
+    for (std::size_t member = 0; member < CostTable::family_size; ++member) {
+      for (std::size_t k = 0; k < pattern.size(); ++k) attention_[k] = pattern[k] * level * random_.jitter(0.2);
+      place(problem_, attention_, 1, random_, points_);
+    }
+  }
+
   // Members share their gates, and differ in which other features get slight attention.
   void add_gated() {
     const auto draw_gates = [this] {
@@ -124,7 +134,7 @@ static_assert(grid_log_odds.size() == grid_columns && CostTable::tile == 2 * gri
 
 // Under a low bound on the sensitivity, there are few hills and the drawn families reach them all.
 bool suits_grid(const Problem& problem) {
-  if (problem.attention_size() != 2 || !problem.attention_budget()) return false;
+  if (problem.has_binary_features() || problem.attention_size() != 2 || !problem.attention_budget()) return false;
   return *problem.attention_budget() >
          rough_sensitivity_limit * std::max(problem.coordinates()[0].unit, problem.coordinates()[1].unit);
 }
@@ -244,12 +254,14 @@ void match_response_rates(const Problem& problem, Kernel& kernel, std::span<cons
 
 Starts draw_families(const Problem& problem, const Recipe& recipe) {
   const double subsets = std::pow(2.0, std::min<std::size_t>(problem.attention_size(), 10));
-  Starts starts{.graded =
-                    whole_tiles(std::max<double>(subsets * recipe.graded_families, discrete_combinations(problem)))};
+  const std::size_t wide = whole_tiles(recipe.wide_families);
+  Starts starts{
+      .graded = wide + whole_tiles(std::max<double>(subsets * recipe.graded_families, discrete_combinations(problem)))};
   const std::size_t families = starts.graded + whole_tiles(subsets * recipe.gated_families);
   starts.points.reserve(families * CostTable::family_size * problem.coordinates().size());
   FamilyDrawer drawer(problem, recipe, starts.points);
-  for (std::size_t family = 0; family < starts.graded; ++family) drawer.add_graded();
+  for (std::size_t family = 0; family < wide; ++family) drawer.add_wide();
+  for (std::size_t family = wide; family < starts.graded; ++family) drawer.add_graded();
   for (std::size_t family = starts.graded; family < families; ++family) drawer.add_gated();
   if (problem.has(Kind::discrete)) deal_discrete_values(problem, starts.points);
   return starts;
@@ -261,10 +273,8 @@ Starts draw_starts(const Problem& problem, const Recipe& recipe, Kernel& kernel,
   Starts starts =
       suits_grid(problem) ? Starts{.points = grid_points(problem), .is_grid = true} : draw_families(problem, recipe);
   if (starts.is_grid) starts.graded = starts.points.size() / problem.coordinates().size() / CostTable::family_size;
-  // The members of a grid's cell run from faint to decisive.
   if (problem.has(Kind::scale))
-    set_amplitudes(problem, kernel, starts.points, starts.is_grid ? 0.06 : recipe.amplitude,
-                   starts.is_grid ? 2 : recipe.amplitude_ratio);
+    set_amplitudes(problem, kernel, starts.points, recipe.amplitude, recipe.amplitude_ratio);
   if (problem.has(Kind::offset)) match_response_rates(problem, kernel, counts, starts.points);
   return starts;
 }

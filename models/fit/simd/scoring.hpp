@@ -23,11 +23,41 @@ struct SparseWeights {
   }
 };
 
-inline FamilyScores score_families_here(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
-  const FixedLanes tag;
-  using V = hn::Vec<FixedLanes>;
+// Two ways to add up products in fixed point.
+struct RoundedTerms {
+  using Sums = FixedLanes;
+  static HWY_INLINE auto product(std::uint32_t twice, const CostTable::Fixed* costs) {
+#if HWY_TARGET == HWY_SCALAR
+    const auto weight = hn::Set(Sums(), static_cast<CostTable::Fixed>(twice));
+#else
+    const auto weight = hn::BitCast(Sums(), hn::Set(hn::Repartition<std::uint32_t, Sums>(), twice));
+#endif
+    return hn::MulFixedPoint15(weight, hn::Load(Sums(), costs));
+  }
+  static HWY_INLINE void store(hn::Vec<Sums> least, hn::Vec<Sums> chosen, CostTable::Fixed* scores,
+                               CostTable::Fixed* members) {
+    hn::StoreU(least, Sums(), scores);
+    hn::StoreU(chosen, Sums(), members);
+  }
+};
+struct ExactTerms {
+  using Sums = hn::CappedTag<std::int32_t, CostTable::tile>;
+  using Narrow = hn::Rebind<CostTable::Fixed, Sums>;
+  static HWY_INLINE auto product(std::uint32_t twice, const CostTable::Fixed* costs) {
+    return hn::Set(Sums(), static_cast<CostTable::Fixed>(twice)) * hn::PromoteTo(Sums(), hn::Load(Narrow(), costs));
+  }
+  static HWY_INLINE void store(hn::Vec<Sums> least, hn::Vec<Sums> chosen, CostTable::Fixed* scores,
+                               CostTable::Fixed* members) {
+    hn::StoreU(hn::DemoteTo(Narrow(), hn::ShiftRight<15>(least)), Narrow(), scores);
+    hn::StoreU(hn::DemoteTo(Narrow(), chosen), Narrow(), members);
+  }
+};
+
+template <class Terms>
+FamilyScores score_by(const CostTable& table, const SparseWeights& sparse) {
+  const typename Terms::Sums tag;
+  using V = hn::Vec<typename Terms::Sums>;
   constexpr std::size_t size = CostTable::family_size;
-  const SparseWeights sparse(row_weights, table.rows);
   const std::size_t sets = sparse.starts.size() - 1;
   const std::size_t families = table.families();
   FamilyScores result{std::vector<CostTable::Fixed>(sets * families), std::vector<CostTable::Fixed>(sets * families)};
@@ -40,13 +70,8 @@ inline FamilyScores score_families_here(const CostTable& table, std::span<const 
       for (std::size_t entry = sparse.starts[set]; entry < sparse.starts[set + 1]; ++entry) {
         const auto [row, twice] = sparse.entries[entry];
         const CostTable::Fixed* const costs = &lines[row].costs[family % CostTable::tile];
-#if HWY_TARGET == HWY_SCALAR
-        const V weight = hn::Set(tag, static_cast<CostTable::Fixed>(twice));
-#else
-        const V weight = hn::BitCast(tag, hn::Set(hn::Repartition<std::uint32_t, FixedLanes>(), twice));
-#endif
         for (std::size_t member = 0; member < size; ++member)
-          sums[member] += hn::MulFixedPoint15(weight, hn::Load(tag, costs + member * CostTable::tile));
+          sums[member] += Terms::product(twice, costs + member * CostTable::tile);
       }
       V least = sums[0];
       V chosen = hn::Zero(tag);
@@ -54,11 +79,15 @@ inline FamilyScores score_families_here(const CostTable& table, std::span<const 
         chosen = hn::IfThenElse(sums[member] < least, hn::Set(tag, member), chosen);
         least = hn::Min(least, sums[member]);
       }
-      hn::StoreU(least, tag, &result.scores[set * families + family]);
-      hn::StoreU(chosen, tag, &result.members[set * families + family]);
+      Terms::store(least, chosen, &result.scores[set * families + family], &result.members[set * families + family]);
     }
   }
   return result;
+}
+
+inline FamilyScores score_families_here(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
+  const SparseWeights sparse(row_weights, table.rows);
+  return table.exact_sums ? score_by<ExactTerms>(table, sparse) : score_by<RoundedTerms>(table, sparse);
 }
 
 inline std::size_t lowest_here(std::span<const CostTable::Fixed> scores) {

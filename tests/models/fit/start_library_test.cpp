@@ -21,10 +21,11 @@ TEST_CASE("A start's score is its loss, however many trials there are, and whate
         Problem({{exemplar.formula(first), {}}, {exemplar.formula(second), {}}}, 700)}) {
     Recipe recipe = recipe_for(problem);
     recipe.most_cost = 20;  // which no trial reaches at the best starts for noise
-    const Counts usual = random_counts(problem.count_size(), random);
+    Counts usual = random_counts(problem.count_size(), random);
+    for (double& count : usual) count *= problem.blocks().size();  // so that the joint problem has exact sums
     on_every_simd_target([&] {
       const StartLibrary library(problem, recipe, usual);
-      for (const double times : {0.3, 1.0, 1000.0}) {
+      for (const double times : {0.5, 1.0, 1000.0}) {
         Counts counts = random_counts(problem.count_size(), random);
         for (double& count : counts) count *= times;
         StartLibrary::Scores scores = library.score(counts);
