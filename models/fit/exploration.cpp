@@ -73,6 +73,7 @@ class SetSearch {
     }
     if (is_settling()) return {};
     add_starts();
+    if (recorded_ == attempts_.size() && !batch_.is_grid) add_valley_ends();
     if (recorded_ == attempts_.size()) add_hops();
     if (recorded_ == attempts_.size() && batch_.recipe.settles) copy_best(settling);
     running_ = attempts_.size() - recorded_;
@@ -115,18 +116,25 @@ class SetSearch {
     for (Ranking& ranking : alone_) take(ranking, wanted(recipe.alone), any_score);
   }
 
+  // Tries the far ends of the level valleys that each new best fit lies in.
+  void add_valley_ends() {
+    const Problem& problem = batch_.problem;
+    if (attempts_[best_].loss >= best_at_valley_ends_ - same_optimum) return;
+    best_at_valley_ends_ = attempts_[best_].loss;
+    if (problem.has(Kind::scale)) {
+      for (const Kind largest : {Kind::sensitivity, Kind::scale})
+        go_to_valley_end(problem, copy_best(batch_.from_hop), largest);
+    }
+    if (problem.blocks().size() == 1) return;
+    for (const std::size_t gate : gates_at(problem, {attempts_[best_].point, size_}))
+      widen_gate(problem, copy_best(batch_.from_hop), gate);
+  }
+
   void add_hops() {
     constexpr double most_in_a_round = 8;
-    if (batch_.is_grid) return;
-    if (batch_.problem.has(Kind::scale) && attempts_[best_].loss < best_at_valley_ends_ - same_optimum) {
-      best_at_valley_ends_ = attempts_[best_].loss;
-      for (const Kind largest : {Kind::sensitivity, Kind::scale})
-        go_to_valley_end(batch_.problem, copy_best(batch_.from_hop), largest);
-    } else if (batch_.effort == Effort::full && other_hills_ > 0) {
-      for (const double hops = std::min(wanted(batch_.recipe.hops), hops_ + most_in_a_round); hops_ + 1 <= hops;
-           ++hops_)
-        hop(batch_.problem, copy_best(batch_.from_hop), hops_);
-    }
+    if (other_hills_ == 0) return;
+    for (const double hops = std::min(wanted(batch_.recipe.hops), hops_ + most_in_a_round); hops_ + 1 <= hops; ++hops_)
+      hop(batch_.problem, copy_best(batch_.from_hop), hops_);
   }
 
   void weigh_evidence() {
@@ -187,7 +195,7 @@ class SetSearch {
   std::size_t running_ = 0;
   std::size_t best_ = 0;
   std::size_t hops_ = 0;
-  std::size_t other_hills_ = 0;
+  std::size_t other_hills_ = 0;  // this and the next two stay 0 in a quick search and on a grid
   std::size_t rivals_ = 0;
   double signal_ = 0;
   double best_at_valley_ends_ = any_score;
@@ -197,7 +205,9 @@ class SetSearch {
 class Rounds final : public AttemptQueue {
  public:
   explicit Rounds(std::span<SetSearch> searches) : searches_(searches) {
-    for (SetSearch& search : searches) queue_round(search);
+    for (SetSearch& search : searches) {
+      for (Attempt& attempt : search.next_round()) waiting_.push_back(&attempt);
+    }
   }
 
   Attempt* next() override {
@@ -207,15 +217,16 @@ class Rounds final : public AttemptQueue {
     return attempt;
   }
 
-  void ended(const Attempt& attempt) override {
-    if (SetSearch& search = searches_[attempt.owner]; search.one_ended()) queue_round(search);
+  // A round's first attempt goes to the lane that has just ended the last, which holds its responses already.
+  void ended(const Attempt& last) override {
+    SetSearch& search = searches_[last.owner];
+    if (!search.one_ended()) return;
+    const std::span<Attempt> round = search.next_round();
+    for (Attempt& attempt : round)
+      &attempt == round.data() ? waiting_.push_front(&attempt) : waiting_.push_back(&attempt);
   }
 
  private:
-  void queue_round(SetSearch& search) {
-    for (Attempt& attempt : search.next_round()) waiting_.push_back(&attempt);
-  }
-
   std::span<SetSearch> searches_;
   std::deque<Attempt*> waiting_;
 };

@@ -82,6 +82,37 @@ void hop(const Problem& problem, std::span<double> point, std::size_t number) {
   settle_attention(problem, attention);
 }
 
+std::vector<std::size_t> gates_at(const Problem& problem, std::span<const double> point) {
+  constexpr double least_gate = 4;
+  const auto weights = point.first(problem.attention_size());
+  const double per_weight = problem.sensitivity_at(point) / std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<std::size_t> gates;
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    if (weights[k] * per_weight > least_gate * problem.coordinates()[k].unit) gates.push_back(k);
+  }
+  return gates;
+}
+
+void widen_gate(const Problem& problem, std::span<double> point, std::size_t gate) {
+  constexpr double slight_sensitivity = 0.3;
+  constexpr double shut_gate = 12;
+  const auto weights = point.first(problem.attention_size());
+  const double c = problem.sensitivity_at(point);
+  double spare = problem.largest_sensitivity() - c;
+  const double per_weight = c / std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) {
+    weight *= per_weight;
+    spare += weight - std::min(weight, shut_gate);
+    weight = std::min(weight, shut_gate);
+  }
+  weights[gate] += spare;
+  normalise_shared(weights);
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    const auto& [low, high, kind, unit] = problem.coordinates()[i];
+    if (kind == Kind::sensitivity) point[i] = point[i] == c ? high : std::clamp(slight_sensitivity * unit, low, high);
+  }
+}
+
 void go_to_valley_end(const Problem& problem, std::span<double> point, Kind largest) {
   const auto& coordinates = problem.coordinates();
   const auto scale = std::ranges::find(coordinates, Kind::scale, &Coordinate::kind);

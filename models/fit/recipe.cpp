@@ -28,6 +28,15 @@ constexpr Recipe plain{.graded_families = 0.2,
                        .gated_reach = 1.3,
                        .luck = 10};
 
+// Without an offset there are far fewer hills, and descents that end close together have met.
+Recipe plain_without_offset() {
+  Recipe recipe = plain;
+  recipe.gated_families = 0.35;
+  recipe.tolerance = 0.015;
+  recipe.graded = {1, 1, 5, 2};
+  return recipe;
+}
+
 // Where coordinates multiply each other, valleys curve, and so promise too little.
 Recipe curved() {
   Recipe recipe = plain;
@@ -40,8 +49,7 @@ Recipe curved() {
 
 // With a rate of guessing, noise is best fitted by a model that is sure of every item and mostly guesses. Which items
 // it gets right is then a matter of trying many patterns.
-Recipe with_rate(Recipe recipe) {
-  const bool has_scale = recipe.amplitude > 0;
+Recipe with_rate(Recipe recipe, bool has_scale) {
   recipe.graded_families = 2;
   recipe.gated_families = std::max(recipe.gated_families, 1.5);
   recipe.strongest_attention = has_scale ? 4 : 50;
@@ -122,24 +130,45 @@ constexpr Recipe joint{.graded_families = 0.5,
                        .gated_reach = HUGE_VAL,
                        .luck = 6};
 
+// A scale or a rate for each block multiplies the hills.
+Recipe joint_with_modifiers() {
+  Recipe recipe = joint;
+  recipe.graded_families = 2;
+  recipe.most_gates = 5;
+  recipe.most_cost = 10;
+  recipe.tolerance = 0.001;
+  recipe.patience = 20;
+  recipe.amplitude = 0.3;
+  recipe.graded = {30, 1, 60, 2};
+  recipe.gated = {40, 2, 80, 6};
+  recipe.alone = {25, 1, 40, 2};
+  recipe.hops = {80, 2, 200, 10};
+  return recipe;
+}
+
 // Between continuous features, any ratio of attention changes which reference is nearest, and so can be an optimum.
-Recipe with_continuous_features(Recipe recipe, bool has_scale) {
-  recipe.wide_families = has_scale ? 1000 : 250;
-  recipe.graded = has_scale ? Recipe::Quota{30, 2, 80, 8} : Recipe::Quota{4, 1, 12, 2};
-  if (!has_scale) return recipe;
+Recipe with_continuous_features(Recipe recipe, const Problem& problem) {
+  constexpr double smooth_sensitivity = 50;  // under a lower bound, there are few hills
+  const bool has_scale = problem.has(Kind::scale);
   recipe.amplitude = 0.06;  // from faint to decisive
   recipe.amplitude_ratio = 2;
+  if (problem.largest_sensitivity() <= smooth_sensitivity) return recipe;
+  recipe.wide_families = has_scale ? 1000 : 250;
+  const Recipe::Quota graded = has_scale ? Recipe::Quota{30, 2, 80, 8} : Recipe::Quota{4, 1, 12, 2};
+  if (graded.most > recipe.graded.most) recipe.graded = graded;
   return recipe;
 }
 
 }  // namespace
 
 Recipe recipe_for(const Problem& problem) {
-  if (problem.blocks().size() > 1) return joint;
-  Recipe recipe = problem.has(Kind::sensitivity) || problem.has(Kind::rate) ? curved() : plain;
+  if (problem.blocks().size() > 1)
+    return problem.has(Kind::scale) || problem.has(Kind::rate) ? joint_with_modifiers() : joint;
+  Recipe recipe = problem.has(Kind::offset) ? plain : plain_without_offset();
+  if (problem.has(Kind::sensitivity) || problem.has(Kind::rate)) recipe = curved();
   if (problem.has(Kind::scale)) recipe = problem.has(Kind::offset) ? scaled_with_offset : scaled;
-  if (!problem.has_binary_features()) recipe = with_continuous_features(recipe, problem.has(Kind::scale));
-  return problem.has(Kind::rate) ? with_rate(recipe) : recipe;
+  if (problem.has(Kind::rate)) recipe = with_rate(recipe, problem.has(Kind::scale));
+  return problem.has_binary_features() ? recipe : with_continuous_features(recipe, problem);
 }
 
 }  // namespace kindred::models

@@ -22,9 +22,9 @@ void fit_replicates(std::span<const std::unique_ptr<Fitter>> fitters, const Resa
   });
 }
 
-Shuffler::Shuffler(const Design& design, Counts observed, std::size_t first_cell) : others_(std::move(observed)) {
+Shuffler::Shuffler(const Design& design, Counts observed, std::size_t first_cell) : unshuffled_(std::move(observed)) {
   const std::size_t responses = design.responses();
-  const auto own = std::span(others_).subspan(first_cell, design.probes.size() * responses);
+  const auto own = std::span(unshuffled_).subspan(first_cell, design.probes.size() * responses);
   const std::vector<double> totals = response_totals(own, responses);
   commonest_ = std::ranges::max_element(totals) - totals.begin();
   for (std::size_t cell = 0; cell < own.size(); ++cell) {
@@ -33,20 +33,21 @@ Shuffler::Shuffler(const Design& design, Counts observed, std::size_t first_cell
     trial_cells_.insert(trial_cells_.end(), count, first_cell + cell - response);
     if (response != commonest_) responses_.insert(responses_.end(), count, response);
   }
+  for (const std::uint32_t trial : trial_cells_) ++unshuffled_[trial + commonest_];
   std::ranges::sort(responses_);
 }
 
 void Shuffler::shuffle(StreamKey key, std::span<double> counts) const {
   RandomStream random(key);
-  std::ranges::copy(others_, counts.begin());
+  std::ranges::copy(unshuffled_, counts.begin());
   std::vector<std::uint32_t> trials = trial_cells_;
+  std::size_t left = trials.size();
   for (const std::uint32_t response : responses_) {
-    std::uint32_t& trial = trials[random.below(trials.size())];
+    std::uint32_t& trial = trials[random.below(left)];
     ++counts[trial + response];
-    trial = trials.back();
-    trials.pop_back();
+    --counts[trial + commonest_];
+    trial = trials[--left];
   }
-  for (const std::uint32_t trial : trials) ++counts[trial + commonest_];
 }
 
 }  // namespace kindred::models

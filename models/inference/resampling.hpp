@@ -26,7 +26,7 @@ class Shuffler {
   void shuffle(StreamKey key, std::span<double> counts) const;
 
  private:
-  Counts others_;
+  Counts unshuffled_;                       // with the commonest response on every trial
   std::vector<std::uint32_t> trial_cells_;  // where each trial's probe begins
   std::vector<std::uint32_t> responses_;    // all but the commonest, which fills the remaining trials
   std::uint32_t commonest_;

@@ -20,15 +20,17 @@ class LaneKernel final : public Kernel {
   void descend(AttemptQueue& queue) override {
     [[maybe_unused]] const FlushTinyNumbers flush;
     std::array<Attempt*, lane_count<V>> running{};
+    loaded_.fill(nullptr);
     for (;;) {
       for (std::size_t lane = 0; lane < lane_count<V>; ++lane) {
-        if (running[lane] == nullptr && (running[lane] = queue.next()) != nullptr) start(lane, *running[lane]);
+        if (running[lane] == nullptr) running[lane] = start_next(lane, queue);
       }
       if (std::ranges::count(running, nullptr) == std::ssize(running)) return;
       advance();
       for (std::size_t lane = 0; lane < lane_count<V>; ++lane) {
-        if (running[lane] != nullptr && finish(lane, *running[lane]))
-          queue.ended(*std::exchange(running[lane], nullptr));
+        if (running[lane] == nullptr || !finish(lane, *running[lane])) continue;
+        queue.ended(*running[lane]);
+        running[lane] = start_next(lane, queue);
       }
     }
   }
@@ -36,6 +38,7 @@ class LaneKernel final : public Kernel {
   std::vector<double> weigh(std::span<Attempt> attempts) override {
     [[maybe_unused]] const FlushTinyNumbers flush;
     const std::size_t blocks = problem_.blocks().size();
+    loaded_.fill(nullptr);
     std::vector<double> block_losses(attempts.size() * blocks);
     for (std::size_t first = 0; first < attempts.size(); first += lane_count<V>) {
       const std::size_t lanes = std::min(lane_count<V>, attempts.size() - first);
@@ -111,8 +114,14 @@ class LaneKernel final : public Kernel {
     for (std::size_t i = 0; i < count; ++i) to[i] = from.at(i, lane);
   }
 
+  Attempt* start_next(std::size_t lane, AttemptQueue& queue) {
+    Attempt* const attempt = queue.next();
+    if (attempt != nullptr) start(lane, *attempt);
+    return attempt;
+  }
+
   void start(std::size_t lane, Attempt& attempt) {
-    objective_.load(lane, attempt.counts);
+    if (std::exchange(loaded_[lane], attempt.counts) != attempt.counts) objective_.load(lane, attempt.counts);
     for (std::size_t i = 0; i < size_; ++i) point_.at(i, lane) = trial_point_.at(i, lane) = attempt.point[i];
     local_.loss.at(0, lane) = std::numeric_limits<Scalar<V>>::infinity();
     state_.at(damping, lane) = attempt.options->damping;
@@ -217,6 +226,7 @@ class LaneKernel final : public Kernel {
   Vectors<V> trial_point_;
   Quadratic<V> local_;  // at point_
   Quadratic<V> trial_;
+  std::array<const double*, lane_count<V>> loaded_{};  // the counts that each lane holds
   Vectors<V> state_;
   Vectors<V> step_;
   Vectors<V> change_;
