@@ -37,6 +37,10 @@ Console::Console(fs::path home, fs::path preferences_file, SessionRunner runner)
       state_{.preferences = {home_ / "kindred-data"}} {
   try {
     state_.shipped = list_folder(resource_folder() / "configs");
+    // The two that the manual starts from come first.
+    std::vector<fs::path>& studies = state_.shipped.studies;
+    std::ranges::stable_partition(
+        studies, [](const fs::path& file) { return file.stem() == "demo" || file.stem() == "which-strategy"; });
     state_.preferences.load(preferences_file_);
   } catch (const std::exception& error) {
     state_.message = {true, {error.what()}};

@@ -103,8 +103,12 @@ class Session {
         std::visit([this](const auto& step) { this->present(step); }, schedule_.steps[state_.next_step]);
       }
       log_end_of_visit();
-      const screen::Screen thanks{screen::Page{
-          with_score(end_of_visit() != nullptr ? end_of_visit()->text : schedule_.thanks, schedule_, state_.trials)}};
+      std::string text =
+          with_score(end_of_visit() != nullptr ? end_of_visit()->text : schedule_.thanks, schedule_, state_.trials);
+      if (options_.pilot)
+        text += end_of_visit() != nullptr ? "\n\nCtrl+Shift+Q quits."
+                                          : "\n\nCtrl+Shift+R opens the report. Ctrl+Shift+Q quits.";
+      const screen::Screen thanks{screen::Page{std::move(text)}};
       stage_.prepare(thanks);
       trials_.begin_page(thanks);
       stage_.log_codes(true);

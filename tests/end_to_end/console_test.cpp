@@ -117,7 +117,7 @@ TEST_CASE("a study with two conditions is built from the gallery, piloted, run a
     desk.see("Build");
   };
   desk.see("Studies");
-  desk.click(700, 330);  // the demo's card
+  desk.click(340, 330);  // the demo's card
   desk.click(420, 129);
   desk.type("mine");
   desk.desktop.press({"Return"});

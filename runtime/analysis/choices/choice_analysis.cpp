@@ -178,10 +178,6 @@ PhaseResult TestAnalysis::finish() && {
   if (shuffles) {
     label_by_shuffles(result_, fit_shuffles(fitters_, fitting, key_.with("shuffle").with(test.title()), context_),
                       settings);
-  } else if (test.adaptive) {
-    result_.notices.emplace_back(
-        "Each item was chosen from the answers before it, so the answers cannot be shuffled or held out. There is no "
-        "permutation test and no cross-validation. The verdict is valid as it is.");
   } else if (settings.permutations > 0 && !whole) {
     result_.notices.emplace_back(
         "Fractional counts cannot be shuffled, so there is no permutation test and no verdict.");

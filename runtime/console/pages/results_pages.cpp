@@ -62,7 +62,8 @@ void export_page(Console& console, Forms& forms) {
 
 void planner_page(Console& console, Forms& forms) {
   constexpr std::size_t quick_people = 20;
-  ui::title("Plan the study", "Simulates people of known strategy, to show how often this design labels them rightly.");
+  ui::title("Plan the study",
+            "Simulates people of known strategy, to show how often this design gives the right verdict.");
   if (const auto& study = console.state().chosen.study; study && !has_labels_to_plan(*study)) {
     ui::line("Only tests that are answered by choices get a label, and this study has none.");
     return;

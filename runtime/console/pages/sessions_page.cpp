@@ -56,7 +56,7 @@ void session_table(const std::vector<const ListedSession*>& sessions, Forms& for
   ImGui::TableSetupScrollFreeze(0, 1);
   ImGui::TableNextRow();
   ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ui::panel);
-  for (const char* name : {"Participant", "Started (UTC)", "Condition", "Status", "Trials", "Labels"}) {
+  for (const char* name : {"Participant", "Started (UTC)", "Condition", "Status", "Trials", "Verdicts"}) {
     ImGui::TableNextColumn();
     ImGui::TextDisabled("%s", name);
   }

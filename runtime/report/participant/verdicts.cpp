@@ -181,7 +181,8 @@ std::optional<Figure> course_figure(const PhaseResult& test, const Participant& 
   if (strategies.empty()) return std::nullopt;
   return Figure{test_name(test) + ": how the probabilities moved",
                 "Each item was chosen with these quick estimates. The verdict is computed afresh from all the answers, "
-                "and more exactly.",
+                "and more exactly. Answers to items chosen in this way cannot be shuffled or held out, so there is no "
+                "permutation test and no cross-validation.",
                 share_lines(strategies, answers_before, "Trials so far")};
 }
 

@@ -79,8 +79,9 @@ std::string counted_answer(const StudyTest& test) {
     }
   }
   if (!has_category.contains(false)) return "Share put in their own category";
-  return fmt::format("Share put in {}{}", has_category.size() > 1 ? "their category, or else " : "",
-                     test.takers.front().test->responses.at(0));
+  const std::string& first = test.takers.front().test->responses.at(0);
+  if (has_category.size() == 1) return "Share put in " + first;
+  return fmt::format("Share put in their own category ({} for items that have none)", first);
 }
 
 Figure prediction_figure(const StudyTest& test, std::size_t model, bool by_item) {

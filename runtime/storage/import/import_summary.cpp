@@ -73,8 +73,8 @@ std::string import_summary(const Dataset& data) {
                         role == Role::training ? "without a response" : "missed");
   }
   if (std::ranges::all_of(trials, [](const auto& phase) { return rates_items(phase.first); })) return text;
-  return text + "  Training items:\n" + commonest_of(items) + "  Prototypes, unless --prototypes gives others:\n" +
-         commonest_of(prototypes);
+  return text + "  Training items:\n" + commonest_of(items) +
+         "  Prototypes, unless the setting prototypes gives others:\n" + commonest_of(prototypes);
 }
 
 }  // namespace kindred

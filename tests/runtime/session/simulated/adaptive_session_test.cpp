@@ -117,8 +117,7 @@ TEST_CASE("an adaptive test gets a verdict, but no shuffles and no held-out tria
   CHECK(test.verdict);
   CHECK(test.strategy.empty());
   CHECK(!test.models.at(0).cross_validation);
-  CHECK(std::ranges::any_of(test.notices,
-                            [](const std::string& one) { return one.find("shuffled") != std::string::npos; }));
+  CHECK(test.notices.empty());
 }
 
 TEST_CASE("an adaptive test also chooses among gratings, and among listed items") {
