@@ -21,7 +21,7 @@ function(add_suite folder)
     compile_by_folder(${name}_tests)
     add_dependencies(tests ${name}_tests)
     add_test(NAME ${name} COMMAND ${name}_tests ${${name}_arguments})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<CONFIG:Sanitize>,3600,600>)
   endif()
 endfunction()
 
