@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 # The time goes on the models, which set their own level. More would only slow the build of the rest.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1" CACHE STRING "Flags for release builds")
-project(kindred VERSION 0.1.0 LANGUAGES CXX)
+project(kindred VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

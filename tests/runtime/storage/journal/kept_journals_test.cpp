@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "runtime/common/csv.hpp"
+#include "runtime/storage/export/export.hpp"
 #include "runtime/storage/journal/materials.hpp"
 #include "runtime/storage/sessions/amendments.hpp"
 #include "runtime/storage/sessions/data_folder.hpp"
@@ -48,7 +50,9 @@ similarity [] birds: -, 1.710 s, robin+owl rated 4
 similarity [] birds: -, 0.833 s, robin+Möwe rated 3
 )";
 
-std::filesystem::path kept_folder() { return source_folder() / "tests/runtime/storage/journals-0.1.0"; }
+std::filesystem::path kept_folder(const std::string& version = "0.1.0") {
+  return source_folder() / "tests/runtime/storage" / ("journals-" + version);
+}
 
 std::filesystem::path kept_journal(const std::string& start,
                                    const std::filesystem::path& data = kept_folder() / "data") {
@@ -158,6 +162,51 @@ TEST_CASE("an unfinished journal of 0.1.0 resumes, and keeps every byte") {
   const Participant resumed = only_person_in(journal);
   CHECK(resumed.trials.size() == 4);
   CHECK(trials_in_words(resumed).starts_with(kept_p02));
+}
+
+// A later table may have further columns.
+void check_holds_all_of(const std::filesystem::path& kept_table, const std::filesystem::path& new_table) {
+  const std::string kept_text = read_file(kept_table);
+  const std::string new_text = read_file(new_table);
+  CsvReader kept(kept_table, kept_text, {"participant"});
+  CsvReader made(new_table, new_text, {"participant"});
+  while (kept.next()) {
+    REQUIRE(made.next());
+    for (const std::string& name : kept.header()) {
+      INFO(kept_table.filename().string(), ", row ", kept.row(), ", ", name);
+      CHECK(made.text(made.column(name)) == kept.text(kept.column(name)));
+    }
+  }
+  CHECK(kept.row() > 1);
+  CHECK_FALSE(made.next());
+}
+
+TEST_CASE("the journals of 0.2.0 give every cell that 0.2.0 exported") {
+  const ScratchFolder scratch;
+  const std::vector<std::filesystem::path> journals = find_journals(kept_folder("0.2.0") / "data");
+  REQUIRE(journals.size() == 2);
+  for (const std::filesystem::path& journal : journals) CHECK(journal_at(journal).damage.empty());
+  write_export(read_journals(journals), scratch / "export", {.identifying = true});
+  for (const char* table : {"trials.csv", "participants.csv"})
+    check_holds_all_of(kept_folder("0.2.0") / "export" / table, scratch / "export" / table);
+}
+
+TEST_CASE("an unfinished journal of 0.2.0 resumes, and keeps every byte") {
+  const ScratchFolder scratch;
+  const std::filesystem::path lab = scratch / "lab";
+  std::filesystem::copy(kept_folder("0.2.0"), lab, std::filesystem::copy_options::recursive);
+  const std::filesystem::path journal = kept_journal("whole/P02", lab / "data");
+  const std::string before = read_file(journal);
+  const std::size_t trials = journal_at(journal).state.trials.size();
+  {
+    const std::unique_ptr<OpenSession> session =
+        resume_session({.config = lab / "whole.json", .data = lab / "data", .participant = "P02"});
+    QuickPerson person;
+    person.quits = [&] { return session->contents.state.trials.size() > trials; };
+    person.run(*session);
+  }
+  CHECK(read_file(journal).starts_with(before));
+  CHECK(journal_at(journal).state.trials.size() == trials + 1);
 }
 
 }  // namespace
