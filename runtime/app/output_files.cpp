@@ -29,7 +29,7 @@ namespace fs = std::filesystem;
 template <class Result>
 struct ResultFile {
   std::string_view name;
-  std::string (*text)(const Result&);  // empty where the result has no such file
+  std::string (*text)(const Result&);                               // empty where the result has no such file
   void (*write_pieces)(const Result&, const TakeLines&) = nullptr;  // instead, for a long table
 };
 
@@ -95,9 +95,9 @@ NamePatterns with_figures(NamePatterns names, const fs::path& within = {}) {
 // A folder holds the results of one run, whichever command made them.
 OutputKind any_results() {
   OutputKind kind{"results", {"participants/p-*.html", "participants/mean-*.html"}};
-  for (const NamePatterns& names :
-       {with_figures(file_names(analysis_files)), file_names(typicality_files), file_names(plan_files), file_names(variability_files),
-        with_figures(file_names(typicality_files, ratings_subfolder), ratings_subfolder)})
+  for (const NamePatterns& names : {with_figures(file_names(analysis_files)), file_names(typicality_files),
+                                    file_names(plan_files), file_names(variability_files),
+                                    with_figures(file_names(typicality_files, ratings_subfolder), ratings_subfolder)})
     kind.files.insert(kind.files.end(), names.begin(), names.end());
   return kind;
 }
