@@ -14,6 +14,9 @@ constexpr double headroom = 1.1;                  // for the rounding of each te
 constexpr double most_trials_for_rounding = 150;  // with more, the errors of a score reach 0.2 in log-likelihood
 constexpr std::size_t tile_points = CostTable::tile * CostTable::family_size;
 
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and std::lround would be a call for each cell
+Fixed nearest_fixed(double value) { return static_cast<Fixed>(value + 0.5); }
+
 // Rules out each cell of a grid that has a better neighbour, so that one start is left for each hill.
 void keep_summits(std::span<Fixed> scores) {
   const std::vector<Fixed> all(scores.begin(), scores.end());
@@ -96,14 +99,14 @@ void StartLibrary::BlockCosts::weigh_rows(const double* counts, double per_trial
   for (const double usual_trials : trials) {
     double further_trials = -usual_trials;
     for (std::size_t response = 0; response < responses; ++response) {
-      weights[response] = static_cast<Fixed>(counts[response] * per_trial + 0.5);
+      weights[response] = nearest_fixed(counts[response] * per_trial);
       further_trials += counts[response];
     }
     weights[commonest] = static_cast<Fixed>(further_trials * per_trial);
     counts += responses;
     weights += responses;
   }
-  *weights = static_cast<Fixed>(all_trials * per_trial + 0.5);
+  *weights = nearest_fixed(all_trials * per_trial);
 }
 
 StartLibrary::Scores StartLibrary::score(std::span<const double> counts) const {

@@ -173,7 +173,7 @@ class TableSimilarity final : public Stage<V> {
     }
     if (!group.weights.empty()) std::fill_n(sums, chunk, all<V>(0));
     for (const Scalar<V> weight : group.weights) {
-      for (std::size_t item = 0; item < chunk; ++item) sums[item] += * similarity++ *= all<V>(weight);
+      for (V& sum : sums) sum += * similarity++ *= all<V>(weight);
     }
     for (std::size_t item = 0; item < chunk; ++item) {
       scales[item] = all<V>(1) / sums[item];
