@@ -46,8 +46,7 @@ void add_scale(CLI::App& app, ScaleOptions& options) {
 }
 
 void add_settings(CLI::App& app, SettingsOptions& options) {
-  CLI::App& section = *app.add_subcommand(
-      "settings", "CPU time for verdicts and shuffles: by default, with gamma, and for a joint fit");
+  CLI::App& section = *app.add_subcommand("settings", "CPU time by default, with gamma, and for a joint fit");
   section.callback([&] { settings(options); });
   add_size(section, "--participants", options.participants, "Simulated participants of the 2020 study");
   add_size(section, "--shuffles", options.shuffles, "Shuffles for each test");
