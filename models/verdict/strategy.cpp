@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 
 namespace kindred::models {
@@ -117,6 +118,8 @@ Account account_of_guessing(const Design& design, std::span<const double> counts
   const std::vector<double> totals = response_totals(counts, design.responses());
   const double prior_sum = concentration * totals.size();
   const double sum = std::accumulate(totals.begin(), totals.end(), prior_sum);
+  static std::mutex sign_of_gamma;  // std::lgamma also writes a global, and verdicts are worked out on several threads
+  const std::scoped_lock lock(sign_of_gamma);
   Account account{{std::lgamma(prior_sum) - std::lgamma(sum)}};
   for (const double total : totals)
     account.evidence.log_value += std::lgamma(concentration + total) - std::lgamma(concentration);
