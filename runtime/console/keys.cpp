@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <utility>
 
 #include "runtime/console/gui_window.hpp"
@@ -12,20 +13,31 @@ namespace {
 // In Dear ImGui 1.86, Tab stops only at text fields, and only Space uses a control.
 constexpr bool needs_help = IMGUI_VERSION_NUM < 19000;
 
-// Tab's stops are numbered as they are drawn.
+// Tab's target is found while the controls are drawn, since background work adds and removes some between frames.
+// Several may be offered the focus in one frame, and the last of them keeps it.
+class TabSearch {
+ public:
+  explicit TabSearch(bool backwards) : backwards_(backwards) {}
+
+  // Asked of each control in turn.
+  bool offers_focus(bool has_focus) {
+    const bool is_first = std::exchange(at_first_, false);
+    if (!backwards_) return std::exchange(passed_focus_, has_focus) || is_first;
+    passed_focus_ = passed_focus_ || (has_focus && !is_first);
+    return !passed_focus_;
+  }
+
+ private:
+  bool backwards_;
+  bool at_first_ = true;
+  bool passed_focus_ = false;
+};
+
 struct Frame {
   SDL_Scancode shortcut = SDL_SCANCODE_UNKNOWN;
-  int wanted = -1;
-  int focused = -1;
-  int stops = 0;
+  std::optional<TabSearch> tab;
 };
-Frame last_frame;
 Frame this_frame;
-
-int next_stop(bool backwards) {
-  if (backwards) return (last_frame.focused > 0 ? last_frame.focused : last_frame.stops) - 1;
-  return last_frame.focused + 1 < last_frame.stops ? last_frame.focused + 1 : 0;
-}
 
 }  // namespace
 
@@ -37,7 +49,7 @@ void take_key(SDL_Event event) {
   if (down && control && event.key.repeat == 0) this_frame.shortcut = key.scancode;
   if (down && key.sym == SDLK_RETURN && (control || event.key.repeat != 0)) return;
   if (needs_help && key.sym == SDLK_TAB) {
-    if (down && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) this_frame.wanted = next_stop(shift);
+    if (down && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) this_frame.tab.emplace(shift);
     return;
   }
   if (needs_help && key.sym == SDLK_RETURN && !(down && ImGui::GetIO().WantTextInput)) {
@@ -50,14 +62,13 @@ void take_key(SDL_Event event) {
   ImGui::GetIO().KeyShift = shift;
 }
 
-void end_frame() { last_frame = std::exchange(this_frame, {}); }
+void end_frame() { this_frame = {}; }
 
 bool shortcut(SDL_Scancode key) { return key == this_frame.shortcut; }
 
 bool tab_stop(bool result) {
   if (ImGui::GetStyle().Alpha < 1) return result;  // it is disabled
-  if (ImGui::IsItemFocused()) this_frame.focused = this_frame.stops;
-  if (this_frame.stops++ == this_frame.wanted) ImGui::SetKeyboardFocusHere(-1);
+  if (this_frame.tab && this_frame.tab->offers_focus(ImGui::IsItemFocused())) ImGui::SetKeyboardFocusHere(-1);
   return result;
 }
 
