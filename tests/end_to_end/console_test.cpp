@@ -41,8 +41,20 @@ class Desk {
     });
   }
   bool shows(const std::string& page) { return desktop.colours_in_window("Kindred: " + page) > 10; }
+  // The console draws for as long as it has input to take, a layout to settle or work under way, and then rests.
+  void until_at_rest() {
+    using namespace std::chrono_literals;
+    until("the console's rest", [&] {
+      const std::chrono::nanoseconds before = kindred->processor_time();
+      std::this_thread::sleep_for(250ms);
+      return kindred->processor_time() - before < 5ms;
+    });
+  }
   void see(const std::string& page) {
-    until(page, [&] { return shows(page); });
+    until(page, [&] {
+      until_at_rest();
+      return shows(page);
+    });
   }
   void go_to(const std::string& number, const std::string& page) {
     desktop.press({"Control_L", number});
@@ -54,11 +66,10 @@ class Desk {
   // At a place in the console's window. Dear ImGui must see the pointer arrive before the button goes down.
   void click(int x, int y) {
     constexpr int window_top = 40;
-    constexpr std::chrono::milliseconds frames(400);
     desktop.point_at(x, y + window_top);
-    std::this_thread::sleep_for(frames);
+    until_at_rest();
     desktop.click(x, y + window_top);
-    std::this_thread::sleep_for(frames);
+    until_at_rest();
   }
   void take_main_action() { desktop.press({"Control_L", "Return"}); }
 

@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <ctime>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
@@ -59,6 +60,14 @@ int Process::wait() {
 }
 
 void Process::signal(int number) const { kill(id_, number); }
+
+std::chrono::nanoseconds Process::processor_time() const {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(id_, &clock) == 0) clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
 std::string Process::output() const { return read_file(streams_ / "output"); }
 std::string Process::errors() const { return read_file(streams_ / "errors"); }
 

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -27,6 +28,8 @@ class Process {
   // The exit status, or 128 plus the signal that ended it.
   int wait();
   void signal(int number) const;
+  // What all its threads have used so far.
+  [[nodiscard]] std::chrono::nanoseconds processor_time() const;
   [[nodiscard]] std::string output() const;
   [[nodiscard]] std::string errors() const;
 
