@@ -8,7 +8,7 @@ cd "$root"
 install_packages build test lint
 build build.ninja
 files() { git ls-files --cached --others --exclude-standard "$@"; }
-files '*.cpp' '*.hpp' | xargs clang-format-19 --dry-run --Werror
+files '*.cpp' '*.hpp' | xargs clang-format-22 --dry-run --Werror
 files '*.sh' '*.bash' .ci/run packaging/linux/add-to-menu | xargs shellcheck --external-sources
 files '*.R' | xargs Rscript -e 'rules <- lintr::linters_with_defaults(line_length_linter = lintr::line_length_linter(120))
   found <- unlist(lapply(commandArgs(TRUE), lintr::lint, linters = rules), recursive = FALSE)
@@ -17,7 +17,7 @@ files '*.R' | xargs Rscript -e 'rules <- lintr::linters_with_defaults(line_lengt
 
 # A unit is linted again only when a file of ours that it reaches, the linter or its settings have changed.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/kindred-lint
-settings=$({ clang-tidy-19 --version && cat .clang-tidy; } | sha256sum)
+settings=$({ clang-tidy-22 --version && cat .clang-tidy; } | sha256sum)
 mkdir -p "$cache"
 export cache settings
 tidy() {
@@ -31,7 +31,7 @@ tidy() {
   } | sha256sum | cut -d' ' -f1)
   [[ ! -e $cache/$key ]] || return 0
   # Compiler warnings are left to the build.
-  clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-w "$1" && touch "$cache/$key"
+  clang-tidy-22 -p build --quiet --extra-arg=-fno-caret-diagnostics --extra-arg=-w "$1" && touch "$cache/$key"
 }
 export -f tidy
 jq -r '.[].file' build/compile_commands.json | grep -E "${1:-.}" | xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' _ {}

@@ -142,7 +142,7 @@ std::vector<AnovaEffect> factorial_anova(std::span<const FactorialScore> scores,
   if (error < 1e-20) return {};
 
   std::vector<AnovaEffect> effects((std::size_t{1} << levels.size()) - 1);
-  for (std::size_t chosen = 1; AnovaEffect & effect : effects) {
+  for (std::size_t chosen = 1; AnovaEffect& effect : effects) {
     for (std::size_t factor = 0; factor < levels.size(); ++factor) {
       if ((chosen >> factor & 1U) != 0) effect.factors.push_back(factor);
     }

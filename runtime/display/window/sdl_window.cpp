@@ -44,7 +44,7 @@ SdlOwned<SDL_Window> open_window(const WindowOptions& options) {
 
 std::vector<std::string> display_names() {
   std::vector<std::string> names(SDL_GetNumVideoDisplays());
-  for (int display = 0; std::string & name : names) {
+  for (int display = 0; std::string& name : names) {
     const SDL_Rect area = bounds_of(display);
     name = fmt::format("{}: {}, {} by {}", display + 1, name_of_display(display), area.w, area.h);
     ++display;

@@ -21,7 +21,7 @@ constexpr double fastest_display = 600;
 
 std::vector<Seconds> time_flips(const std::function<Seconds()>& flip, std::size_t count) {
   std::vector<Seconds> intervals(count);
-  for (Seconds last = flip(); Seconds & interval : intervals) {
+  for (Seconds last = flip(); Seconds& interval : intervals) {
     const Seconds now = flip();
     interval = now - last;
     last = now;

@@ -66,7 +66,7 @@ TEST_CASE("Learning curves give the published accuracy of Devraj, Griffiths and 
   std::vector<Share> pooled(11);
   for (Participant& person : read_trial_table("trials.csv", read_file(folder / "trials.csv"))) {
     CHECK(learning_curve(person).accuracy.size() == 8);
-    for (int i = 0; Trial & trial : person.trials) trial.block = i++ / 56;
+    for (int i = 0; Trial& trial : person.trials) trial.block = i++ / 56;
     for (std::size_t i = 0; const Share& share : learning_curve(person).accuracy) {
       pooled.at(i).part += share.part;
       pooled.at(i++).whole += share.whole;

@@ -22,7 +22,7 @@ Dataset timed_people(const std::vector<std::string>& ids) {
   Dataset data;
   for (const std::string& id : ids) {
     data.participants.push_back(testing::example_participant(id));
-    for (int second = 0; Trial & trial : data.participants.back().trials) {
+    for (int second = 0; Trial& trial : data.participants.back().trials) {
       trial.details = {{"onset", std::to_string(second += 2)}, {"stimulus_duration", "1.5"}, {"run", "1"}};
     }
   }
