@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "models/core/spread.hpp"
@@ -31,8 +32,9 @@ std::vector<Seconds> time_flips(const std::function<Seconds()>& flip, std::size_
 
 // Slow drawing, or a driver that sleeps, can keep a steady pace too. Only a display keeps its beat through a pause.
 bool keeps_its_beat(const std::function<Seconds()>& flip, const std::function<void(Seconds)>& pause, Seconds period) {
+  double periods = 1;  // the pauses differ, so that no speed of drawing can put most of them on the beat
   const auto late_flip = [&] {
-    pause(1.4 * period);
+    pause(std::exchange(periods, periods + 0.1) * period);
     return flip();
   };
   const std::vector<Seconds> intervals = time_flips(late_flip, 8);

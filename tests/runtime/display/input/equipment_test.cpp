@@ -53,6 +53,14 @@ TEST_CASE("Lab failure: no imitation of vsync passes the sync test") {
   CHECK(sync_of(144, [](Seconds now) { return next_frame(now, 60) + 1e-5; }).fault != "");
 }
 
+TEST_CASE("drawing that is steady at a display's rate, and then changes speed, does not pass for vsync") {
+  for (int percent = 0; percent <= 200; percent += 5) {
+    int flips = 0;
+    const auto draw = [&](Seconds now) { return now + (++flips <= 206 ? 1 : percent / 100.0) / 60; };
+    CHECK(sync_of(60, draw).fault.c_str() == Contains("whenever it is ready"));
+  }
+}
+
 TEST_CASE("a PC is called fit only when its frames, waits and keys all are") {
   TimingCheck check{.display = {.synchronised = true},
                     .sync = {.flips = 300, .dropped = 1},
