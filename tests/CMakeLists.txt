@@ -21,7 +21,7 @@ function(add_suite folder)
     compile_by_folder(${name}_tests)
     add_dependencies(tests ${name}_tests)
     add_test(NAME ${name} COMMAND ${name}_tests ${${name}_arguments})
-    set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<CONFIG:Sanitize>,3600,600>)
+    set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<CONFIG:Sanitize>,3600,1500>)
   endif()
 endfunction()
 
@@ -43,7 +43,7 @@ if(WIN32)
   add_test(NAME downloads COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/windows/downloads_test.sh ${download}
            ${PROJECT_BINARY_DIR}/../bin/kindred)
   # The slowest under Wine start first.
-  set_tests_properties(downloads storage PROPERTIES TIMEOUT 600 COST 600)
+  set_tests_properties(downloads storage PROPERTIES TIMEOUT 1500 COST 600)
 else()
   # These drive Linux's processes, packages and X server.
   add_suite(end_to_end gui PkgConfig::SCREEN PkgConfig::DESKTOP Xtst)

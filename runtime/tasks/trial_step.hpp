@@ -81,7 +81,7 @@ struct Asked {
   [[nodiscard]] std::size_t place_of(const std::string& category) const {
     return std::ranges::find(categories, category) - categories.begin();
   }
-  [[nodiscard]] const std::string& label_of(const std::string& category) const {
+  [[nodiscard]] std::string label_of(const std::string& category) const {
     return place_of(category) < labels.size() ? labels[place_of(category)] : category;
   }
 };

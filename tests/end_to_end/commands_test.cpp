@@ -13,21 +13,17 @@ using Words = std::vector<std::string>;
 
 std::string config(const char* name) { return source_folder() / "configs" / name; }
 
-void succeed(const Words& arguments) {
-  const Outcome outcome = run_kindred(arguments);
-  REQUIRE_MESSAGE(outcome.status == 0, outcome.errors);
-}
-
 TEST_CASE("simulated sessions give the same numbers from their data folder and from its export") {
   for (const char* study : {"demo.json", "bowman2020.json"}) {
     CAPTURE(study);
     const ScratchFolder folder;
     for (const char* model : {"prototype", "exemplar"}) {
-      succeed({"simulate", config(study), "--participants=1", "--model", model, "--seed=3", "--data", folder / "data"});
+      must_run(
+          {"simulate", config(study), "--participants=1", "--model", model, "--seed=3", "--data", folder / "data"});
     }
-    succeed({"analyze", folder / "data", "--permutations=40", "--out", folder / "direct"});
-    succeed({"export", folder / "data", "--out", folder / "export"});
-    succeed({"analyze", folder / "export", "--permutations=40", "--out", folder / "exported"});
+    must_run({"analyze", folder / "data", "--permutations=40", "--out", folder / "direct"});
+    must_run({"export", folder / "data", "--out", folder / "export"});
+    must_run({"analyze", folder / "export", "--permutations=40", "--out", folder / "exported"});
     for (const char* table : {"fits.csv", "strategies.csv", "predictions.csv"}) {
       const std::string direct = read_file(folder / "direct" / table);
       CHECK(direct.c_str() == Contains("sim0002"));
@@ -41,7 +37,7 @@ TEST_CASE("simulated sessions give the same numbers from their data folder and f
 TEST_CASE("the seed decides every byte that simulate writes") {
   const auto journals = [](const char* seed) {
     const ScratchFolder data;
-    succeed({"simulate", config("demo.json"), "--participants=2", "--model=exemplar", seed, "--data", data.path()});
+    must_run({"simulate", config("demo.json"), "--participants=2", "--model=exemplar", seed, "--data", data.path()});
     std::string bytes;
     for (const fs::path& journal : find_journals(data.path())) bytes += read_file(journal);
     return checksum(bytes);

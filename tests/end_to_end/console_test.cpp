@@ -34,19 +34,16 @@ class Desk {
     kindred.emplace(command, desktop.display());
   }
 
-  void until(const std::string& awaited, const std::function<bool()>& done) {
-    wait_until(awaited, [&] {
-      if (!kindred->running()) throw std::runtime_error("The console ended early: " + kindred->errors());
-      return done();
-    });
-  }
+  void until(const std::string& awaited, const std::function<bool()>& done) { kindred->until(awaited, done); }
   bool shows(const std::string& page) { return desktop.colours_in_window("Kindred: " + page) > 10; }
   // The console draws for as long as it has input to take, a layout to settle or work under way, and then rests.
   void until_at_rest() {
     using namespace std::chrono_literals;
     until("the console's rest", [&] {
       const std::chrono::nanoseconds before = kindred->processor_time();
-      std::this_thread::sleep_for(250ms);
+      std::this_thread::sleep_for(125ms);
+      desktop.colour_at(0, 0);  // a console that is only waiting for a busy X server must not pass for resting
+      std::this_thread::sleep_for(125ms);
       return kindred->processor_time() - before < 5ms;
     });
   }

@@ -3,7 +3,6 @@
 
 #include <csignal>
 #include <cstring>
-#include <thread>
 #include <tuple>
 
 #include "models/core/errors.hpp"
@@ -174,11 +173,7 @@ TEST_CASE("the experimenter's form insists on valid values, and a notice can be 
   pc.open();
   pc.focus();
   const auto type = [&](const std::string& keys) {
-    for (const std::string& key : split(keys, ' ')) {
-      pc.desktop.press({key});
-      // SDL takes a key that comes again within 2 ms for a repeat.
-      std::this_thread::sleep_for(std::chrono::milliseconds(3));
-    }
+    for (const std::string& key : split(keys, ' ')) pc.desktop.press({key});
   };
   const FieldCheck check = [](std::size_t field, const std::string& value) {
     return field == 0 && !parse_number(value) ? "Give a number." : "";
@@ -239,7 +234,10 @@ TEST_CASE("kindred timing hears a photodiode through a key or a serial port") {
     was_lit = lit;
     return !timing.running();
   });
-  CHECK(timing.output().c_str() == doctest::Contains(("of 40 flashes seen, through " + heard).c_str()));
+  const std::string output = timing.output();
+  const std::size_t after_count = output.find(" of 40 flashes seen, through " + heard);
+  REQUIRE_MESSAGE(after_count != std::string::npos, output);
+  CHECK(std::stoi(output.substr(after_count - 2, 2)) >= 10);  // a busy machine misses some
   CHECK(read_file(*std::filesystem::directory_iterator(settings / "timing-checks")).c_str() ==
         doctest::Contains("ms after the onset"));
 }

@@ -16,15 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using doctest::Contains;
 
-std::string output_of(const std::vector<std::string>& command) {
-  Process process(command);
-  const int status = process.wait();
-  REQUIRE_MESSAGE(status == 0, process.errors());
-  return process.output();
-}
-
-void must_run(std::vector<std::string> arguments) { output_of(kindred_command(std::move(arguments))); }
-
 // Replaces a whole string wherever it stands in JSON text.
 void rename_in_json(std::string& json, const std::string& from, const std::string& to) {
   const std::string before = Json(from).compact();
@@ -90,7 +81,7 @@ TEST_CASE("markup, formulas, quotes and line breaks stay text everywhere, and su
   }
   CHECK(read_file(folder / "named/participants.csv").c_str() == Contains(": =private\n<planted>\""));
   CHECK(read_file(out / "again/report.html").c_str() == Contains("&#60;script&#62;planted()"));
-  CHECK(parse_number(output_of({"Rscript", "-e", check_cells_in_r, out})) >= 15);
+  CHECK(parse_number(output_of(run_program({"Rscript", "-e", check_cells_in_r, out}))) >= 15);
 
   for (const fs::path& file : fs::recursive_directory_iterator(out)) {
     if (fs::is_directory(file) || file.filename() == "analysis.json") continue;
@@ -124,18 +115,19 @@ TEST_CASE("the R script runs the paper's Results on an export, and its ANOVA agr
             "--seed=1", "--data", folder / "data"});
   must_run({"export", folder / "data", "--out", folder / "tables"});
   must_run({"analyze", folder / "tables", "--permutations=0", "--simulations=0", "--out", folder / "results"});
-  const std::string results = output_of({"Rscript", script, folder / "tables", folder / "results"});
+  const std::string results = output_of(run_program({"Rscript", script, folder / "tables", folder / "results"}));
   for (const char* part : {"18 people", "simulated", "condition x block", "condition x typicality", "coherence",
                            "spearman_brown", "model x phase"}) {
     CHECK(results.c_str() == Contains(part));
   }
   CHECK(results.find("Not computed") == std::string::npos);
-  output_of({"Rscript", "-e", check_anova_in_r, script});
+  output_of(run_program({"Rscript", "-e", check_anova_in_r, script}));
 
   must_run({"simulate", "five-four", "--participants=4", "--model=prototype", "--seed=1", "--data", folder / "plain"});
   must_run({"export", folder / "plain", "--out", folder / "tables"});
   must_run({"analyze", folder / "tables", "--permutations=0", "--simulations=0", "--out", folder / "results"});
-  const std::string without_recognition = output_of({"Rscript", script, folder / "tables", folder / "results"});
+  const std::string without_recognition =
+      output_of(run_program({"Rscript", script, folder / "tables", folder / "results"}));
   CHECK(without_recognition.c_str() == Contains("(Fisher's z)\nNot computed"));
   CHECK(without_recognition.find(" -1 ") == std::string::npos);
 }

@@ -21,13 +21,7 @@ fs::path build_folder() { return resource_folder().parent_path().parent_path(); 
 Outcome shell(const fs::path& folder, const std::string& line, const Words& arguments = {}) {
   Words command{"env", "-C", folder, "HOME=" + folder.string(), "bash", "-ec", line, "bash"};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  Process bash(command);
-  return {bash.wait(), bash.output(), bash.errors()};
-}
-
-std::string output_of(const Outcome& outcome) {
-  REQUIRE_MESSAGE(outcome.status == 0, outcome.output, outcome.errors);
-  return outcome.output;
+  return run_program(command);
 }
 
 // Staged with DESTDIR, then moved to a name with a space, and reached through a link.
@@ -64,7 +58,7 @@ TEST_CASE_FIXTURE(User, "a moved installation works from any folder, and is left
 
   CHECK(sees(R"(find "$1" -type f ! -perm -o=r -o -xtype l)").empty());
   CHECK(sees(R"(find "$1" -type l -exec realpath {} +)") == (prefix() / "share/kindred/docs\n").string());
-  CHECK(sees(R"(grep -rIlF -e "$2/" -e "$3" "$1" || true)").empty());
+  CHECK(sees(R"(grep -rIlF -e "$2/" -e "$3" "$1" || [ $? = 1 ])").empty());
 }
 
 TEST_CASE_FIXTURE(User, "every command that takes a study or a map takes a shipped one's name") {

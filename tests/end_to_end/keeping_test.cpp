@@ -53,14 +53,12 @@ bool has_said(const Process& process, std::string_view words) {
 }
 
 void await_words(Process& process, std::string_view words) {
-  wait_until(words, [&] { return !process.running() || has_said(process, words); });
-  REQUIRE_MESSAGE(has_said(process, words), process.errors());
+  process.until(words, [&] { return has_said(process, words); });
 }
 
 void answer_until(VirtualDesktop& desktop, Process& kindred, const std::function<bool()>& done) {
-  wait_until("answers", [&] {
+  kindred.until("answers", [&] {
     if (done()) return true;
-    if (!kindred.running()) throw std::runtime_error("kindred ended early: " + kindred.errors());
     for (const char* key : {"Return", "space", "f"}) desktop.press({key});
     return false;
   });

@@ -54,6 +54,15 @@ bool Process::running() {
   return !status_;
 }
 
+void Process::until(std::string_view awaited, const std::function<bool()>& done) {
+  wait_until(awaited, [&] {
+    const bool had_ended = !running();
+    if (done()) return true;
+    if (had_ended) throw std::runtime_error("The program ended before " + std::string(awaited) + ": " + errors());
+    return false;
+  });
+}
+
 int Process::wait() {
   wait_until("a program's end", [this] { return !running(); });
   return *status_;
@@ -76,9 +85,16 @@ std::vector<std::string> kindred_command(std::vector<std::string> arguments) {
   return arguments;
 }
 
-Outcome run_kindred(std::vector<std::string> arguments) {
-  Process kindred(kindred_command(std::move(arguments)));
-  return {kindred.wait(), kindred.output(), kindred.errors()};
+Outcome run_program(const std::vector<std::string>& command) {
+  Process program(command);
+  return {program.wait(), program.output(), program.errors()};
+}
+
+Outcome run_kindred(std::vector<std::string> arguments) { return run_program(kindred_command(std::move(arguments))); }
+
+std::string output_of(const Outcome& outcome) {
+  if (outcome.status == 0) return outcome.output;
+  throw std::runtime_error("Exit status " + std::to_string(outcome.status) + ": " + outcome.output + outcome.errors);
 }
 
 }  // namespace kindred::testing

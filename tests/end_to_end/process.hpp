@@ -25,6 +25,8 @@ class Process {
   ~Process();
 
   [[nodiscard]] bool running();
+  // As wait_until, but throws at once if the program ends first.
+  void until(std::string_view awaited, const std::function<bool()>& done);
   // The exit status, or 128 plus the signal that ended it.
   int wait();
   void signal(int number) const;
@@ -47,6 +49,10 @@ struct Outcome {
   std::string output;
   std::string errors;
 };
+Outcome run_program(const std::vector<std::string>& command);
 Outcome run_kindred(std::vector<std::string> arguments);
+// Throws, with all that the program wrote, unless it succeeded.
+std::string output_of(const Outcome& outcome);
+inline void must_run(std::vector<std::string> arguments) { output_of(run_kindred(std::move(arguments))); }
 
 }  // namespace kindred::testing

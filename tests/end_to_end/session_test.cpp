@@ -54,19 +54,12 @@ class Booth {
     options = kindred_command(options);
     options.insert(options.begin(), "XDG_CONFIG_HOME=" + folder.path().string());
     kindred.emplace(options, desktop.display());
-    wait_for("the journal", [&] {
+    kindred->until("the journal", [&] {
       desktop.press({"Return"});  // for the notice that a virtual display is not synchronised
       return kindred->errors().find("Ctrl+Shift+R") != std::string::npos;
     });
     journal = find_journals(data).at(0);
     schedule = parse_journal(read_file(journal), "journal").header.schedule;
-  }
-
-  void wait_for(std::string_view awaited, const std::function<bool()>& done) {
-    wait_until(awaited, [&] {
-      if (!kindred->running()) throw std::runtime_error("kindred ended early: " + kindred->errors());
-      return done();
-    });
   }
 
   // Presses each step's key until the journal has that step. No step is shown before the last is in the journal, and
@@ -86,7 +79,7 @@ class Booth {
   }
 
   void repeat_until(const std::function<bool(const SessionState&)>& reached, const std::function<void()>& act) {
-    wait_for("the next step", [&] {
+    kindred->until("the next step", [&] {
       bool done = false;
       desktop.while_frozen([&] {
         done = reached(parse_journal(read_file(journal), "journal").state);
@@ -115,7 +108,7 @@ class Booth {
 
   std::string await_report() {
     const fs::path report = journal.parent_path() / "report.html";
-    wait_for("the report's path", [&] { return kindred->output().find(report) != std::string::npos; });
+    kindred->until("the report's path", [&] { return kindred->output().find(report) != std::string::npos; });
     desktop.press({"Control_L", "Shift_L", "q"});
     CHECK(kindred->wait() == 0);
     return read_file(report);
@@ -144,23 +137,23 @@ class Booth {
 
 TEST_CASE("a session in a real window ends with every response in the export and a label in the report") {
   Booth booth;
-  booth.wait_for("the instructions", [&] { return booth.desktop.colours_in_window("Kindred") > 10; });
+  booth.kindred->until("the window", [&] { return booth.desktop.colours_in_window("Kindred") > 10; });
   booth.desktop.press({"Escape"});
-  booth.wait_for("the pause's end", [&] {
+  booth.kindred->until("the pause's end", [&] {
     booth.desktop.press({"Return"});
     return read_file(booth.journal).find(R"("type":"continue")") != std::string::npos;
   });
   booth.play_until(1);
   // Text and keys alone have a few hundred shades.
-  booth.wait_for("the first animal", [&] { return booth.desktop.colours_in_window("Kindred") > 1000; });
+  booth.kindred->until("the first animal", [&] { return booth.desktop.colours_in_window("Kindred") > 1000; });
   booth.play_until(booth.schedule.steps.size());
 
   const fs::path report = booth.journal.parent_path() / "report.html";
-  booth.wait_for("the report's path", [&] { return booth.kindred->output().find(report) != std::string::npos; });
+  booth.kindred->until("the report's path", [&] { return booth.kindred->output().find(report) != std::string::npos; });
   CHECK(booth.kindred->errors().c_str() == Contains("The verdict:\nRecognition: "));
   CHECK(booth.desktop.colours_in_window("Kindred report") == 0);
   booth.desktop.press({"Control_L", "Shift_L", "r"});
-  booth.wait_for("the report's window", [&] { return booth.desktop.colours_in_window("Kindred report") > 10; });
+  booth.kindred->until("the report's window", [&] { return booth.desktop.colours_in_window("Kindred report") > 10; });
   wait_until("the report's closing", [&] {
     booth.desktop.press({"Escape"});
     return !booth.kindred->running();
@@ -199,7 +192,7 @@ TEST_CASE("a session of gratings keeps each confidence, click and arrow, and end
     ],
     "analysis": {"permutations": 100, "metric": "euclidean"}
   })");
-  booth.wait_for("the grey screen", [&] { return booth.desktop.colour_at(5, 400) == 0xC4C4C4; });
+  booth.kindred->until("the grey screen", [&] { return booth.desktop.colour_at(5, 400) == 0xC4C4C4; });
   booth.play_with_ratings([&](std::size_t number) {
     if (number < 4) return booth.desktop.press({std::to_string(5 - number)});
     // On this screen the slider runs from x = 256 to 1024.
@@ -248,7 +241,7 @@ TEST_CASE("a trigger box gets a pulse for every event of a session, and the jour
   booth.play_until(booth.schedule.steps.size() - 2);
   // The last answer has been given, and the next trial waits for its own.
   constexpr std::size_t codes_so_far = 8 * 3 + 20 * 2 + 1;
-  booth.wait_for("the last reset", [&] { return box.received().size() == 1 + 2 * codes_so_far; });
+  booth.kindred->until("the last reset", [&] { return box.received().size() == 1 + 2 * codes_so_far; });
   const std::vector<int> bytes = box.received();
   box.unplug();
   booth.play_until(booth.schedule.steps.size());

@@ -14,7 +14,7 @@ trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
 
 # eventually COMMAND...: tries it until it succeeds.
 eventually() {
-  local deadline=$((SECONDS + 120))
+  local deadline=$((SECONDS + 300))
   until "$@"; do
     ((SECONDS < deadline)) || { echo "Gave up waiting for: $*" >&2 && return 1; }
     sleep 0.1

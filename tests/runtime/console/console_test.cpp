@@ -317,12 +317,15 @@ TEST_CASE_FIXTURE(Office, "The planner's improved study can be opened") {
 }
 
 TEST_CASE_FIXTURE(Office, "The check of large pictures can be cancelled, and then does not start again by itself") {
-  replace_file(home / "large.png", png_of(*clear_surface(1500, 1500)));
   replace_file(home / "study.json", R"({"name": "large", "categories": [{"name": "A", "items": ["large.png", "word"]}],
     "phases": [{"role": "typicality"}]})");
-  console.open(home / "study.json");
-  console.cancel();
-  settle();
+  // A busy machine can finish the check before this thread cancels it. Each try needs a picture that is not yet stored.
+  for (int side = 1500; side < 1510 && chosen.problem.empty(); ++side) {
+    replace_file(home / "large.png", png_of(*clear_surface(side, side)));
+    console.open(home / "study.json");
+    console.cancel();
+    settle();
+  }
   CHECK(chosen.problem.starts_with("Its check was cancelled"));
   open(home / "study.json");
   CHECK(chosen.study);
