@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <numeric>
+
+#include "models/core/log_gamma.hpp"
 
 namespace kindred::models {
 namespace {
@@ -118,11 +119,9 @@ Account account_of_guessing(const Design& design, std::span<const double> counts
   const std::vector<double> totals = response_totals(counts, design.responses());
   const double prior_sum = concentration * totals.size();
   const double sum = std::accumulate(totals.begin(), totals.end(), prior_sum);
-  static std::mutex sign_of_gamma;  // std::lgamma also writes a global, and verdicts are worked out on several threads
-  const std::scoped_lock lock(sign_of_gamma);
-  Account account{{std::lgamma(prior_sum) - std::lgamma(sum)}};
+  Account account{{log_gamma(prior_sum) - log_gamma(sum)}};
   for (const double total : totals)
-    account.evidence.log_value += std::lgamma(concentration + total) - std::lgamma(concentration);
+    account.evidence.log_value += log_gamma(concentration + total) - log_gamma(concentration);
   for (std::size_t cell = 0; cell < counts.size(); ++cell)
     account.probabilities.push_back((concentration + totals[cell % totals.size()]) / sum);
   return account;

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "models/core/log_gamma.hpp"
+
 namespace kindred {
 namespace {
 
@@ -66,7 +68,7 @@ double beta_share(double x, double a, double b) {
     sum += term;
     term *= (a + b + n) / (a + 1 + n) * x;
   }
-  const double log_beta = std::lgamma(a) + std::lgamma(b) - std::lgamma(a + b);
+  const double log_beta = models::log_gamma(a) + models::log_gamma(b) - models::log_gamma(a + b);
   const double share = std::exp(a * std::log(x) + b * std::log1p(-x) - log_beta) / a * sum;
   return mirrored ? 1 - share : share;
 }

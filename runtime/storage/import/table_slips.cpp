@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "models/core/log_gamma.hpp"
 #include "models/core/spread.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/data/item_facts.hpp"
@@ -71,7 +72,7 @@ std::optional<std::size_t> relearnt_at(const std::vector<Trial>& trials, std::sp
 }
 
 double log_ways(double all, double some) {
-  return std::lgamma(all + 1) - std::lgamma(some + 1) - std::lgamma(all - some + 1);
+  return models::log_gamma(all + 1) - models::log_gamma(some + 1) - models::log_gamma(all - some + 1);
 }
 
 // How often an item had one of its categories, before some point and in all.
