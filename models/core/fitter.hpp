@@ -71,7 +71,7 @@ class Fitter {
   virtual ~Fitter() = default;
   // Fits each of the sets of responses that lie end to end in `counts`. No fit depends on another set.
   [[nodiscard]] virtual std::vector<Fit> fit(std::span<const double> counts, Effort effort = Effort::full) const = 0;
-  // At each of `count` points that lie end to end.
+  // At each of `count` points that lie end to end. It leaves out the similarities.
   [[nodiscard]] virtual Predictions predict(std::span<const double> points, std::size_t count = 1) const = 0;
   [[nodiscard]] virtual Estimates estimates(std::span<const double> point, std::size_t design) const = 0;
   // Appends the point at which the first design's parameters have these values, in the units of their bounds.

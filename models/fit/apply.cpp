@@ -20,7 +20,8 @@ Predictions predict(const Model& model, const Design& design, const NamedValues&
   if (model.own_way()) return model.own_way()->predict(design, parameters);
   const Problem problem({{model.formula(design), parameters}}, 0, Loss::nll, Problem::Units::as_given);
   if (!problem.coordinates().empty()) throw std::invalid_argument("A prediction needs a value for every parameter");
-  return make_kernel(problem, Precision::exact)->predict({}, 1);
+  const auto kernel = make_kernel(problem, Precision::exact);
+  return {kernel->log_probabilities({}, 1), kernel->log_similarities({})};
 }
 
 }  // namespace kindred::models

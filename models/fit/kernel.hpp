@@ -42,11 +42,6 @@ class AttemptQueue {
   virtual void ended(const Attempt& attempt) = 0;
 };
 
-struct Evaluation {
-  std::vector<double> block_losses;
-  std::vector<double> gradient;
-};
-
 // A problem compiled for this processor. Each SIMD lane works on an attempt of its own, and no lane affects another.
 // It holds working memory, so each thread needs its own; the problem must outlive it.
 class Kernel {
@@ -55,9 +50,12 @@ class Kernel {
   virtual void descend(AttemptQueue& queue) = 0;
   // Gives each attempt the loss at its start, and returns those losses block by block.
   virtual std::vector<double> weigh(std::span<Attempt> attempts) = 0;
-  virtual Evaluation evaluate(std::span<const double> point, std::span<const double> counts) = 0;
-  virtual Predictions predict(std::span<const double> points, std::size_t count) = 0;
-  // Only the log-probabilities, laid out cell by cell.
+  // The slopes that a descent follows, for checking them against an independent calculation.
+  virtual std::vector<double> gradient(std::span<const double> point, std::span<const double> counts) = 0;
+  // These two are as in Predictions.
+  virtual std::vector<double> log_probabilities(std::span<const double> points, std::size_t count) = 0;
+  virtual std::vector<double> log_similarities(std::span<const double> point) = 0;
+  // The log-probabilities again, laid out cell by cell.
   virtual void tabulate(std::span<const double> points, std::size_t count, std::span<float> out) = 0;
 };
 

@@ -85,7 +85,7 @@ Search::Search(Problem problem, std::span<const double> counts)
       counts_(counts.begin(), counts.end()) {}
 
 Predictions Search::predict(std::span<const double> points, std::size_t count) const {
-  return make_kernel(problem_, Precision::exact)->predict(points, count);
+  return {make_kernel(problem_, Precision::exact)->log_probabilities(points, count)};
 }
 
 Estimates Search::estimates(std::span<const double> point, std::size_t design) const {

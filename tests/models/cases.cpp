@@ -3,10 +3,10 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <numeric>
 #include <set>
 
 #include "models/core/errors.hpp"
-#include "models/fit/kernel.hpp"
 #include "models/library/catalogue.hpp"
 
 namespace kindred::models::cases {
@@ -117,6 +117,14 @@ oracle::Real expected_loss(const std::string& model, const Problem& problem, std
     sum += loss == Loss::ssd ? one.ssd(block.counts_in(counts)) : one.nll(block.counts_in(counts));
   }
   return sum;
+}
+
+double loss_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts) {
+  const DescentOptions none;
+  Attempt attempt{counts.data(), point.data(), &none};
+  const std::vector<double> by_block = kernel.weigh({&attempt, 1});
+  CHECK(std::reduce(by_block.begin(), by_block.end()) == doctest::Approx(attempt.loss));
+  return attempt.loss;
 }
 
 void on_every_simd_target(const std::function<void()>& check) {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "models/core/random.hpp"
-#include "models/fit/problem.hpp"
+#include "models/fit/kernel.hpp"
 #include "tests/models/oracle.hpp"
 
 // Random designs, and the models that can be applied to them.
@@ -40,6 +40,8 @@ oracle::Prediction expected_at(const std::string& model, const Problem& problem,
 
 oracle::Real expected_loss(const std::string& model, const Problem& problem, std::span<const double> point,
                            std::span<const double> counts, Loss loss);
+
+double loss_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts);
 
 void on_every_simd_target(const std::function<void()>& check);
 

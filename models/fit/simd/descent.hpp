@@ -52,33 +52,37 @@ class LaneKernel final : public Kernel {
     return block_losses;
   }
 
-  Evaluation evaluate(std::span<const double> point, std::span<const double> counts) override {
-    for (std::size_t i = 0; i < size_; ++i) trial_point_[i] = all<V>(point[i]);
+  std::vector<double> gradient(std::span<const double> point, std::span<const double> counts) override {
+    load_points(point, 1);
     objective_.load(0, counts.data());
     objective_.evaluate(trial_point_.data(), trial_);
-    Evaluation result;
-    for (std::size_t b = 0; b < problem_.blocks().size(); ++b)
-      result.block_losses.push_back(objective_.block_losses().at(b, 0));
-    for (std::size_t i = 0; i < size_; ++i) result.gradient.push_back(trial_.gradient.at(i, 0));
-    return result;
+    std::vector<double> slopes(size_);
+    copy_lane(trial_.gradient, 0, size_, slopes.data());
+    return slopes;
   }
 
-  Predictions predict(std::span<const double> points, std::size_t count) override {
+  std::vector<double> log_probabilities(std::span<const double> points, std::size_t count) override {
     [[maybe_unused]] const FlushTinyNumbers flush;
     const std::size_t cells = problem_.count_size();
-    std::size_t probes = 0;
-    for (const Block& block : problem_.blocks()) probes += block.formula.design.probes.size();
-    Predictions result{std::vector<double>(count * cells), std::vector<double>(count * probes)};
+    std::vector<double> logs(count * cells);
     for (std::size_t first = 0; first < count; first += lane_count<V>) {
       const std::size_t lanes = load_points(points.subspan(first * size_), count - first);
       objective_.log_probabilities(trial_point_.data(), predicted_.data());
       for (std::size_t lane = 0; lane < lanes; ++lane)
-        copy_lane(predicted_, lane, cells, &result.log_probabilities[(first + lane) * cells]);
-      objective_.log_similarities(trial_point_.data(), predicted_.data());
-      for (std::size_t lane = 0; lane < lanes; ++lane)
-        copy_lane(predicted_, lane, probes, &result.log_similarities[(first + lane) * probes]);
+        copy_lane(predicted_, lane, cells, &logs[(first + lane) * cells]);
     }
-    return result;
+    return logs;
+  }
+
+  std::vector<double> log_similarities(std::span<const double> point) override {
+    [[maybe_unused]] const FlushTinyNumbers flush;
+    std::size_t probes = 0;
+    for (const Block& block : problem_.blocks()) probes += block.formula.design.probes.size();
+    load_points(point, 1);
+    objective_.log_similarities(trial_point_.data(), predicted_.data());
+    std::vector<double> logs(probes);
+    copy_lane(predicted_, 0, probes, logs.data());
+    return logs;
   }
 
   void tabulate(std::span<const double> points, std::size_t count, std::span<float> out) override {

@@ -134,7 +134,7 @@ void check_against_oracle(const std::string& model, const Problem& problem, cons
       const double error = rounding * size;
       CAPTURE(rounding);
       const auto kernel = make_kernel(problem, precision);
-      const Predictions predicted = kernel->predict(point, 1);
+      const Predictions predicted{kernel->log_probabilities(point, 1), kernel->log_similarities(point)};
       CHECK(largest_gap_in(&oracle::Prediction::log_probabilities, expected, predicted.log_probabilities) < error);
       CHECK(largest_gap_in(&oracle::Prediction::log_similarities, expected, predicted.log_similarities) < error);
       const std::vector<double> sums = probability_sums(problem, predicted.log_probabilities);
@@ -144,14 +144,8 @@ void check_against_oracle(const std::string& model, const Problem& problem, cons
       kernel->tabulate(point, 1, table);
       CHECK(table == std::vector<float>(predicted.log_probabilities.begin(), predicted.log_probabilities.end()));
 
-      std::vector<double> start = point;
-      const DescentOptions none;
-      Attempt attempt{counts.data(), start.data(), &none};
-      kernel->weigh({&attempt, 1});
-      CHECK(std::abs(attempt.loss - total) < error * trials);
-      const auto [losses, gradient] = kernel->evaluate(point, counts);
-      CHECK(std::abs(std::accumulate(losses.begin(), losses.end(), 0.0) - total) < error * trials);
-      if (smooth) CHECK(largest_gap(gradient, slopes) < (1e-5 + error) * (trials + steepest));
+      CHECK(std::abs(loss_at(*kernel, point, counts) - total) < error * trials);
+      if (smooth) CHECK(largest_gap(kernel->gradient(point, counts), slopes) < (1e-5 + error) * (trials + steepest));
     }
   });
 }
@@ -248,9 +242,10 @@ TEST_CASE("A similarity of exactly 0 gives a vanishing probability, and a finite
     on_every_simd_target([&] {
       for (const Precision precision : {Precision::exact, Precision::rough}) {
         const auto kernel = make_kernel(problem, precision);
-        CHECK(std::exp(kernel->predict(point, 1).log_probabilities[0]) < 1e-9);
-        const auto [losses, gradient] = kernel->evaluate(point, Counts{1, 1, 2, 1});
-        CHECK(std::isfinite(std::reduce(gradient.begin(), gradient.end(), losses[0])));
+        CHECK(std::exp(kernel->log_probabilities(point, 1)[0]) < 1e-9);
+        const Counts counts{1, 1, 2, 1};
+        const std::vector<double> gradient = kernel->gradient(point, counts);
+        CHECK(std::isfinite(std::reduce(gradient.begin(), gradient.end(), loss_at(*kernel, point, counts))));
       }
     });
   }

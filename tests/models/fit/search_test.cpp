@@ -228,7 +228,7 @@ TEST_CASE("On two continuous features, a few starts fit noise as well as the bes
       const double weight = 1 / (1 + std::exp(random.uniform(-12, 12)));
       points.insert(points.end(), {c * weight, c * (1 - weight), 100 * std::exp(-random.uniform(0, 8))});
     }
-    const auto log_p = make_kernel(problem, Precision::exact)->predict(points, samples).log_probabilities;
+    const auto log_p = make_kernel(problem, Precision::exact)->log_probabilities(points, samples);
     const std::size_t cells = problem.count_size();
     const Counts sets = random_counts(20 * cells, random);
     auto counts = sets.begin();

@@ -33,8 +33,7 @@ TEST_CASE("A start's score is its loss, however many trials there are, and whate
         const double score = ranking.best();
         std::vector<double> point(problem.coordinates().size());
         scores.start(0, ranking.take(HUGE_VAL).value_or(0), point);
-        const auto losses = make_kernel(problem, Precision::exact)->evaluate(point, counts).block_losses;
-        CHECK(score == doctest::Approx(std::reduce(losses.begin(), losses.end())).epsilon(0.05));
+        CHECK(score == doctest::Approx(loss_at(*make_kernel(problem, Precision::exact), point, counts)).epsilon(0.05));
         CHECK(ranking.best() >= score);
       }
     });
