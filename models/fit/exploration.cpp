@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <memory_resource>
 #include <numeric>
+#include <utility>
 
 #include "models/fit/hops.hpp"
 
@@ -66,22 +66,17 @@ class SetSearch {
     }
   }
 
-  // The attempts of the next round; none once the search is over. Those of the last must all have ended.
-  std::span<Attempt> next_round() {
-    for (; recorded_ < attempts_.size(); ++recorded_) {
-      if (attempts_[recorded_].loss < attempts_[best_].loss) best_ = recorded_;
-    }
-    if (is_settling()) return {};
-    add_starts();
-    if (recorded_ == attempts_.size() && !batch_.is_grid) add_valley_ends();
-    if (recorded_ == attempts_.size()) add_hops();
-    if (recorded_ == attempts_.size() && batch_.recipe.settles) copy_best(settling);
-    running_ = attempts_.size() - recorded_;
-    return std::span(attempts_).subspan(recorded_);
+  // Null while the rest of the round is running, and once the search is over.
+  Attempt* next() {
+    if (attempts_.empty()) take(graded_, 1, any_score);
+    return handed_out_ < attempts_.size() ? &attempts_[handed_out_++] : nullptr;
   }
 
-  // Returns whether that was the last of its round.
-  bool one_ended() { return --running_ == 0; }
+  void one_ended() {
+    if (++ended_ == attempts_.size()) plan_round();
+  }
+
+  [[nodiscard]] bool is_over() const { return ended_ == attempts_.size(); }
 
   void add_finalists(std::vector<Finalist>& finalists) && {
     const std::size_t starts = attempts_.size() - (is_settling() ? 1 : 0);
@@ -106,9 +101,20 @@ class SetSearch {
  private:
   [[nodiscard]] bool is_settling() const { return !attempts_.empty() && attempts_.back().options == &settling; }
 
+  // A round depends only on those before it, so the order in which lanes end its attempts cannot change a result.
+  void plan_round() {
+    for (; recorded_ < attempts_.size(); ++recorded_) {
+      if (attempts_[recorded_].loss < attempts_[best_].loss) best_ = recorded_;
+    }
+    if (is_settling()) return;
+    add_starts();
+    if (is_over() && !batch_.is_grid) add_valley_ends();
+    if (is_over()) add_hops();
+    if (is_over() && batch_.recipe.settles) copy_best(settling);
+  }
+
   void add_starts() {
     const Recipe& recipe = batch_.recipe;
-    if (attempts_.empty()) return take(graded_, 1, any_score);
     if (batch_.is_grid) return take(graded_, batch_.effort == Effort::quick ? 4 : 8, any_score);
     if (batch_.effort == Effort::full) weigh_evidence();
     take(graded_, wanted(recipe.graded), any_score);
@@ -192,7 +198,8 @@ class SetSearch {
   std::vector<Ranking> alone_;
   std::pmr::vector<Attempt> attempts_;
   std::size_t recorded_ = 0;
-  std::size_t running_ = 0;
+  std::size_t handed_out_ = 0;
+  std::size_t ended_ = 0;
   std::size_t best_ = 0;
   std::size_t hops_ = 0;
   std::size_t other_hills_ = 0;  // this and the next two stay 0 in a quick search and on a grid
@@ -201,34 +208,32 @@ class SetSearch {
   double best_at_valley_ends_ = any_score;
 };
 
-// Each set's next round joins the queue as soon as its last one has ended, so that no lane waits for another set.
+// A lane keeps to one set for as long as it can, since it holds that set's responses already. Once every set has been
+// begun, lanes help with the others.
 class Rounds final : public AttemptQueue {
  public:
-  explicit Rounds(std::span<SetSearch> searches) : searches_(searches) {
-    for (SetSearch& search : searches) {
-      for (Attempt& attempt : search.next_round()) waiting_.push_back(&attempt);
-    }
-  }
+  explicit Rounds(std::span<SetSearch> searches) : searches_(searches) {}
 
   Attempt* next() override {
-    if (waiting_.empty()) return nullptr;
-    Attempt* const attempt = waiting_.front();
-    waiting_.pop_front();
-    return attempt;
+    if (Attempt* const own = last_ != nullptr ? std::exchange(last_, nullptr)->next() : nullptr) return own;
+    if (begun_ < searches_.size()) return under_way_.emplace_back(&searches_[begun_++])->next();
+    for (SetSearch* search : under_way_) {
+      if (Attempt* const attempt = search->next()) return attempt;
+    }
+    return nullptr;
   }
 
-  // A round's first attempt goes to the lane that has just ended the last, which holds its responses already.
-  void ended(const Attempt& last) override {
-    SetSearch& search = searches_[last.owner];
-    if (!search.one_ended()) return;
-    const std::span<Attempt> round = search.next_round();
-    for (Attempt& attempt : round)
-      &attempt == round.data() ? waiting_.push_front(&attempt) : waiting_.push_back(&attempt);
+  void ended(const Attempt& attempt) override {
+    last_ = &searches_[attempt.owner];
+    last_->one_ended();
+    if (last_->is_over()) std::erase(under_way_, last_);
   }
 
  private:
   std::span<SetSearch> searches_;
-  std::deque<Attempt*> waiting_;
+  std::size_t begun_ = 0;
+  std::vector<SetSearch*> under_way_;
+  SetSearch* last_ = nullptr;  // of the lane that has just come free
 };
 
 }  // namespace

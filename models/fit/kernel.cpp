@@ -60,8 +60,8 @@ void descend(Kernel& kernel, std::span<Attempt> attempts) {
   kernel.descend(queue);
 }
 
-FamilyScores score_families(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
-  return HWY_DYNAMIC_DISPATCH(score_families_here)(table, row_weights);
+FamilyScores score_families(const CostTable& table, const RowWeights& weights) {
+  return HWY_DYNAMIC_DISPATCH(score_families_here)(table, weights);
 }
 
 std::size_t lowest(std::span<const CostTable::Fixed> scores) { return HWY_DYNAMIC_DISPATCH(lowest_here)(scores); }

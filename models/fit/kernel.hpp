@@ -89,12 +89,22 @@ struct CostTable {
   [[nodiscard]] std::size_t families() const { return lines.size() / rows * tile; }
 };
 
+// A weight for each row of a table, for each of many sets. The zeros, which are most of them, are left out.
+struct RowWeights {
+  struct Entry {
+    std::uint32_t row;
+    std::uint32_t twice;  // the weight in both halves, since processors spread a whole word over a vector for free
+  };
+  std::vector<Entry> entries;
+  std::vector<std::size_t> starts{0};  // of each set's entries, and then their end
+};
+
 // For each set of row weights, then each family: the lowest score, and the member that has it.
 struct FamilyScores {
   std::vector<CostTable::Fixed> scores;
   std::vector<CostTable::Fixed> members;
 };
-FamilyScores score_families(const CostTable& table, std::span<const CostTable::Fixed> row_weights);
+FamilyScores score_families(const CostTable& table, const RowWeights& weights);
 // Where the first lowest score is. Their number is a multiple of CostTable::tile.
 std::size_t lowest(std::span<const CostTable::Fixed> scores);
 

@@ -95,18 +95,33 @@ void StartLibrary::BlockCosts::add_tile(std::span<const float> log_probabilities
   std::ranges::copy(usual, table.lines.emplace_back().costs.begin());
 }
 
-void StartLibrary::BlockCosts::weigh_rows(const double* counts, double per_trial, Fixed* weights) const {
-  for (const double usual_trials : trials) {
-    double further_trials = -usual_trials;
-    for (std::size_t response = 0; response < responses; ++response) {
-      weights[response] = nearest_fixed(counts[response] * per_trial);
-      further_trials += counts[response];
+RowWeights StartLibrary::BlockCosts::weigh_rows(std::span<const double> counts,
+                                                std::span<const double> per_trial) const {
+  RowWeights weights;
+  std::vector<RowWeights::Entry> own(table.rows);
+  for (std::size_t set = 0; set < per_trial.size(); ++set) {
+    const double* const cells = &counts[set * (counts.size() / per_trial.size()) + first_count];
+    RowWeights::Entry* end = own.data();
+    const auto put = [&end](std::uint32_t row, Fixed weight) {
+      *end = {row, static_cast<std::uint16_t>(weight) * 0x10001U};
+      end += weight != 0 ? 1 : 0;  // without a branch, which could not be foreseen
+    };
+    std::uint32_t first = 0;
+    for (const double usual_trials : trials) {
+      double further_trials = cells[first + commonest] - usual_trials;
+      for (std::uint32_t row = first; row < first + responses; ++row) {
+        if (row == first + commonest) continue;
+        put(row, nearest_fixed(cells[row] * per_trial[set]));
+        further_trials += cells[row];
+      }
+      if (further_trials != 0) put(first + commonest, static_cast<Fixed>(further_trials * per_trial[set]));
+      first += responses;
     }
-    weights[commonest] = static_cast<Fixed>(further_trials * per_trial);
-    counts += responses;
-    weights += responses;
+    put(first, nearest_fixed(all_trials * per_trial[set]));
+    weights.entries.insert(weights.entries.end(), own.data(), end);
+    weights.starts.push_back(weights.entries.size());
   }
-  *weights = nearest_fixed(all_trials * per_trial);
+  return weights;
 }
 
 StartLibrary::Scores StartLibrary::score(std::span<const double> counts) const {
@@ -123,18 +138,14 @@ StartLibrary::Scores StartLibrary::score(std::span<const double> counts) const {
     per_trial[set] = (CostTable::whole - 2) / std::max(least_trials, std::reduce(own.begin(), own.end()));
     result.units_[set] = most_cost_ * headroom / per_trial[set];
   }
-  for (const BlockCosts& block : blocks_) {
-    std::vector<Fixed> weights(sets * block.table.rows);
-    for (std::size_t set = 0; set < sets; ++set)
-      block.weigh_rows(&counts[set * cells + block.first_count], per_trial[set], &weights[set * block.table.rows]);
-    result.by_block_.push_back(score_families(block.table, weights));
-  }
-  std::vector<Fixed>& scores = result.totals_;
-  scores = result.by_block_.front().scores;
+  result.by_block_.reserve(blocks_.size());
+  for (const BlockCosts& block : blocks_)
+    result.by_block_.push_back(score_families(block.table, block.weigh_rows(counts, per_trial)));
+  if (blocks_.size() > 1) result.sums_ = result.by_block_.front().scores;
+  const std::span<Fixed> scores = result.totals();
   for (const FamilyScores& later : std::span(result.by_block_).subspan(1))
     std::ranges::transform(scores, later.scores, scores.begin(), std::plus<Fixed>());
-  for (std::size_t set = 0; is_grid() && set < sets; ++set)
-    keep_summits(std::span(scores).subspan(set * families(), families()));
+  for (std::size_t set = 0; is_grid() && set < sets; ++set) keep_summits(scores.subspan(set * families(), families()));
   return result;
 }
 

@@ -33,8 +33,8 @@ class StartLibrary {
   // Roughly each family's best negative log-likelihood, for each of many sets of responses.
   class Scores {
    public:
-    Ranking graded(std::size_t set) { return ranking(totals_, set, 0, library_->starts_.graded); }
-    Ranking gated(std::size_t set) { return ranking(totals_, set, library_->starts_.graded, library_->families()); }
+    Ranking graded(std::size_t set) { return ranking(totals(), set, 0, library_->starts_.graded); }
+    Ranking gated(std::size_t set) { return ranking(totals(), set, library_->starts_.graded, library_->families()); }
     // Of all the families, by one block's responses.
     Ranking alone(std::size_t set, std::size_t block) {
       return ranking(by_block_[block].scores, set, 0, library_->families());
@@ -44,12 +44,13 @@ class StartLibrary {
 
    private:
     friend StartLibrary;
+    std::span<CostTable::Fixed> totals() { return by_block_.size() == 1 ? by_block_.front().scores : sums_; }
     Ranking ranking(std::span<CostTable::Fixed> scores, std::size_t set, std::size_t first, std::size_t end);
 
     const StartLibrary* library_ = nullptr;
     std::vector<FamilyScores> by_block_;
-    std::vector<CostTable::Fixed> totals_;
-    std::vector<double> units_;  // for each set
+    std::vector<CostTable::Fixed> sums_;  // over several blocks
+    std::vector<double> units_;           // for each set
   };
   // The sets lie end to end in `counts`.
   [[nodiscard]] Scores score(std::span<const double> counts) const;
@@ -67,7 +68,7 @@ class StartLibrary {
     CostTable table;
 
     void add_tile(std::span<const float> log_probabilities, float most_cost);
-    void weigh_rows(const double* counts, double per_trial, CostTable::Fixed* weights) const;
+    [[nodiscard]] RowWeights weigh_rows(std::span<const double> counts, std::span<const double> per_trial) const;
   };
 
   [[nodiscard]] std::size_t families() const { return blocks_.front().table.families(); }

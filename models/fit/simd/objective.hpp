@@ -8,11 +8,17 @@ class Objective {
         size_(problem.coordinates().size()),
         inputs_(most_inputs(problem)),
         slopes_(most_inputs(problem) * slope_count),
-        given_(most_inputs(problem) * (most_inputs(problem) + size_ + 1)),
-        pulled_((size_ + 1) * (most_inputs(problem) + size_ + 1)),
+        row_(std::max(most_inputs(problem), size_)),
         by_inputs_(most_inputs(problem)),
         block_losses_(problem.blocks().size()) {
-    for (const Block& block : problem.blocks()) blocks_.emplace_back(block, problem);
+    for (const Block& block : problem.blocks()) {
+      blocks_.emplace_back(block, problem);
+      links_.push_back(links_of(block.inputs));
+      for (const Term& term : block.inputs) {
+        if (term.share && std::ranges::count(groups_, term.among.first, &CoordinateRange::first) == 0)
+          groups_.push_back(term.among);
+      }
+    }
     const std::vector<Term>& terms = problem.blocks().front().inputs;
     direct_ = blocks_.size() == 1 && terms.size() == size_;
     for (std::size_t p = 0; p < terms.size(); ++p) {
@@ -38,8 +44,9 @@ class Objective {
       // The exponential can turn a non-number into a finite one, so the loss is made to inherit it.
       for (std::size_t p = 0; p < terms.size(); ++p) out.loss[0] += inputs_[p] * all<V>(0);
       out.loss[0] += by_inputs_.loss[0];
-      if (with_slopes) chain(terms, out);
+      if (with_slopes) add_block_slopes(links_[b], terms.size(), out);
     }
+    for (std::size_t g = 0; with_slopes && g < groups_.size(); ++g) undo_fractions(groups_[g], x, out);
   }
 
   const Vectors<V>& block_losses() const { return block_losses_; }
@@ -66,8 +73,30 @@ class Objective {
     return most;
   }
 
-  // An input depends on its scale, on its share, and equally on each of the coordinates that the share is among.
-  enum Slope { by_scale, by_share, by_group, slope_count };
+  // An input depends on its scale, and on the fraction that its share is of its group.
+  enum Slope { by_scale, by_fraction, slope_count };
+  struct Link {
+    std::size_t coordinate;
+    std::size_t input;
+    std::size_t slope;  // its place in slopes_
+  };
+
+  // In the order of the coordinates.
+  static std::vector<Link> links_of(const std::vector<Term>& terms) {
+    std::vector<Link> links;
+    for (std::size_t p = 0; p < terms.size(); ++p) {
+      if (terms[p].scale) links.push_back({*terms[p].scale, p, p * slope_count + by_scale});
+      if (terms[p].share) links.push_back({*terms[p].share, p, p * slope_count + by_fraction});
+    }
+    std::ranges::stable_sort(links, {}, &Link::coordinate);
+    return links;
+  }
+
+  static V inverse_sum_of(CoordinateRange group, const V* x) {
+    V sum = all<V>(0);
+    for (std::size_t k = 0; k < group.count; ++k) sum += x[group.first + k];
+    return all<V>(1) / sum;
+  }
 
   // The inputs at x; their derivatives go into slopes_.
   const V* map(const std::vector<Term>& terms, const V* x) {
@@ -79,71 +108,76 @@ class Objective {
       const V scaled = scale ? all<V>(factor) * x[*scale] : all<V>(factor);
       V fraction = all<V>(1);
       if (share) {
-        if (std::exchange(summed, among.first) != among.first) {
-          V sum = all<V>(0);
-          for (std::size_t k = 0; k < among.count; ++k) sum += x[among.first + k];
-          inverse_sum = all<V>(1) / sum;
-        }
+        if (std::exchange(summed, among.first) != among.first) inverse_sum = inverse_sum_of(among, x);
         fraction = x[*share] * inverse_sum;  // not a number if every share is zero, and then the step is refused
-        slopes[by_share] = scaled * inverse_sum;
-        slopes[by_group] = hn::Neg(slopes[by_share] * fraction);
       }
+      slopes[by_fraction] = scaled;
       slopes[by_scale] = all<V>(factor) * fraction;
       inputs_[p] = scaled * fraction;
     }
     return inputs_.data();
   }
 
-  // Turns a row of `width` derivatives for each input into one for each coordinate.
-  void pull_back(const std::vector<Term>& terms, const V* by_inputs, std::size_t width, V* by_coordinates) const {
-    const auto add = [width](V slope, const V* from, V* to) HWY_ATTR {
-      for (std::size_t i = 0; i < width; ++i) to[i] = hn::MulAdd(slope, from[i], to[i]);
-    };
-    V* const by_sum = by_coordinates + size_ * width;
-    std::fill_n(by_coordinates, (size_ + 1) * width, all<V>(0));
-    const V* slopes = slopes_.data();
-    for (std::size_t p = 0; p < terms.size(); ++p, slopes += slope_count, by_inputs += width) {
-      const auto& [factor, scale, share, among] = terms[p];
-      if (scale) add(slopes[by_scale], by_inputs, by_coordinates + *scale * width);
-      if (!share) continue;
-      add(slopes[by_share], by_inputs, by_coordinates + *share * width);
-      add(slopes[by_group], by_inputs, by_sum);
-      if (p + 1 < terms.size() && terms[p + 1].share && terms[p + 1].among.first == among.first) continue;
-      for (std::size_t k = 0; k < among.count; ++k) add(all<V>(1), by_sum, by_coordinates + (among.first + k) * width);
-      std::fill_n(by_sum, width, all<V>(0));
+  // Adds the derivatives of the block just evaluated, by the scales and the fractions.
+  void add_block_slopes(std::span<const Link> links, std::size_t inputs, Quadratic<V>& out) {
+    const V* const slopes = slopes_.data();
+    const V* const curvature = by_inputs_.curvature.data();
+    V* const row = row_.data();  // of the curvature: by one coordinate, and each input
+    for (std::size_t index = 0; index < links.size(); ++index) {
+      const auto [coordinate, input, place] = links[index];
+      const V slope = slopes[place];
+      const bool adds = index > 0 && links[index - 1].coordinate == coordinate;
+      for (std::size_t q = 0; q < inputs; ++q)
+        row[q] = hn::MulAdd(slope, curvature[either_way(input, q)], adds ? row[q] : all<V>(0));
+      out.gradient[coordinate] += slope * by_inputs_.gradient[input];
+      if (index + 1 < links.size() && links[index + 1].coordinate == coordinate) continue;
+      V* const sums = &out.curvature[triangle(coordinate)];
+      for (const Link& other : links.first(index + 1))
+        sums[other.coordinate] = hn::MulAdd(slopes[other.slope], row[other.input], sums[other.coordinate]);
     }
   }
 
-  void chain(const std::vector<Term>& terms, Quadratic<V>& out) {
-    const std::size_t inputs = terms.size();
-    const std::size_t size = size_;
-    V* const given = given_.data();
-    V* const pulled = pulled_.data();
-    const V* curvature = by_inputs_.curvature.data();
-    for (std::size_t p = 0; p < inputs; ++p) {  // a row of the curvature, and then the gradient
-      for (std::size_t q = 0; q <= p; ++q) given[p * (inputs + 1) + q] = given[q * (inputs + 1) + p] = *curvature++;
-      given[p * (inputs + 1) + inputs] = by_inputs_.gradient[p];
+  // Turns derivatives by a group's fractions into derivatives by its shares, each of which moves every fraction.
+  void undo_fractions(CoordinateRange group, const V* x, Quadratic<V>& out) {
+    const std::size_t end = group.first + group.count;
+    const V inverse_sum = inverse_sum_of(group, x);
+    V* const curvature = out.curvature.data();
+    V* const means = row_.data();  // of each row of the curvature, weighted by the fractions
+    for (std::size_t i = 0; i < size_; ++i) {
+      V sum = all<V>(0);
+      for (std::size_t k = group.first; k < end; ++k) sum = hn::MulAdd(x[k], curvature[either_way(i, k)], sum);
+      means[i] = sum * inverse_sum;
     }
-    pull_back(terms, given, inputs + 1, pulled);
-    for (std::size_t i = 0; i < size; ++i) {
-      for (std::size_t p = 0; p < inputs; ++p) given[p * size + i] = pulled[i * (inputs + 1) + p];
-      out.gradient[i] += pulled[i * (inputs + 1) + inputs];
+    V mean_of_means = all<V>(0);
+    V mean_slope = all<V>(0);
+    for (std::size_t k = group.first; k < end; ++k) {
+      mean_of_means = hn::MulAdd(x[k] * inverse_sum, means[k], mean_of_means);
+      mean_slope = hn::MulAdd(x[k] * inverse_sum, out.gradient[k], mean_slope);
     }
-    pull_back(terms, given, size, pulled);
-    V* sum = out.curvature.data();
-    for (std::size_t i = 0; i < size; ++i) {
-      for (std::size_t j = 0; j <= i; ++j) *sum++ += pulled[i * size + j];
+    const auto centre = [inverse_sum](V& value, V mean) HWY_ATTR { value = (value - mean) * inverse_sum; };
+    for (std::size_t k = group.first; k < end; ++k) {
+      centre(out.gradient[k], mean_slope);
+      V* const own = curvature + triangle(k);
+      for (std::size_t i = 0; i < group.first; ++i) centre(own[i], means[i]);
+      for (std::size_t i = end; i < size_; ++i) centre(curvature[triangle(i, k)], means[i]);
+      for (std::size_t i = group.first; i <= k; ++i)
+        own[i] = ((own[i] - means[i]) - (means[k] - mean_of_means)) * (inverse_sum * inverse_sum);
     }
+  }
+
+  static constexpr std::size_t either_way(std::size_t i, std::size_t j) {
+    return triangle(std::max(i, j), std::min(i, j));
   }
 
   const Problem& problem_;
   std::size_t size_;
   bool direct_ = false;  // the coordinates are the inputs themselves
   std::vector<BlockObjective<V>> blocks_;
+  std::vector<std::vector<Link>> links_;  // by block
+  std::vector<CoordinateRange> groups_;   // of shares
   Vectors<V> inputs_;
   Vectors<V> slopes_;
-  Vectors<V> given_;
-  Vectors<V> pulled_;
+  Vectors<V> row_;
   Quadratic<V> by_inputs_;
   Vectors<V> block_losses_;
 };

@@ -2,27 +2,6 @@
 
 using FixedLanes = hn::CappedTag<CostTable::Fixed, CostTable::tile>;
 
-// Each set's weights without the zeros, which are most of them.
-struct SparseWeights {
-  struct Entry {
-    std::uint32_t row;
-    std::uint32_t twice;  // the weight in both halves, since processors spread a whole word over a vector for free
-  };
-  std::vector<Entry> entries;
-  std::vector<std::size_t> starts{0};
-
-  SparseWeights(std::span<const CostTable::Fixed> weights, std::size_t rows) : entries(weights.size() + 1) {
-    std::size_t kept = 0;
-    for (std::size_t first = 0; first < weights.size(); first += rows) {
-      for (std::uint32_t row = 0; row < rows; ++row) {
-        entries[kept] = {row, static_cast<std::uint16_t>(weights[first + row]) * 0x10001U};
-        kept += weights[first + row] != 0 ? 1 : 0;
-      }
-      starts.push_back(kept);
-    }
-  }
-};
-
 // Two ways to add up products in fixed point.
 struct RoundedTerms {
   using Sums = FixedLanes;
@@ -54,11 +33,11 @@ struct ExactTerms {
 };
 
 template <class Terms>
-FamilyScores score_by(const CostTable& table, const SparseWeights& sparse) {
+FamilyScores score_by(const CostTable& table, const RowWeights& weights) {
   const typename Terms::Sums tag;
   using V = hn::Vec<typename Terms::Sums>;
   constexpr std::size_t size = CostTable::family_size;
-  const std::size_t sets = sparse.starts.size() - 1;
+  const std::size_t sets = weights.starts.size() - 1;
   const std::size_t families = table.families();
   FamilyScores result{std::vector<CostTable::Fixed>(sets * families), std::vector<CostTable::Fixed>(sets * families)};
   // The sets are the inner loop, so that these families' costs stay in the nearest cache.
@@ -67,8 +46,8 @@ FamilyScores score_by(const CostTable& table, const SparseWeights& sparse) {
     for (std::size_t set = 0; set < sets; ++set) {
       V sums[size];
       for (V& sum : sums) sum = hn::Zero(tag);
-      for (std::size_t entry = sparse.starts[set]; entry < sparse.starts[set + 1]; ++entry) {
-        const auto [row, twice] = sparse.entries[entry];
+      for (std::size_t entry = weights.starts[set]; entry < weights.starts[set + 1]; ++entry) {
+        const auto [row, twice] = weights.entries[entry];
         const CostTable::Fixed* const costs = &lines[row].costs[family % CostTable::tile];
         for (std::size_t member = 0; member < size; ++member)
           sums[member] += Terms::product(twice, costs + member * CostTable::tile);
@@ -85,9 +64,8 @@ FamilyScores score_by(const CostTable& table, const SparseWeights& sparse) {
   return result;
 }
 
-inline FamilyScores score_families_here(const CostTable& table, std::span<const CostTable::Fixed> row_weights) {
-  const SparseWeights sparse(row_weights, table.rows);
-  return table.exact_sums ? score_by<ExactTerms>(table, sparse) : score_by<RoundedTerms>(table, sparse);
+inline FamilyScores score_families_here(const CostTable& table, const RowWeights& weights) {
+  return table.exact_sums ? score_by<ExactTerms>(table, weights) : score_by<RoundedTerms>(table, weights);
 }
 
 inline std::size_t lowest_here(std::span<const CostTable::Fixed> scores) {
