@@ -165,7 +165,9 @@ Posterior posterior_of(std::size_t dimensions, const LogLikelihoods& likelihoods
   std::vector<std::size_t> chosen;
   double owed = random.uniform();
   for (std::size_t draw = 0; draw < count; ++draw) {
-    for (owed += weights[draw] * draws; owed >= 1; --owed) chosen.push_back(draw);
+    owed += weights[draw] * draws;
+    chosen.insert(chosen.end(), static_cast<std::size_t>(owed), draw);
+    owed -= std::floor(owed);
   }
   random.shuffle(chosen);
   for (const std::size_t draw : chosen)

@@ -25,7 +25,7 @@ struct Histogram {
 };
 
 struct ItemPrediction {
-  models::Stimulus item;
+  Interned<models::Stimulus> item;
   std::vector<double> probabilities;            // in the order of PhaseResult::responses
   std::optional<double> log_summed_similarity;  // a logarithm, because the sum itself can be as small as exp(-700)
   std::vector<double> observed;                 // each response's share; empty if the item was never answered

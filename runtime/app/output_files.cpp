@@ -37,7 +37,7 @@ constexpr auto analysis_files = std::to_array<ResultFile<StudyResult>>({
     {"fits.csv", fits_csv},
     {"strategies.csv", strategies_csv},
     {"performance.csv", performance_csv},
-    {"intervals.csv", intervals_csv},
+    {"intervals.csv", nullptr, write_intervals_csv},
     {"shares.csv", shares_csv},
     {"share_differences.csv", share_differences_csv},
     {"statistics.csv", statistics_csv},

@@ -1,8 +1,6 @@
 #include "runtime/data/details.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <unordered_set>
 
 namespace kindred {
 namespace {
@@ -33,29 +31,19 @@ std::string_view take_packed(std::string_view& bytes) {
   return text;
 }
 
-const std::string* shared_names(std::string names) {
-  static std::mutex guard;
-  static std::unordered_set<std::string> known;
-  const std::scoped_lock lock(guard);
-  return &*known.insert(std::move(names)).first;
-}
-
 }  // namespace
 
 PackedDetails::PackedDetails(const Details& details)
-    : names_(details.empty() ? nullptr : shared_names(packed(details, &Details::value_type::first))),
-      values_(packed(details, &Details::value_type::second)) {}
+    : names_(packed(details, &Details::value_type::first)), values_(packed(details, &Details::value_type::second)) {}
 
 Details PackedDetails::unpacked() const {
   Details details;
-  if (empty()) return details;
   for (std::string_view names = *names_, values = values_; !names.empty();)
     details.emplace_back(take_packed(names), take_packed(values));
   return details;
 }
 
 std::string_view PackedDetails::value_of(std::string_view name) const {
-  if (empty()) return {};
   for (std::string_view names = *names_, values = values_; !names.empty();) {
     const std::string_view value = take_packed(values);
     if (take_packed(names) == name) return value;

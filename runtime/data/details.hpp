@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/common/interned.hpp"
+
 namespace kindred {
 
 // Further columns, by name, that exports carry and analyses ignore.
@@ -32,14 +34,14 @@ class PackedDetails {
   [[nodiscard]] Details unpacked() const;
   // Empty if there is none.
   [[nodiscard]] std::string_view value_of(std::string_view name) const;
-  [[nodiscard]] bool empty() const { return names_ == nullptr; }
-  [[nodiscard]] bool has_names_of(const PackedDetails& other) const { return names_ == other.names_; }
+  [[nodiscard]] bool empty() const { return names_.empty(); }
+  [[nodiscard]] bool has_names_of(const PackedDetails& other) const { return &*names_ == &*other.names_; }
   void emplace_back(std::string_view name, std::string_view value);
   bool operator==(const PackedDetails&) const = default;
 
  private:
   // In both, each text follows its length.
-  const std::string* names_ = nullptr;
+  Interned<std::string> names_;
   std::string values_;
 };
 

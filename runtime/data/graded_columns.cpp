@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "runtime/data/item_facts.hpp"
+
 namespace kindred {
 namespace {
 
@@ -16,16 +18,15 @@ AnswerCells cells_of(const Trial& trial) {
 
 CsvRow graded_names(std::span<const Participant> participants) {
   std::array<AnswerCells, std::variant_size_v<Answer>> by_kind;
-  bool named = false;
   for (const Participant& person : participants) {
     for (const Trial& trial : person.trials) {
-      named = named || !trial.item.empty();
       if (AnswerCells& cells = by_kind.at(trial.answer.index()); cells.empty()) cells = cells_of(trial);
     }
   }
   CsvRow names;
   for (const auto& [name, cell] : std::views::join(by_kind)) names.emplace_back(name);
-  if (named && std::ranges::count(names, "item") == 0) names.emplace_back("item");
+  if (std::ranges::any_of(participants, has_named_items) && std::ranges::count(names, "item") == 0)
+    names.emplace_back("item");
   return names;
 }
 

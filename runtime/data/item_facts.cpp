@@ -45,7 +45,11 @@ bool is_in_order(const Participant& participant) {
 
 }  // namespace
 
-ItemId item_id(const Trial& trial) { return {trial.features, trial.features.empty() ? trial.item : ""}; }
+ItemId item_id(const Trial& trial) { return {*trial.features, trial.features.empty() ? *trial.item : ""}; }
+
+bool has_named_items(const Participant& participant) {
+  return std::ranges::any_of(participant.trials, [](const Trial& trial) { return !trial.item.empty(); });
+}
 
 bool learnt_without_features(const Participant& participant) {
   return participant.feature_names.empty() && !std::ranges::all_of(participant.trials, rates_items, &Trial::role);

@@ -18,6 +18,7 @@ inline constexpr std::string_view usual_category_column = "usual_category";
 // Items are told apart by their features, or by their names where they have none.
 using ItemId = std::pair<models::Stimulus, std::string>;
 ItemId item_id(const Trial& trial);
+bool has_named_items(const Participant& participant);
 // Whether they learnt items that are known only by name, which no model can be fitted to.
 bool learnt_without_features(const Participant& participant);
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/core/stimulus.hpp"
+#include "runtime/common/interned.hpp"
 #include "runtime/common/json.hpp"
 #include "runtime/data/analysis_settings.hpp"
 #include "runtime/data/answer.hpp"
@@ -20,8 +21,8 @@ namespace kindred {
 // Our own sessions and other labs' tables both take this form before analysis.
 struct Trial {
   Role role = Role::training;
-  std::string segment;  // tests with different segments are fitted separately
-  models::Stimulus features;
+  Interned<std::string> segment;  // tests with different segments are fitted separately
+  Interned<models::Stimulus> features;
   std::string category;  // empty where the item has none
   Answer answer = Chosen{};
   double count = 1;  // how many responses the row stands for
@@ -32,7 +33,7 @@ struct Trial {
   std::optional<int> late_frames;
   std::optional<bool> interrupted;
   PackedDetails details;
-  std::string item;  // its name, if it has one
+  Interned<std::string> item;  // its name, if it has one
 
   // Null for an answer of another kind.
   template <class Kind>

@@ -149,7 +149,7 @@ double promise_of(const Training& items, models::Design design, std::size_t peop
 // Each phase that had training items has every new one instead, as often as it had each of the old.
 Participant retrained(Participant participant, const Training& before, const Training& after) {
   const auto among = [](const Training& items, const Trial& trial) {
-    return std::ranges::find(items, trial.features, &Item::features);
+    return std::ranges::find(items, *trial.features, &Item::features);
   };
   std::vector<Trial> trials;
   for (Trial& trial : participant.trials) {
@@ -158,7 +158,7 @@ Participant retrained(Participant participant, const Training& before, const Tra
         Trial& added = trials.emplace_back(trial);
         added.features = item.features;
         added.category = participant.categories[item.category.value()];
-        added.item.clear();
+        added.item = {};
       }
     } else if (among(before, trial) == before.end() && among(after, trial) == after.end()) {
       trials.push_back(std::move(trial));

@@ -72,6 +72,7 @@ void photographs() {
   for (const char* const turn : {"First", "Second"}) {
     const double before = seconds_of_children();
     const Cost cost = measure([] {
+      // NOLINTNEXTLINE(bugprone-command-processor): a fixed command
       if (std::system(R"(XDG_CACHE_HOME="$PWD/cache" ../bin/kindred check study.json >check.txt 2>&1)") != 0)
         throw std::runtime_error("the check failed:\n" + read_file("check.txt"));
     });

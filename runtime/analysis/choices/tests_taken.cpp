@@ -126,7 +126,7 @@ std::vector<TestTaken> gather_tests(const Participant& participant, bool judged,
     const Trial& trial = participant.trials[row];
     const bool wanted = judged ? trial.is_judged() : trial.answer_as<Chosen>() != nullptr;
     if (trial.role == Role::training || !wanted) continue;
-    rows_by_test[{trial.role, parse_number(trial.segment).value_or(0), trial.segment}].push_back(row);
+    rows_by_test[{trial.role, parse_number(*trial.segment).value_or(0), *trial.segment}].push_back(row);
   }
   const bool fitted = !rows_by_test.empty() && !participant.feature_names.empty();
   if (fitted && participant.categories.size() < 2) {

@@ -9,6 +9,7 @@
 #include "runtime/common/json.hpp"
 #include "runtime/common/text.hpp"
 #include "runtime/common/version.hpp"
+#include "runtime/data/item_facts.hpp"
 #include "runtime/data/result_table.hpp"
 
 namespace kindred {
@@ -40,7 +41,7 @@ OpenColumns open_columns(const StudyResult& study) {
   for (const std::string_view other : {rule_label, chance_label}) place_among(columns.candidates, std::string(other));
   for (const ParticipantResult& result : everyone_fitted(study)) {
     columns.features = std::max(columns.features, result.participant.feature_names.size());
-    columns.names_items |= !std::ranges::all_of(result.participant.trials, &std::string::empty, &Trial::item);
+    columns.names_items |= has_named_items(result.participant);
     for (const PhaseResult& phase : result.phases) {
       for (const std::string& response : phase.responses) place_among(columns.responses, response);
       for (std::size_t i = 0; phase.verdict && i < phase.verdict->candidates.size(); ++i)
@@ -133,7 +134,7 @@ Fields prediction_fields(const PhaseResult& phase, const std::string& model, con
                          const ItemPrediction& prediction, const OpenColumns& columns) {
   Fields fields = Fields{{"model", model}, {"block", trial.block}, {"trial", trial.number.value_or(position)}} +
                   item_fields(trial.features, columns.features) +
-                  (columns.names_items ? Fields{Field("item", trial.item)} : Fields()) +
+                  (columns.names_items ? Fields{Field("item", *trial.item)} : Fields()) +
                   Fields{{"category", trial.category}, {"response", trial.response()}, {"count", trial.count}};
   for (const std::string& response : columns.responses) {
     const std::size_t index = std::ranges::find(phase.responses, response) - phase.responses.begin();
@@ -229,7 +230,7 @@ std::string performance_csv(const StudyResult& study) {
   return table.text();
 }
 
-std::string intervals_csv(const StudyResult& study) {
+void write_intervals_csv(const StudyResult& study, const TakeLines& take) {
   const OpenColumns columns = open_columns(study);
   const auto fields = [](const ModelResult& model, const PosteriorParameter& parameter) -> Fields {
     return {{"model", model.model},
@@ -247,8 +248,8 @@ std::string intervals_csv(const StudyResult& study) {
           table.add(about_test(columns, result, phase, fields(model, parameter)));
       }
     }
+    take(table.take_text());
   }
-  return table.text();
 }
 
 std::string shares_csv(const StudyResult& study) {

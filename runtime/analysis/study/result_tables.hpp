@@ -13,7 +13,7 @@ namespace kindred {
 std::string fits_csv(const StudyResult& study);
 std::string strategies_csv(const StudyResult& study);
 std::string performance_csv(const StudyResult& study);
-std::string intervals_csv(const StudyResult& study);
+void write_intervals_csv(const StudyResult& study, const TakeLines& take);
 std::string shares_csv(const StudyResult& study);
 std::string share_differences_csv(const StudyResult& study);  // empty without two conditions
 std::string statistics_csv(const StudyResult& study);

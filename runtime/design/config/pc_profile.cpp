@@ -13,7 +13,7 @@ namespace {
 
 // A relative path would mean another place whenever Kindred is started from another folder.
 std::filesystem::path read_full_path(const Json& json) {
-  const std::string text = trimmed(json.text());
+  std::string text = trimmed(json.text());
   if (text.starts_with("~/")) return home_folder() / text.substr(2);
   if (ascii_lower(text).starts_with("com") && parse_number(text.substr(3))) return text;  // a serial port on Windows
   if (!text.empty() && !std::filesystem::path(text).is_absolute())

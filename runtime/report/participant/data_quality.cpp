@@ -54,7 +54,7 @@ void add_data_quality(Document& document, const ParticipantResult& result) {
   std::map<std::pair<Role, std::string>, QualityTally> tallies;
   for (const Trial& trial : participant.trials) {
     if (trial.is_watched()) continue;
-    tallies[{trial.role, trial.role == Role::training ? "" : trial.segment}].add(trial);
+    tallies[{trial.role, trial.role == Role::training ? "" : *trial.segment}].add(trial);
   }
   Table table{{"Phase", "Commonest answer", "Trials", "Missed", "Fast guesses", "Late frames", "Interrupted"}, 2};
   for (const auto& [phase, tally] : tallies) {

@@ -155,7 +155,7 @@ void add_category_profiles(Document& document, const Profile& profile) {
 }
 
 void add_advantage(Document& document, const Profile& profile, const FiveFour& structure) {
-  const auto place = [&](const models::Stimulus& item) -> std::size_t {
+  const auto place = [&](const Interned<models::Stimulus>& item) -> std::size_t {
     return std::ranges::find(profile.items, item, &ItemPrediction::item) - profile.items.begin();
   };
   const std::size_t a1 = place(structure.a1);

@@ -48,7 +48,7 @@ struct DesignSeen {
     std::map<std::pair<Role, std::string>, double> own;
     for (const Trial& trial : participant.trials) {
       binary = binary && models::is_binary(trial.features);
-      if (trial.is_answered()) own[{trial.role, trial.role == Role::training ? "" : trial.segment}] += trial.count;
+      if (trial.is_answered()) own[{trial.role, trial.role == Role::training ? "" : *trial.segment}] += trial.count;
     }
     for (const auto& [phase, count] : own) {
       if (count > 0) trials[phase].insert(count);

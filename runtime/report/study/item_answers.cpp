@@ -40,7 +40,7 @@ AnswersByItem answers_in(const StudyTest& test, const std::string& response) {
     for (const auto& [key, answers] : own) {
       const auto& [trial, share] = answers;
       ItemAnswers& item = items[key];
-      item.name = trimmed(fmt::format("{} {}", trial->item, item_text(trial->features)));
+      item.name = trimmed(fmt::format("{} {}", *trial->item, item_text(trial->features)));
       if (const auto value = share.value()) item.by_condition[person.condition].push_back(*value);
       const auto taught = facts.feedback_share(*trial, response);
       if (key.first && taught) item.feedback[person.condition].push_back(*taught);

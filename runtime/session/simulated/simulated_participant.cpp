@@ -126,7 +126,7 @@ models::SimulatedLearner& SimulatedParticipant::learner_in(const TrialStep& step
   return learners_.at(schedule_.phases[step.phase].learning_task);
 }
 
-const models::Stimulus& SimulatedParticipant::perceived(const TrialStep& step, const models::Stimulus& item) const {
+models::Stimulus SimulatedParticipant::perceived(const TrialStep& step, const models::Stimulus& item) const {
   return item.empty() ? made_up_.at(step.stimuli.front().name) : item;
 }
 

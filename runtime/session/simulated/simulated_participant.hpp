@@ -43,7 +43,7 @@ class SimulatedParticipant final : public Clock, public Display, public Input, p
 
   [[nodiscard]] const TrialStep& trial() const;
   models::SimulatedLearner& learner_in(const TrialStep& step);
-  [[nodiscard]] const models::Stimulus& perceived(const TrialStep& step, const models::Stimulus& item) const;
+  [[nodiscard]] models::Stimulus perceived(const TrialStep& step, const models::Stimulus& item) const;
   [[nodiscard]] const std::string& key_for_page() const;
   void learn(bool observed);
   Intent intent();

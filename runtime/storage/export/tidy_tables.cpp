@@ -73,10 +73,6 @@ std::set<Role> roles_to_summarise(std::span<const Participant> participants) {
   return roles;
 }
 
-bool has_named_items(const Participant& participant) {
-  return !std::ranges::all_of(participant.trials, &std::string::empty, &Trial::item);
-}
-
 bool had_mixed_feedback(const Participant& participant) { return ItemFacts(participant).has_mixed_feedback(); }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct NameUse {
   std::set<ItemId> items;
 };
 
-std::map<std::string, NameUse> name_uses(const Participant& participant, bool training, std::string Trial::* name) {
+std::map<std::string, NameUse> name_uses(const Participant& participant, bool training, auto Trial::* name) {
   std::map<std::string, NameUse> uses;
   for (std::size_t row = 0; row < participant.trials.size(); ++row) {
     const Trial& trial = participant.trials[row];

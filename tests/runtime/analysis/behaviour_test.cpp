@@ -10,7 +10,7 @@
 #include "runtime/storage/import/trial_table.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
-#include "tests/support/predictions.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred {
 

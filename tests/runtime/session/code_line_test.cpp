@@ -15,7 +15,11 @@ struct Wire final : Clock {
     return plugged;
   }
   void run_until(Seconds end) {
-    for (Seconds due = line.advance(); due <= end; due = line.advance()) time = due;
+    Seconds due = line.advance();
+    while (due <= end) {
+      time = due;
+      due = line.advance();
+    }
     time = end;
   }
   void send(Seconds at, std::uint8_t code) {

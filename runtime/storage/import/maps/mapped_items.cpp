@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include "runtime/common/spelling.hpp"
@@ -12,13 +13,11 @@
 namespace kindred {
 namespace {
 
-std::vector<models::Stimulus*> items_of(Dataset& data) {
-  std::vector<models::Stimulus*> items;
+void change_items(Dataset& data, const std::function<void(models::Stimulus&)>& edit) {
   for (Participant& person : data.participants) {
-    for (models::Stimulus& prototype : person.prototypes) items.push_back(&prototype);
-    for (Trial& trial : person.trials) items.push_back(&trial.features);
+    std::ranges::for_each(person.prototypes, edit);
+    for (Trial& trial : person.trials) trial.features.change(edit);
   }
-  return items;
 }
 
 // Binary features are often coded 1 and 2, or -1 and 1. Left so, they would count as continuous.
@@ -33,21 +32,21 @@ void recode_two_values(Dataset& data) {
   if (values.size() < 2 || values == std::set{0.0, 1.0}) return;
   const double low = *values.begin();
   const double high = *values.rbegin();
-  for (models::Stimulus* item : items_of(data)) {
-    for (double& value : *item) value = (value - low) / (high - low);
-  }
+  change_items(data, [&](models::Stimulus& item) {
+    for (double& value : item) value = (value - low) / (high - low);
+  });
   data.notices.push_back(fmt::format("Every feature is {} or {}, so they are read as binary: 0 and 1.", low, high));
 }
 
 // Of two values, the later in the alphabet is 1. Of more, each becomes a feature that an item has or lacks.
 void spread_out(Dataset& data, std::size_t feature, const std::map<std::string, double>& levels) {
   const auto own = std::ranges::subrange(levels.size() == 2 ? std::next(levels.begin()) : levels.begin(), levels.end());
-  for (models::Stimulus* const item : items_of(data)) {
-    if (item->size() <= feature) continue;
-    const double value = (*item)[feature];
-    auto place = item->erase(item->begin() + feature);
-    for (const auto& level : own) place = item->insert(place, level.second == value ? 1 : 0) + 1;
-  }
+  change_items(data, [&](models::Stimulus& item) {
+    if (item.size() <= feature) return;
+    const double value = item[feature];
+    auto place = item.erase(item.begin() + feature);
+    for (const auto& level : own) place = item.insert(place, level.second == value ? 1 : 0) + 1;
+  });
   for (Participant& person : data.participants) {
     CsvRow& names = person.feature_names;
     if (names.size() <= feature) continue;
@@ -154,8 +153,10 @@ double MappedItems::feature_value(MappedRows& row, const MapField& field, std::s
 void MappedItems::read(MappedRows& row, const ItemFields& item, Trial& trial) {
   using enum ItemFields::Form;
   if (item.form == features) {
-    for (const MapField& field : item.fields)
-      trial.features.push_back(feature_value(row, field, trial.features.size()));
+    models::Stimulus values;
+    values.reserve(item.fields.size());
+    for (const MapField& field : item.fields) values.push_back(feature_value(row, field, values.size()));
+    trial.features = std::move(values);
     return;
   }
   const std::string text = row.get(item.fields.front());

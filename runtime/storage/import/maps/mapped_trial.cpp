@@ -113,7 +113,7 @@ Trial trial_in(MappedRows& row, const TrialFields& fields, Role role) {
   if (rt >= 0) trial.rt = rt * fields.rt_unit;
   if (const std::string visit = row.get(fields.visit); !visit.empty()) {
     trial.details.emplace_back(visit_column, visit);
-    trial.segment = trial.segment.empty() ? visit : fmt::format("{}-{}", visit, trial.segment);
+    trial.segment = trial.segment.empty() ? visit : fmt::format("{}-{}", visit, *trial.segment);
   }
   return trial;
 }

@@ -8,8 +8,8 @@
 #include "tests/runtime/analysis/made_up.hpp"
 #include "tests/runtime/session/simulated/simulated_study.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/long_tables.hpp"
 #include "tests/support/plain_tables.hpp"
-#include "tests/support/predictions.hpp"
 
 namespace kindred::learning_and_bounds {
 namespace {

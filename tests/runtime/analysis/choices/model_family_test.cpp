@@ -71,7 +71,7 @@ TEST_CASE("Each loss is lowest where it is the one minimised") {
 TEST_CASE("Meaningless models and impossible fixed values are refused with the reason") {
   const Participant binary = tallied("P", {{3, 4, 1}, {1, 3, 2}, {2, 2, 3}, {0, 1, 4}});
   Participant continuous = binary;
-  for (Trial& trial : continuous.trials) trial.features[0] = 2.5 * trial.features[0] + 0.2;
+  for (Trial& trial : continuous.trials) trial.features = {2.5 * trial.features[0] + 0.2, trial.features[1]};
   Participant three = binary;
   three.categories.emplace_back("C");
   three.trials.insert(three.trials.begin(), {.features = {1, 0}, .category = "C"});

@@ -26,11 +26,11 @@ Participant cloud_learner(const models::Stimulus& factors) {
       const Trial trained = participant.trials[item % 12];
       const bool first = role == Role::recognition ? item < 24 : trained.category == "A";
       participant.trials.push_back(
-          answer(role, item < 24 ? trained.features : draw(item % 2), first != (random.uniform() < 0.15)));
+          answer(role, item < 24 ? *trained.features : draw(item % 2), first != (random.uniform() < 0.15)));
     }
   }
   for (Trial& trial : participant.trials)
-    std::ranges::transform(trial.features, factors, trial.features.begin(), std::multiplies{});
+    trial.features.change([&](auto& item) { std::ranges::transform(item, factors, item.begin(), std::multiplies{}); });
   return participant;
 }
 
@@ -95,8 +95,10 @@ TEST_CASE("Features with two values, and their copies, are treated alike in any 
     Participant participant = learner("P");
     participant.feature_names.emplace_back("mirror");
     for (Trial& trial : participant.trials) {
-      trial.features.push_back(1 - trial.features[0]);
-      for (double& value : trial.features) value = origin + unit * value;
+      models::Stimulus item = trial.features;
+      item.push_back(1 - item[0]);
+      for (double& value : item) value = origin + unit * value;
+      trial.features = item;
     }
     return analyzed(participant).phases.at(1).models;
   };

@@ -6,6 +6,7 @@
 #include "runtime/storage/import/inputs.hpp"
 #include "tests/runtime/analysis/made_up.hpp"
 #include "tests/support/folders.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred::made_up {
 namespace {

@@ -18,7 +18,7 @@
 #include "tests/runtime/analysis/made_up.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
-#include "tests/support/predictions.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred {
 namespace {
@@ -58,7 +58,7 @@ Participant noisy_judge(models::Noise noise, std::uint64_t seed, std::size_t rep
   const auto& probes = formula.design.probes;
   for (Trial& trial : judge.trials) {
     if (!trial.is_judged()) continue;
-    const std::size_t probe = std::ranges::find(probes, trial.features, &models::Probe::features) - probes.begin();
+    const std::size_t probe = std::ranges::find(probes, *trial.features, &models::Probe::features) - probes.begin();
     std::get<Judged>(trial.answer).probability =
         std::clamp(answer(model.trial(probe, noise, 1, random)[0], random), 0.0, 1.0);
   }
@@ -84,7 +84,7 @@ TEST_CASE("Judgments are fitted to their means, split into bias and variability,
   for (std::size_t row = 400; row < judge.trials.size(); ++row) {
     Trial& trial = judge.trials[row];
     const auto probe =
-        std::ranges::find(design.probes, trial.features, &models::Probe::features) - design.probes.begin();
+        std::ranges::find(design.probes, *trial.features, &models::Probe::features) - design.probes.begin();
     std::get<Judged>(trial.answer).probability =
         std::exp(expected.log_probabilities[2 * probe]) + (row < 425 ? 0.05 : -0.05);
   }

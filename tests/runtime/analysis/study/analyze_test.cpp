@@ -8,6 +8,7 @@
 #include "runtime/analysis/study/result_tables.hpp"
 #include "tests/models/oracle.hpp"
 #include "tests/runtime/analysis/made_up.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred::made_up {
 namespace {
@@ -165,8 +166,10 @@ TEST_CASE("Constant, copied and mirrored features are named, add no parameter an
   padded.feature_names.insert(padded.feature_names.begin(), "still");
   padded.feature_names.insert(padded.feature_names.end(), {"twin", "mirror"});
   for (Trial& trial : padded.trials) {
-    trial.features.insert(trial.features.end(), {trial.features[0], 1 - trial.features[3]});
-    trial.features.insert(trial.features.begin(), 1);
+    trial.features.change([](models::Stimulus& item) {
+      item.insert(item.end(), {item[0], 1 - item[3]});
+      item.insert(item.begin(), 1);
+    });
   }
   const ParticipantResult plain = analyzed(learner("P"));
   const ParticipantResult result = analyzed(padded);

@@ -12,7 +12,7 @@
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
 #include "tests/support/folders.hpp"
-#include "tests/support/predictions.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred::report {
 namespace {
@@ -70,8 +70,9 @@ TEST_CASE("The 5-4 structure is found however it is coded, and in no neighbourin
     for (unsigned swaps = 0; swaps < 16; ++swaps) {
       Participant participant = five_four_learner();
       for (Trial& trial : participant.trials) {
-        const models::Stimulus original = trial.features;
-        for (std::size_t k = 0; k < 4; ++k) trial.features[k] = original[order.at(k)] != (swaps >> k & 1U) ? 1 : 0;
+        models::Stimulus moved(4);
+        for (std::size_t k = 0; k < 4; ++k) moved[k] = trial.features[order.at(k)] != (swaps >> k & 1U) ? 1 : 0;
+        trial.features = moved;
         if (trial.category == "A" && swaps % 3 == 0) trial.category = "zebra";
       }
       const FiveFour found = find_five_four(participant).value_or(FiveFour{});

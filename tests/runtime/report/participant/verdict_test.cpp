@@ -6,6 +6,7 @@
 #include "runtime/report/study/study_report.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/example_results.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred::report {
 namespace {

@@ -24,7 +24,7 @@
 #include "runtime/storage/sessions/study_folder.hpp"
 #include "tests/runtime/report/page_checks.hpp"
 #include "tests/support/folders.hpp"
-#include "tests/support/predictions.hpp"
+#include "tests/support/long_tables.hpp"
 
 namespace kindred::report {
 namespace {

@@ -33,7 +33,8 @@ StudyResult two_coherences() {
     const bool coherent = i >= 4;
     result.participant.condition = coherent ? "high" : "low";
     for (Trial& trial : result.participant.trials) {
-      if (coherent && trial.role == Role::training) trial.features.back() = trial.features.front();
+      if (coherent && trial.role == Role::training)
+        trial.features.change([](auto& item) { item.back() = item.front(); });
     }
     PhaseResult& test = result.phases[1];
     test.strategy = i == 0 || i > 4 ? "prototype" : "exemplar";

@@ -42,7 +42,7 @@ TEST_CASE("An export reads back with everything that an analysis uses") {
   data.participants[2].feature_names[0] = "-colour";
   data.participants[3].feature_names.emplace_back("size");
   for (auto& prototype : data.participants[3].prototypes) prototype.push_back(1.0 / 3);
-  for (Trial& trial : data.participants[3].trials) trial.features.push_back(-2e-7);
+  for (Trial& trial : data.participants[3].trials) trial.features.change([](auto& item) { item.push_back(-2e-7); });
   data.participants[4].trials.back().segment = "final";
   data.participants[4].trials.back().count = 2.5;
   for (Participant& participant : data.participants) participant.origin = Origin::simulated;

@@ -81,7 +81,7 @@ std::string trials_in_words(const Participant& person) {
   std::string text = "\n";
   for (const Trial& trial : person.trials) {
     text += fmt::format("{}{}{} [{:g}] {}: {}, {} s, {}\n", name_of(trial.role), trial.segment.empty() ? "" : "/",
-                        trial.segment, fmt::join(trial.features, " "), trial.category,
+                        *trial.segment, fmt::join(trial.features, " "), trial.category,
                         trial.response().empty() ? "-" : trial.response(),
                         trial.rt ? fmt::format("{:.3f}", *trial.rt) : "-", graded_answer(trial));
   }
