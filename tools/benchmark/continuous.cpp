@@ -17,13 +17,21 @@ struct ContinuousCase {
   std::size_t features;
   const char* model;
   bool euclidean;
+  bool joint = false;  // with a recognition test of the same items
 
   [[nodiscard]] std::string name() const {
-    return fmt::format("{} | `{}`, {}", features, model, euclidean ? "Euclidean" : "city-block");
+    return fmt::format("{} | `{}`, {}{}", features, model, euclidean ? "Euclidean" : "city-block",
+                       joint ? ", joint" : "");
   }
 };
-constexpr std::array<ContinuousCase, 4> continuous_cases{
-    {{2, "exemplar", false}, {2, "exemplar+softmax", true}, {3, "exemplar", false}, {3, "exemplar+softmax", true}}};
+constexpr auto continuous_cases = std::to_array<ContinuousCase>({
+    {2, "exemplar", false},
+    {2, "exemplar", false, true},
+    {2, "exemplar+softmax", true},
+    {3, "exemplar", false},
+    {3, "exemplar", false, true},
+    {3, "exemplar+softmax", true},
+});
 
 // Two overlapping normal categories of 50 items each, and a grid of 25 or 27 test items. Each feature runs from 0 to 1.
 models::Design normal_design(const ContinuousCase& shape, models::RandomStream& random) {
@@ -48,25 +56,32 @@ models::Design normal_design(const ContinuousCase& shape, models::RandomStream& 
 }
 
 // Twenty answers to each test item.
-models::Counts simulated_answers(const models::Model& model, const models::Design& design,
-                                 models::RandomStream& random) {
-  models::NamedValues values{{"c", random.log_uniform(2, 30)}, {"tau", random.log_uniform(0.1, 3)}};
-  std::vector<double> weights(design.features());
-  for (double& weight : weights) weight = random.exponential();
-  for (std::size_t k = 0; k < weights.size(); ++k) values[models::weight_name(k)] = weights[k] / total(weights);
-  const std::vector<double> log_probabilities = models::predict(model, design, values).log_probabilities;
-  models::Counts counts(log_probabilities.size());
-  for (std::size_t cell = 0; cell < counts.size(); cell += 2) {
+void add_answers(const models::Predictions& predicted, models::RandomStream& random, models::Counts& counts) {
+  for (std::size_t cell = 0; cell < predicted.log_probabilities.size(); cell += 2) {
+    int first = 0;
     for (int answer = 0; answer < 20; ++answer)
-      ++counts[cell + (random.uniform() < std::exp(log_probabilities[cell]) ? 0 : 1)];
+      first += random.uniform() < std::exp(predicted.log_probabilities[cell]) ? 1 : 0;
+    counts.insert(counts.end(), {1.0 * first, 20.0 - first});
   }
-  return counts;
 }
 
 models::FitRequest simulated_request(const ContinuousCase& shape, models::StreamKey key) {
   models::RandomStream random(key);
-  models::FitRequest request{.designs = {normal_design(shape, random)}};
-  request.counts = simulated_answers(models::find_model(shape.model), request.designs[0], random);
+  const models::Model model = models::find_model(shape.model);
+  models::Design design = normal_design(shape, random);
+  models::NamedValues values{{"c", random.log_uniform(2, 30)}, {"tau", random.log_uniform(0.1, 3)}, {"log_k", 0}};
+  std::vector<double> weights(design.features());
+  for (double& weight : weights) weight = random.exponential();
+  for (std::size_t k = 0; k < weights.size(); ++k) values[models::weight_name(k)] = weights[k] / total(weights);
+  models::FitRequest request{.designs = {design}};
+  add_answers(models::predict(model, design, values), random, request.counts);
+  if (!shape.joint) return request;
+
+  design.task = models::Task::recognition;
+  values["c"] = random.log_uniform(2, 30);
+  values["log_k"] = total(models::predict(model, design, values).log_similarities) / design.probes.size();
+  add_answers(models::predict(model, design, values), random, request.counts);
+  request.designs.push_back(design);
   return request;
 }
 
