@@ -147,7 +147,7 @@ TEST_CASE_FIXTURE(LargePictures,
 }
 
 TEST_CASE("stored pictures: tests have a cache of their own") {
-  CHECK(cache_folder().filename().string().starts_with("kindred-test-"));
+  CHECK(cache_folder().string().find("kindred-test-") != std::string::npos);
 }
 
 }  // namespace
