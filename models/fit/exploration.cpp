@@ -35,6 +35,7 @@ struct Batch {
   DescentOptions from_start;
   DescentOptions from_hop;
   std::pmr::monotonic_buffer_resource memory;
+  std::vector<std::size_t> families;  // those just taken
 };
 
 // The search for one set of responses, and the rule for how long it goes on. Effort grows with two things: how many
@@ -164,11 +165,14 @@ class SetSearch {
 
   // Rounds at most double in size, so that later starts have a good rival to be dropped against.
   void take(Ranking& ranking, double wanted_in_all, double score_limit) {
+    batch_.families.clear();
     for (const double limit = std::min(wanted_in_all, 2.0 * ranking.taken() + 2); ranking.taken() + 1 <= limit;) {
       const auto family = ranking.take(score_limit);
-      if (!family) return;
-      batch_.scores.start(set_, *family, add_attempt(batch_.from_start));
+      if (!family) break;
+      batch_.families.push_back(*family);
     }
+    // Fetched together, so that the waits for memory overlap.
+    for (const std::size_t family : batch_.families) batch_.scores.start(set_, family, add_attempt(batch_.from_start));
   }
 
   // Returns the room for its start.

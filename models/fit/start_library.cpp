@@ -40,9 +40,12 @@ std::optional<std::size_t> Ranking::take(double limit) {
 StartLibrary::StartLibrary(const Problem& problem, const Recipe& recipe, std::span<const double> counts)
     : problem_(problem), most_cost_(recipe.most_cost) {
   const auto kernel = make_kernel(problem, Precision::rough);
-  starts_ = draw_starts(problem, recipe, *kernel, counts);
+  const Starts starts = draw_starts(problem, recipe, *kernel, counts);
+  points_.assign(starts.points.begin(), starts.points.end());
+  graded_ = starts.graded;
+  is_grid_ = starts.is_grid;
   const std::size_t size = problem.coordinates().size();
-  const std::size_t tiles = starts_.points.size() / size / tile_points;
+  const std::size_t tiles = points_.size() / size / tile_points;
   for (const Block& block : problem.blocks()) {
     const auto own = block.counts_in(counts);
     const std::size_t responses = block.formula.design.responses();
@@ -63,7 +66,7 @@ StartLibrary::StartLibrary(const Problem& problem, const Recipe& recipe, std::sp
   for (std::size_t tile = 0; tile < tiles; ++tile) {
     for (std::size_t place = 0; place < tile_points; ++place) {
       const std::size_t family = tile * CostTable::tile + place % CostTable::tile;
-      std::copy_n(&starts_.points[(family * CostTable::family_size + place / CostTable::tile) * size], size,
+      std::copy_n(&points_[(family * CostTable::family_size + place / CostTable::tile) * size], size,
                   &points[place * size]);
     }
     kernel->tabulate(points, tile_points, log_probabilities);
@@ -158,7 +161,7 @@ void StartLibrary::Scores::start(std::size_t set, std::size_t family, std::span<
   std::size_t first = 0;
   for (std::size_t block = 0; block < by_block_.size(); ++block) {
     const std::size_t member = by_block_[block].members[set * library_->families() + family];
-    const double* const own = &library_->starts_.points[(family * CostTable::family_size + member) * point.size()];
+    const float* const own = &library_->points_[(family * CostTable::family_size + member) * point.size()];
     const CoordinateRange range = library_->problem_.blocks()[block].coordinates;
     std::copy(own + first, own + range.first + range.count, point.data() + first);
     first = range.first + range.count;

@@ -33,8 +33,8 @@ class StartLibrary {
   // Roughly each family's best negative log-likelihood, for each of many sets of responses.
   class Scores {
    public:
-    Ranking graded(std::size_t set) { return ranking(totals(), set, 0, library_->starts_.graded); }
-    Ranking gated(std::size_t set) { return ranking(totals(), set, library_->starts_.graded, library_->families()); }
+    Ranking graded(std::size_t set) { return ranking(totals(), set, 0, library_->graded_); }
+    Ranking gated(std::size_t set) { return ranking(totals(), set, library_->graded_, library_->families()); }
     // Of all the families, by one block's responses.
     Ranking alone(std::size_t set, std::size_t block) {
       return ranking(by_block_[block].scores, set, 0, library_->families());
@@ -54,7 +54,7 @@ class StartLibrary {
   };
   // The sets lie end to end in `counts`.
   [[nodiscard]] Scores score(std::span<const double> counts) const;
-  [[nodiscard]] bool is_grid() const { return starts_.is_grid; }
+  [[nodiscard]] bool is_grid() const { return is_grid_; }
 
  private:
   // Most trials have their block's commonest response. A table's last row holds the cost if all did, and the others
@@ -75,7 +75,10 @@ class StartLibrary {
 
   const Problem& problem_;
   double most_cost_;
-  Starts starts_;
+  // As in Starts. The descents that begin at the points are in single precision, and so more of them stay in the cache.
+  std::vector<float> points_;
+  std::size_t graded_ = 0;
+  bool is_grid_ = false;
   std::vector<BlockCosts> blocks_;
 };
 
