@@ -28,7 +28,7 @@ struct ItemPrediction {
   Interned<models::Stimulus> item;
   std::vector<double> probabilities;            // in the order of PhaseResult::responses
   std::optional<double> log_summed_similarity;  // a logarithm, because the sum itself can be as small as exp(-700)
-  std::vector<double> observed;                 // each response's share; empty if the item was never answered
+  Interned<std::vector<double>> observed;       // each response's share; empty if the item was never answered
   bool old = false;
   std::size_t stage = 0;                               // of a test with training between its parts
   std::shared_ptr<const models::LearningState> state;  // null unless the model learns

@@ -27,7 +27,7 @@ class Interned {
   [[nodiscard]] std::size_t size() const { return value_->size(); }
   [[nodiscard]] auto begin() const { return value_->begin(); }
   [[nodiscard]] auto end() const { return value_->end(); }
-  auto operator[](std::size_t index) const { return (*value_)[index]; }
+  auto operator[](std::size_t index) const { return value_->at(index); }
 
   // The other holders keep what they have.
   void change(const std::invocable<Value&> auto& edit) {

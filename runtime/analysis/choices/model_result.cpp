@@ -76,8 +76,9 @@ std::vector<ItemPrediction> item_predictions(const models::Model& model, const T
         test.design.probes[answered].features == probe.features &&
         test.design.probes[answered].memory == probe.memory) {
       const auto counts = std::span(test.counts).subspan(answered++ * responses, responses);
-      for (const double count : counts)
-        item.observed.push_back(count / std::accumulate(counts.begin(), counts.end(), 0.0));
+      std::vector<double> shares(counts.begin(), counts.end());
+      for (double& share : shares) share /= std::accumulate(counts.begin(), counts.end(), 0.0);
+      item.observed = std::move(shares);
     }
     items.push_back(std::move(item));
   }

@@ -56,7 +56,7 @@ Profile profile_of(const PhaseResult& test, const Participant& participant) {
 }
 
 std::optional<double> observed_share(const ItemPrediction& item, std::size_t response) {
-  return item.observed.empty() ? std::nullopt : std::optional(item.observed.at(response));
+  return item.observed.empty() ? std::nullopt : std::optional(item.observed[response]);
 }
 
 Figure profile_figure(const Profile& profile, std::size_t index, std::size_t response) {

@@ -145,7 +145,7 @@ TEST_CASE("A group's profile is the mean of each person's proportions, however m
   people[2].condition = "other";
   CHECK(averaged(people, "off", "0").group_means.empty());
   const auto observed = [](const ParticipantResult& group, std::size_t item) {
-    return group.phases.at(0).models.at(0).predictions.at(item).observed.at(0);
+    return group.phases.at(0).models.at(0).predictions.at(item).observed[0];
   };
   const ParticipantResult all = averaged(people, "all", "0").group_means.at(0);
   CHECK(all.group_size == 3);
