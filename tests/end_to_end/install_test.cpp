@@ -147,8 +147,9 @@ TEST_CASE_FIXTURE(User, "the Linux download brings its libraries, licences and f
   const std::string outside =
       unpacked(R"(ldd "$here/bin/kindred" | grep -F '=>' | grep -vF "$here" | awk '{ print $1 }')");
   for (const std::string& library : split(trimmed(outside), '\n')) {
-    const bool everywhere = std::ranges::count(std::array{"libc", "libm", "libpthread", "libstdc++", "libgcc_s"},
-                                               library.substr(0, library.find('.'))) > 0;
+    const bool everywhere =
+        std::ranges::count(std::array{"libc", "libm", "libpthread", "libresolv", "libstdc++", "libgcc_s"},
+                           library.substr(0, library.find('.'))) > 0;
     CHECK_MESSAGE((everywhere || fs::exists(home / "my $5 kindred/lib/spare" / library)), library);
   }
   for (const char* of_the_driver : {"libGL.", "libX11.", "libdrm.", "libexpat.", "libz."})
