@@ -24,7 +24,7 @@ log=log_path=$folder/reports/report
 export LSAN_OPTIONS=suppressions=$root/tools/leaks_of_libraries.txt:print_suppressions=0
 export ASAN_OPTIONS=$log UBSAN_OPTIONS=$log:print_stacktrace=1 TSAN_OPTIONS=$log
 # The software graphics driver is not instrumented, so its own threads would seem to race.
-export LP_NUM_THREADS=0
+export LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
 status=0
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}" || status=$?
 for report in "$folder"/reports/*; do
