@@ -9,6 +9,11 @@ source "$(dirname "$0")/setup.sh"
 export KINDRED_WINDOWS_PREFIX=${XDG_CACHE_HOME:-$HOME/.cache}/kindred-windows/libraries CCACHE_BASEDIR=$root
 out=$root/build/windows
 
+build_libraries() {
+  install_packages windows
+  "$root/packaging/windows/libraries.sh"
+}
+
 cross_build() {
   [[ -f $out/build.ninja ]] ||
     cmake -S "$root" -B "$out" -G Ninja --toolchain "$root/packaging/windows/toolchain.cmake" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
@@ -16,13 +21,11 @@ cross_build() {
 }
 
 if (($# == 0)); then
-  install_packages windows
-  "$root/packaging/windows/libraries.sh"
+  build_libraries
   cross_build downloads
   ls "$root"/build/kindred-*-windows.*
 elif [[ $1 == libraries ]]; then
-  install_packages windows
-  "$root/packaging/windows/libraries.sh"
+  build_libraries
 elif [[ $1 == test ]]; then
   install_packages build windows wine
   "$root/packaging/windows/libraries.sh" --for-tests
