@@ -71,8 +71,11 @@ void MappedRows::gather_wide_columns() {
 
 bool MappedRows::next() {
   fields_ = &map_.usual;
-  position_ = position_ < wide_.size() && position_ > 0 ? position_ + 1 : 1;
-  if (position_ > 1) return true;
+  if (position_ > 0 && position_ < wide_.size()) {
+    ++position_;
+    return true;
+  }
+  position_ = 1;
   if (!table_.next()) return false;
   if (map_.wide.empty() && !wide_.empty() && table_.header().size() > map_.usual.headless.size() - 1 + wide_.size())
     table_.fail("this row is longer than the first. Give every row the same number of cells.");
