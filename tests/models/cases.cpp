@@ -119,12 +119,11 @@ oracle::Real expected_loss(const std::string& model, const Problem& problem, std
   return sum;
 }
 
-double loss_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts) {
+Losses losses_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts) {
   const DescentOptions none;
   Attempt attempt{counts.data(), point.data(), &none};
   const std::vector<double> by_block = kernel.weigh({&attempt, 1});
-  CHECK(std::reduce(by_block.begin(), by_block.end()) == doctest::Approx(attempt.loss));
-  return attempt.loss;
+  return {attempt.loss, std::reduce(by_block.begin(), by_block.end())};
 }
 
 void on_every_simd_target(const std::function<void()>& check) {

@@ -41,7 +41,11 @@ oracle::Prediction expected_at(const std::string& model, const Problem& problem,
 oracle::Real expected_loss(const std::string& model, const Problem& problem, std::span<const double> point,
                            std::span<const double> counts, Loss loss);
 
-double loss_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts);
+struct Losses {
+  double whole;
+  double sum_of_blocks;
+};
+Losses losses_at(Kernel& kernel, std::vector<double> point, std::span<const double> counts);
 
 void on_every_simd_target(const std::function<void()>& check);
 

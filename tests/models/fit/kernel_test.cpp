@@ -144,7 +144,9 @@ void check_against_oracle(const std::string& model, const Problem& problem, cons
       kernel->tabulate(point, 1, table);
       CHECK(table == std::vector<float>(predicted.log_probabilities.begin(), predicted.log_probabilities.end()));
 
-      CHECK(std::abs(loss_at(*kernel, point, counts) - total) < error * trials);
+      const Losses losses = losses_at(*kernel, point, counts);
+      CHECK(std::abs(losses.whole - total) < error * trials);
+      CHECK(std::abs(losses.sum_of_blocks - total) < error * trials);
       if (smooth) CHECK(largest_gap(kernel->gradient(point, counts), slopes) < (1e-5 + error) * (trials + steepest));
     }
   });
@@ -245,7 +247,8 @@ TEST_CASE("A similarity of exactly 0 gives a vanishing probability, and a finite
         CHECK(std::exp(kernel->log_probabilities(point, 1)[0]) < 1e-9);
         const Counts counts{1, 1, 2, 1};
         const std::vector<double> gradient = kernel->gradient(point, counts);
-        CHECK(std::isfinite(std::reduce(gradient.begin(), gradient.end(), loss_at(*kernel, point, counts))));
+        CHECK(std::isfinite(
+            std::reduce(gradient.begin(), gradient.end(), losses_at(*kernel, point, counts).sum_of_blocks)));
       }
     });
   }

@@ -33,7 +33,8 @@ TEST_CASE("A start's score is its loss, however many trials there are, and whate
         const double score = ranking.best();
         std::vector<double> point(problem.coordinates().size());
         scores.start(0, ranking.take(HUGE_VAL).value_or(0), point);
-        CHECK(score == doctest::Approx(loss_at(*make_kernel(problem, Precision::exact), point, counts)).epsilon(0.05));
+        const Losses losses = losses_at(*make_kernel(problem, Precision::exact), point, counts);
+        CHECK(score == doctest::Approx(losses.sum_of_blocks).epsilon(0.05));
         CHECK(ranking.best() >= score);
       }
     });
